@@ -1,0 +1,1 @@
+//! Fields, prime-order groups and multi-scalar multiplication.

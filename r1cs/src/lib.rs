@@ -1,0 +1,1 @@
+//! Two-round interactive R1CS.

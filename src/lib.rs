@@ -1,0 +1,1 @@
+//! Zero-knowledge proofs of possession for RSA, ECDSA and Ed25519 signatures.
