@@ -1,0 +1,254 @@
+//! Points on a short Weierstrass curve `y² = x³ + ax + b`, on which every group here computes.
+//!
+//! Projective formulas are named as in the Explicit-Formulas Database. Their exceptional cases
+//! (the identity, equal and opposite points) are branched on, so all of this is variable-time.
+
+use std::fmt::{self, Debug};
+use std::iter::Sum;
+use std::ops::{Add, AddAssign, Neg, Sub, SubAssign};
+
+use ark_ff::{AdditiveGroup, Field};
+
+use crate::Field256;
+
+/// The description of a group. It is unnameable outside the crate, which seals [`crate::Group`].
+pub trait Curve: Copy + Debug + Eq + Send + Sync + 'static {
+    /// The field of coordinates.
+    type Base: Field256;
+    /// The integers modulo the group's order.
+    type Exponent: Field256;
+    /// The group's name, which also separates its hashes from other groups'.
+    const CURVE_NAME: &'static str;
+    /// The length of an encoding.
+    const BYTES: usize;
+    /// The coefficient `a`.
+    const COEFF_A: Self::Base;
+    /// The coefficient `b`, never zero.
+    const COEFF_B: Self::Base;
+    /// Whether `a = −3`, which makes doubling cheaper.
+    const A_IS_MINUS_THREE: bool;
+    /// Two points are the same group element if this many doublings kill their difference.
+    const TORSION_DOUBLINGS: u32;
+    /// The conventional generator.
+    const BASE_POINT: Affine<Self>;
+
+    /// Appends the encoding of the element that `point` stands for.
+    fn compress(point: &Affine<Self>, out: &mut Vec<u8>);
+    /// The inverse of `compress`, refusing everything that it cannot produce.
+    fn decompress(bytes: &[u8]) -> Option<Affine<Self>>;
+}
+
+/// A group element in affine coordinates: the form for storing, encoding and bulk addition.
+#[derive(Clone, Copy)]
+pub struct Affine<C: Curve> {
+    pub(crate) x: C::Base,
+    pub(crate) y: C::Base,
+}
+
+/// A group element in Jacobian coordinates `(x/z², y/z³)`: the form for arithmetic.
+#[derive(Clone, Copy)]
+pub struct Point<C: Curve> {
+    x: C::Base,
+    y: C::Base,
+    z: C::Base,
+}
+
+#[inline(always)]
+pub(crate) fn is_zero<F: Field256>(value: &F) -> bool {
+    let [a, b, c, d] = value.montgomery_limbs();
+    a | b | c | d == 0
+}
+
+impl<C: Curve> Affine<C> {
+    /// The point at infinity is stored as (0, 0), which is off the curve as `b ≠ 0`.
+    pub(crate) const INFINITY: Self = Self { x: C::Base::ZERO, y: C::Base::ZERO };
+
+    #[inline(always)]
+    pub(crate) fn is_infinity(&self) -> bool {
+        is_zero(&self.x) && is_zero(&self.y)
+    }
+
+    /// The right-hand side of the curve's equation.
+    pub(crate) fn y_squared(x: C::Base) -> C::Base {
+        (x.square() + C::COEFF_A) * x + C::COEFF_B
+    }
+}
+
+impl<C: Curve> Point<C> {
+    pub(crate) const INFINITY: Self = Self { x: C::Base::ONE, y: C::Base::ONE, z: C::Base::ZERO };
+
+    fn is_infinity(&self) -> bool {
+        is_zero(&self.z)
+    }
+
+    /// dbl-1998-cmo-2: 4M + 6S, or 4M + 4S when `a = −3`. Infinity and order two give `z = 0`.
+    pub(crate) fn double(&self) -> Self {
+        let zz = self.z.square();
+        let slope = if C::A_IS_MINUS_THREE {
+            let third = (self.x - zz) * (self.x + zz);
+            third.double() + third
+        } else {
+            let xx = self.x.square();
+            xx.double() + xx + C::COEFF_A * zz.square()
+        };
+        let two_yy = self.y.square().double();
+        let s = (self.x * two_yy).double();
+        let z = (self.y * self.z).double();
+        let x = slope.square() - s.double();
+        Self { x, y: slope * (s - x) - two_yy.square().double(), z }
+    }
+
+    /// Adds a point whose coordinates `(u, s)` are over the same denominator as `self`'s.
+    #[inline(always)]
+    fn add_aligned(&self, u: C::Base, s: C::Base) -> Self {
+        let (run, rise) = (u - self.x, s - self.y);
+        if is_zero(&run) {
+            return if is_zero(&rise) { self.double() } else { Self::INFINITY };
+        }
+        let run_squared = run.square();
+        let z = self.z * run;
+        let run_cubed = run_squared * run;
+        let v = self.x * run_squared;
+        let x = rise.square() - run_cubed - v.double();
+        Self { x, y: rise * (v - x) - self.y * run_cubed, z }
+    }
+
+    /// madd-2004-hmv: 8M + 3S.
+    pub(crate) fn add_affine(&self, other: &Affine<C>) -> Self {
+        if other.is_infinity() {
+            return *self;
+        }
+        if self.is_infinity() {
+            return (*other).into();
+        }
+        let (u, s) = scale(other.x, other.y, self.z);
+        self.add_aligned(u, s)
+    }
+
+    /// Converts to affine coordinates with one inversion for all.
+    pub(crate) fn normalize(points: &[Self]) -> Vec<Affine<C>> {
+        let mut affine = vec![Affine::INFINITY; points.len()];
+        let mut product = C::Base::ONE;
+        for (point, slot) in points.iter().zip(&mut affine).filter(|(p, _)| !p.is_infinity()) {
+            slot.x = product;
+            product *= point.z;
+        }
+        // A product of non-zero factors has an inverse.
+        let mut inverse = product.inverse().unwrap_or_default();
+        for (point, slot) in points.iter().zip(&mut affine).rev().filter(|(p, _)| !p.is_infinity())
+        {
+            (slot.x, slot.y) = scale(point.x, point.y, inverse * slot.x);
+            inverse *= point.z;
+        }
+        affine
+    }
+}
+
+/// `(x·z², y·z³)`.
+#[inline(always)]
+fn scale<F: Field>(x: F, y: F, z: F) -> (F, F) {
+    let zz = z.square();
+    (x * zz, y * z * zz)
+}
+
+impl<C: Curve> Add for Point<C> {
+    type Output = Self;
+
+    /// add-1998-cmo-2: 12M + 4S.
+    fn add(self, other: Self) -> Self {
+        if other.is_infinity() {
+            return self;
+        }
+        if self.is_infinity() {
+            return other;
+        }
+        let (x, y) = scale(self.x, self.y, other.z);
+        let (u, s) = scale(other.x, other.y, self.z);
+        Self { x, y, z: self.z * other.z }.add_aligned(u, s)
+    }
+}
+
+impl<C: Curve> Neg for Point<C> {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self { y: -self.y, ..self }
+    }
+}
+
+impl<C: Curve> Neg for Affine<C> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self { x: self.x, y: -self.y }
+    }
+}
+
+impl<C: Curve> Sub for Point<C> {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        self.add(-other)
+    }
+}
+
+impl<C: Curve> AddAssign for Point<C> {
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl<C: Curve> SubAssign for Point<C> {
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
+    }
+}
+
+impl<C: Curve> Sum for Point<C> {
+    fn sum<I: Iterator<Item = Self>>(points: I) -> Self {
+        points.fold(Self::INFINITY, Add::add)
+    }
+}
+
+impl<C: Curve> From<Affine<C>> for Point<C> {
+    fn from(point: Affine<C>) -> Self {
+        if point.is_infinity() {
+            Self::INFINITY
+        } else {
+            Self { x: point.x, y: point.y, z: C::Base::ONE }
+        }
+    }
+}
+
+impl<C: Curve> PartialEq for Point<C> {
+    fn eq(&self, other: &Self) -> bool {
+        (0..C::TORSION_DOUBLINGS).fold(*self - *other, |point, _| point.double()).is_infinity()
+    }
+}
+
+impl<C: Curve> PartialEq for Affine<C> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.x, self.y) == (other.x, other.y)
+            || C::TORSION_DOUBLINGS > 0 && Point::from(*self) == Point::from(*other)
+    }
+}
+
+impl<C: Curve> Eq for Point<C> {}
+
+impl<C: Curve> Eq for Affine<C> {}
+
+impl<C: Curve> Debug for Affine<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut bytes = Vec::new();
+        C::compress(self, &mut bytes);
+        write!(f, "{}:", C::CURVE_NAME)?;
+        bytes.iter().try_for_each(|byte| write!(f, "{byte:02x}"))
+    }
+}
+
+impl<C: Curve> Debug for Point<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Self::normalize(&[*self])[0].fmt(f)
+    }
+}

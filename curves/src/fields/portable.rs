@@ -1,0 +1,80 @@
+//! Branch-free Montgomery arithmetic on four limbs, for any odd modulus below 2^256.
+//!
+//! Operands and results are fully reduced. No routine assumes a spare bit in the modulus.
+
+use super::Limbs;
+
+#[inline(always)]
+fn add_limbs(a: &Limbs, b: &Limbs) -> (Limbs, bool) {
+    let (mut sum, mut carry) = ([0; 4], false);
+    for i in 0..4 {
+        let (partial, first) = a[i].overflowing_add(b[i]);
+        let (total, second) = partial.overflowing_add(carry.into());
+        (sum[i], carry) = (total, first | second);
+    }
+    (sum, carry)
+}
+
+#[inline(always)]
+fn sub_limbs(a: &Limbs, b: &Limbs) -> (Limbs, bool) {
+    let (mut difference, mut borrow) = ([0; 4], false);
+    for i in 0..4 {
+        let (partial, first) = a[i].overflowing_sub(b[i]);
+        let (total, second) = partial.overflowing_sub(borrow.into());
+        (difference[i], borrow) = (total, first | second);
+    }
+    (difference, borrow)
+}
+
+#[inline(always)]
+fn add_if(a: &Limbs, b: &Limbs, condition: bool) -> Limbs {
+    let mask = u64::from(condition).wrapping_neg();
+    add_limbs(a, &[b[0] & mask, b[1] & mask, b[2] & mask, b[3] & mask]).0
+}
+
+/// Reduces `value + 2^256·carry`, which must be below `2p`.
+#[inline(always)]
+pub(crate) fn reduce_once(value: Limbs, carry: bool, p: &Limbs) -> Limbs {
+    let (difference, borrow) = sub_limbs(&value, p);
+    add_if(&difference, p, borrow & !carry)
+}
+
+#[inline(always)]
+pub(super) fn add(a: &Limbs, b: &Limbs, p: &Limbs) -> Limbs {
+    let (sum, carry) = add_limbs(a, b);
+    reduce_once(sum, carry, p)
+}
+
+#[inline(always)]
+pub(super) fn sub(a: &Limbs, b: &Limbs, p: &Limbs) -> Limbs {
+    let (difference, borrow) = sub_limbs(a, b);
+    add_if(&difference, p, borrow)
+}
+
+/// Adds `a · word` to `total` and returns the fifth limb.
+#[inline(always)]
+fn add_row(total: &mut Limbs, a: &Limbs, word: u64) -> u64 {
+    let mut carry = 0;
+    for i in 0..4 {
+        // (2^64 − 1)² + 2·(2^64 − 1) = 2^128 − 1.
+        let wide = u128::from(a[i]) * u128::from(word) + u128::from(total[i]) + u128::from(carry);
+        (total[i], carry) = (wide as u64, (wide >> 64) as u64);
+    }
+    carry
+}
+
+/// `a·b / 2^256 mod p`, where `inv = −1/p mod 2^64`.
+#[inline(always)]
+pub(super) fn mul(a: &Limbs, b: &Limbs, p: &Limbs, inv: u64) -> Limbs {
+    // After each step the total is below (2p + 2·(2^64 − 1)·p) / 2^64 = 2p.
+    let (mut total, mut top) = ([0; 4], 0u64);
+    for &word in b {
+        let first = add_row(&mut total, a, word);
+        let multiple = total[0].wrapping_mul(inv);
+        let second = add_row(&mut total, p, multiple);
+        let high = u128::from(first) + u128::from(second) + u128::from(top);
+        (total, top) = ([total[1], total[2], total[3], high as u64], (high >> 64) as u64);
+    }
+    debug_assert!(top <= 1);
+    reduce_once(total, top != 0, p)
+}

@@ -1,0 +1,125 @@
+//! The one interface to every prime-order group.
+
+use std::fmt::Debug;
+use std::iter::Sum;
+use std::ops::{Add, AddAssign, Neg, Sub, SubAssign};
+
+use sha2::{Digest, Sha256};
+
+use crate::Field256;
+use crate::curve::{Affine, Curve, Point};
+
+/// A group of prime order. The trait is sealed: its implementors are this crate's marker types.
+pub trait Group: Curve {
+    /// The integers modulo the group's order.
+    type Scalar: Field256;
+    /// An element in the form for arithmetic.
+    type Point: Copy
+        + Eq
+        + Debug
+        + Send
+        + Sync
+        + Add<Output = Self::Point>
+        + Sub<Output = Self::Point>
+        + Neg<Output = Self::Point>
+        + AddAssign
+        + SubAssign
+        + Sum
+        + From<Self::Affine>;
+    /// An element, possibly the identity, in the form for storing and encoding.
+    type Affine: Copy + Eq + Debug + Send + Sync + Neg<Output = Self::Affine>;
+
+    /// The group's name, for transcripts and messages.
+    const NAME: &'static str;
+    /// The length in bytes of every encoding.
+    const ENCODED_LEN: usize;
+
+    /// The neutral element.
+    fn identity() -> Self::Point;
+
+    /// The conventional generator.
+    fn generator() -> Self::Point;
+
+    /// `scalar · point`.
+    fn mul_vartime(point: &Self::Point, scalar: &Self::Scalar) -> Self::Point;
+
+    /// Converts points to affine form, at the cost of one inversion for all.
+    fn normalize(points: &[Self::Point]) -> Vec<Self::Affine>;
+
+    /// Appends the element's only encoding, of [`Self::ENCODED_LEN`] bytes.
+    fn encode(point: &Self::Affine, out: &mut Vec<u8>);
+
+    /// Reads what [`Self::encode`] writes, the identity included, and refuses all other bytes.
+    fn decode(bytes: &[u8]) -> Option<Self::Affine>;
+
+    /// An element, never the identity, whose discrete logarithm to any other is unknown.
+    fn hash_to_group_vartime(label: &[u8], index: u64) -> Self::Affine;
+
+    // Generic code cannot see that the associated types are the crate's own; these say so.
+    #[doc(hidden)]
+    fn curve_points(points: &[Self::Affine]) -> &[Affine<Self>];
+    #[doc(hidden)]
+    fn from_curve_point(point: Point<Self>) -> Self::Point;
+}
+
+impl<C: Curve> Group for C {
+    type Scalar = C::Exponent;
+    type Point = Point<C>;
+    type Affine = Affine<C>;
+
+    const NAME: &'static str = C::CURVE_NAME;
+    const ENCODED_LEN: usize = C::BYTES;
+
+    fn identity() -> Point<C> {
+        Point::INFINITY
+    }
+
+    fn generator() -> Point<C> {
+        C::BASE_POINT.into()
+    }
+
+    fn mul_vartime(point: &Point<C>, scalar: &C::Exponent) -> Point<C> {
+        crate::plain::mul(point, scalar)
+    }
+
+    fn normalize(points: &[Point<C>]) -> Vec<Affine<C>> {
+        Point::normalize(points)
+    }
+
+    fn encode(point: &Affine<C>, out: &mut Vec<u8>) {
+        C::compress(point, out);
+    }
+
+    fn decode(bytes: &[u8]) -> Option<Affine<C>> {
+        C::decompress(bytes)
+    }
+
+    /// Hashes with a counter until the digest is an encoding, which gives a uniform element.
+    fn hash_to_group_vartime(label: &[u8], index: u64) -> Affine<C> {
+        let mut prefix = Sha256::new();
+        for part in [b"heirloom hash to group v1", C::CURVE_NAME.as_bytes(), label] {
+            prefix.update((part.len() as u64).to_le_bytes());
+            prefix.update(part);
+        }
+        prefix.update(index.to_le_bytes());
+        // A 33-byte encoding keeps this leading tag, which selects the even y.
+        let mut candidate = [2; 33];
+        let mut attempt = 0u64;
+        loop {
+            let digest = prefix.clone().chain_update(attempt.to_le_bytes()).finalize();
+            candidate[1..].copy_from_slice(&digest);
+            match C::decompress(&candidate[33 - C::BYTES..]) {
+                Some(point) if !point.is_infinity() => return point,
+                _ => attempt += 1,
+            }
+        }
+    }
+
+    fn curve_points(points: &[Affine<C>]) -> &[Affine<C>] {
+        points
+    }
+
+    fn from_curve_point(point: Point<C>) -> Point<C> {
+        point
+    }
+}
