@@ -1,1 +1,62 @@
-//! Two-round interactive R1CS.
+//! Two-round interactive R1CS with repeated blocks.
+//!
+//! A [`Builder`] records constraints `A·B = C` together with *hints*, the native code that
+//! computes the prover's values. It never sees a witness, so prover and verifier run the same
+//! gadget and get the same [`Circuit`]. Hints are not trusted: soundness is read from the
+//! constraints alone, and [`Inputs::forge`] lets a test replace any value that a hint supplies.
+//!
+//! - **Rounds.** The prover commits to round zero, receives challenges, then commits to round
+//!   one. Only a closure given to [`Builder::defer`] can draw a challenge, and those closures run
+//!   after round zero is closed.
+//! - **Blocks.** A circuit is a root block and any number of [`Template`]s, each built once and
+//!   called many times. A template reaches the rest of the circuit only through its ports, which
+//!   lets a back end pay for one copy of its matrices.
+//! - **Sizes.** Each variable declares a [`Size`]. It is a promise about honest values that back
+//!   ends use for speed, never a constraint.
+//!
+//! ```
+//! use heirloom_r1cs::{Builder, Size};
+//! # type F = heirloom_curves::fields::P256Base;
+//!
+//! let mut b = Builder::<F>::new();
+//! let root = b.secret("root", Size::Full);
+//! let square = b.public("square");
+//! b.enforce("is the square", root, root, square);
+//! let circuit = b.finish()?;
+//!
+//! let mut inputs = circuit.inputs();
+//! inputs.set(root, 3);
+//! inputs.set(square, 10);
+//! assert!(circuit.failures(inputs)?[0].is("is the square"));
+//! # Ok::<(), heirloom_r1cs::Error>(())
+//! ```
+
+mod bit;
+mod block;
+mod builder;
+mod checker;
+mod circuit;
+mod cost;
+mod error;
+mod flat;
+mod frame;
+mod gadgets;
+mod label;
+mod lc;
+mod solver;
+mod template;
+mod value;
+
+pub use bit::Bit;
+pub use block::{Block, Matrix, Port, Role, Round, Size, Slot, Term};
+pub use builder::{Builder, Challenge, Phase, RoundOne, RoundZero, Site};
+pub use checker::Failure;
+pub use circuit::{Circuit, Wire};
+pub use cost::{Cost, CostReport};
+pub use error::Error;
+pub use flat::{FlatCircuit, FlatRow};
+pub use frame::{Frame, Values};
+pub use lc::{Lc, Var};
+pub use solver::{Inputs, OpenWitness, Witness};
+pub use template::Template;
+pub use value::Value;

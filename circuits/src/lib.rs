@@ -1,0 +1,1 @@
+//! Gadgets for hashes, big integers and signatures.

@@ -1,0 +1,1 @@
+//! The transparent prover and verifier.

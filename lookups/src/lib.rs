@@ -1,0 +1,1 @@
+//! Log-derivative lookups, range checks and their planner.
