@@ -1,0 +1,98 @@
+//! The crate's one error type.
+
+/// What went wrong, sorted by who can act on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The signature is not valid for this key and message.
+    SignatureRejected,
+    /// The proof is damaged, or does not prove the statement.
+    ProofRejected,
+    /// An input is damaged, or is not what it was passed as.
+    Unreadable,
+    /// An input uses an algorithm or a format that Heirloom does not handle.
+    Unsupported,
+    /// An input is larger than a documented limit.
+    OverLimit,
+    /// The options contradict each other or the inputs, or leave a choice open.
+    InvalidOptions,
+    /// A fault in Heirloom or in the operating system, not in the input.
+    Internal,
+}
+
+/// A failure, with a one-line message that names the cause and, where there is one, the remedy.
+///
+/// The message holds no secret, and any text that it quotes from an input is escaped and cut short.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+impl Error {
+    /// The class of the failure.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// Whether this is a verdict on a signature or a proof, rather than a failure to reach one.
+    ///
+    /// The command line exits with status 1 for a rejection, and with 2 otherwise.
+    pub fn is_rejection(&self) -> bool {
+        matches!(self.kind, ErrorKind::SignatureRejected | ErrorKind::ProofRejected)
+    }
+
+    fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into() }
+    }
+
+    pub(crate) fn signature_rejected(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::SignatureRejected, message)
+    }
+
+    #[cfg_attr(not(test), expect(dead_code))]
+    pub(crate) fn proof_rejected(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::ProofRejected, message)
+    }
+
+    pub(crate) fn unreadable(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Unreadable, message)
+    }
+
+    pub(crate) fn unsupported(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Unsupported, message)
+    }
+
+    pub(crate) fn over_limit(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::OverLimit, message)
+    }
+
+    pub(crate) fn invalid_options(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::InvalidOptions, message)
+    }
+
+    pub(crate) fn internal(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Internal, message)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_verdicts_are_rejections() {
+        assert!(Error::signature_rejected("").is_rejection());
+        assert!(Error::proof_rejected("").is_rejection());
+        for error in [
+            Error::unreadable(""),
+            Error::unsupported(""),
+            Error::over_limit(""),
+            Error::invalid_options(""),
+            Error::internal(""),
+        ] {
+            assert!(!error.is_rejection(), "{:?}", error.kind());
+        }
+    }
+}
