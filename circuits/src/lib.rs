@@ -1,1 +1,4 @@
 //! Gadgets for hashes, big integers and signatures.
+
+mod curve;
+pub mod ecdsa;

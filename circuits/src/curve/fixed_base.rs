@@ -1,0 +1,86 @@
+//! Multiples of the generator, from constant tables.
+
+use ark_ec::CurveGroup;
+use ark_ec::short_weierstrass::{Affine, Projective};
+use ark_ff::{AdditiveGroup, PrimeField};
+use heirloom_r1cs::{Bit, Builder, Lc, Value};
+
+use super::point::Distinct;
+use super::{Curve, Point};
+
+/// A wider window would save few full-width values, and nearly double the tables and the rows.
+const WINDOW: usize = 4;
+
+/// Returns `scalar·G + offset`, for any bits, least significant first. Three full-width values a
+/// window.
+///
+/// Digit `d` of window `i` selects `(d + 2)·16^i·G`, so a zero digit is ordinary. The last table
+/// takes those twos back and adds `offset`.
+///
+/// Whatever the digits, the windows before `i` sum to `m·G` with `0 < m < 2·16^i`, and window `i`
+/// adds `m′·G` with `2·16^i ≤ m′ ≤ 17·16^i`. So `m′ ± m` lies strictly between 0 and `2^(4i + 5)`,
+/// and the operands have different `x` as long as that power is below the order. From there on,
+/// and for the last table, a constraint says so.
+pub(crate) fn generator_multiple<C: Curve>(
+    b: &mut Builder<C::F>,
+    scalar: &[Bit<C::F>],
+    offset: Projective<C>,
+) -> Point<C> {
+    b.scope("fixed base", |b| {
+        let windows = scalar.len().div_ceil(WINDOW);
+        let tables = tables(windows, offset);
+        if tables.iter().any(ark_ec::AffineRepr::is_zero) {
+            b.fail("the offset puts the identity in a table");
+        }
+        let table = |window: usize| &tables[window << WINDOW..][..1 << WINDOW];
+        let mut sum = select(b, &scalar[..WINDOW], table(0));
+        for (window, digit) in scalar.chunks(WINDOW).enumerate().skip(1) {
+            let below_order = WINDOW * (window + 1) + 1 < C::ScalarField::MODULUS_BIT_SIZE as usize;
+            let argued = below_order && window + 1 < windows;
+            let entry = select(b, digit, table(window));
+            sum =
+                sum.add_with(b, &entry, if argued { Distinct::Argued } else { Distinct::Enforced });
+        }
+        sum
+    })
+}
+
+/// Every window's table, end to end, normalised with one inversion.
+fn tables<C: Curve>(windows: usize, offset: Projective<C>) -> Vec<Affine<C>> {
+    let mut entries = Vec::with_capacity(windows << WINDOW);
+    let (mut unit, mut correction) = (Projective::from(C::GENERATOR), offset);
+    for window in 0..windows {
+        let first = if window + 1 < windows { unit.double() } else { correction };
+        correction -= first;
+        let table = std::iter::successors(Some(first), |entry| Some(*entry + unit));
+        entries.extend(table.take(1 << WINDOW));
+        for _ in 0..WINDOW {
+            unit.double_in_place();
+        }
+    }
+    Projective::normalize_batch(&entries)
+}
+
+/// `table[digit]`, as a multilinear polynomial in the digit's bits. No full-width value.
+fn select<C: Curve>(b: &mut Builder<C::F>, digit: &[Bit<C::F>], table: &[Affine<C>]) -> Point<C> {
+    let mut monomials = vec![Bit::constant(true)];
+    for &bit in digit {
+        for lower in 0..monomials.len() {
+            monomials.push(b.and("monomial", monomials[lower], bit));
+        }
+    }
+    let interpolate = |coordinate: fn(&Affine<C>) -> C::F| {
+        let mut weights: Vec<C::F> = table[..monomials.len()].iter().map(coordinate).collect();
+        for mask in (0..digit.len()).map(|bit| 1 << bit) {
+            for index in (0..weights.len()).filter(|index| index & mask != 0) {
+                weights[index] = weights[index] - weights[index ^ mask];
+            }
+        }
+        let mut sum = Lc::zero();
+        for (monomial, weight) in monomials.iter().zip(weights) {
+            monomial.add_to(&mut sum, Value::Field(weight));
+        }
+        sum
+    };
+    Point::trusted(interpolate(|entry| entry.x), interpolate(|entry| entry.y))
+}

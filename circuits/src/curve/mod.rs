@@ -1,0 +1,25 @@
+//! Arithmetic on a short Weierstrass curve whose coordinates are the circuit's own field.
+//!
+//! Points are affine, so none is the identity, and the addition law is incomplete. Each use of it
+//! either proves that its operands have different `x`, or says why no prover can make them equal.
+//! Full-width values dominate the cost, and each gadget states how many it takes.
+
+mod fixed_base;
+mod ladder;
+mod point;
+mod scalar;
+#[cfg(test)]
+pub(crate) mod tests;
+
+use ark_ec::short_weierstrass::SWCurveConfig;
+use ark_ff::PrimeField;
+
+pub(crate) use fixed_base::generator_multiple;
+pub(crate) use ladder::joint_multiple;
+pub(crate) use point::Point;
+pub(crate) use scalar::{assign_bits, enforce_below, enforce_multiple};
+
+/// A curve `y² = x³ + ax + b` over the prime field `F`.
+pub(crate) trait Curve: SWCurveConfig<BaseField = Self::F> {
+    type F: PrimeField;
+}

@@ -1,0 +1,61 @@
+//! The key that a signature is checked under.
+
+use ark_ff::PrimeField;
+use heirloom_curves::fields::P256Base as F;
+use heirloom_r1cs::{Builder, Inputs, Lc, Size, Var};
+
+use super::native::P256;
+use crate::curve::Point;
+
+/// A P-256 public key in a circuit, proved to be on the curve, and so not the identity.
+///
+/// Coordinates are big-endian and are read modulo the field's prime.
+pub struct P256Key {
+    coordinates: [Var<F>; 2],
+    pub(super) point: Point<P256>,
+}
+
+impl P256Key {
+    /// A key that the verifier supplies as the next two public inputs.
+    pub fn public(b: &mut Builder<F>) -> Self {
+        Self::new(b, |b, name, _| b.public(name))
+    }
+
+    /// A key that only the prover knows. The caller must tie it to something the verifier trusts.
+    pub fn hidden(b: &mut Builder<F>) -> Self {
+        Self::new(b, |b, name, _| b.secret(name, Size::Full))
+    }
+
+    /// A key that the circuit has computed, which needs no [`assign`](Self::assign).
+    pub fn from_coordinates(b: &mut Builder<F>, x: impl Into<Lc<F>>, y: impl Into<Lc<F>>) -> Self {
+        let given = [x.into(), y.into()];
+        Self::new(b, |b, name, index| b.product(name, Size::Full, &given[index], 1))
+    }
+
+    /// The values of the inputs that [`public`](Self::public) allocates.
+    pub fn public_inputs(x: &[u8; 32], y: &[u8; 32]) -> [F; 2] {
+        [x, y].map(|coordinate| F::from_be_bytes_mod_order(coordinate))
+    }
+
+    /// Supplies a public or hidden key, without checking it.
+    pub fn assign(&self, inputs: &mut Inputs<'_, F>, x: &[u8; 32], y: &[u8; 32]) {
+        for (var, value) in self.coordinates.into_iter().zip(Self::public_inputs(x, y)) {
+            inputs.set_field(var, value);
+        }
+    }
+
+    /// The variables that hold `x` and `y`.
+    pub fn coordinates(&self) -> [Var<F>; 2] {
+        self.coordinates
+    }
+
+    fn new(
+        b: &mut Builder<F>,
+        allocate: impl Fn(&mut Builder<F>, &'static str, usize) -> Var<F>,
+    ) -> Self {
+        b.scope("P-256 key", |b| {
+            let (x, y) = (allocate(b, "x", 0), allocate(b, "y", 1));
+            Self { coordinates: [x, y], point: Point::on_curve(b, x.into(), y.into()) }
+        })
+    }
+}

@@ -1,0 +1,75 @@
+//! P-256 outside the circuit: its constants, and the values that the prover derives.
+
+use ark_ec::short_weierstrass::{Affine, SWCurveConfig};
+use ark_ec::{CurveConfig, CurveGroup};
+use ark_ff::{Field, MontFp, PrimeField};
+use heirloom_curves::fields::{P256Base, P256Scalar};
+use num_bigint::BigUint;
+
+use crate::curve::Curve;
+
+pub(crate) struct P256;
+
+impl CurveConfig for P256 {
+    type BaseField = P256Base;
+    type ScalarField = P256Scalar;
+    const COFACTOR: &'static [u64] = &[1];
+    const COFACTOR_INV: P256Scalar = P256Scalar::ONE;
+}
+
+impl SWCurveConfig for P256 {
+    const COEFF_A: P256Base = MontFp!("-3");
+    const COEFF_B: P256Base =
+        MontFp!("0x5ac635d8aa3a93e7b3ebbd55769886bc651d06b0cc53b0f63bce3c3e27d2604b");
+    const GENERATOR: Affine<Self> = Affine::new_unchecked(
+        MontFp!("0x6b17d1f2e12c4247f8bce6e563a440f277037d812deb33a0f4a13945d898c296"),
+        MontFp!("0x4fe342e2fe1a7f9b8ee7eb4a7c0f9e162bce33576b315ececbb6406837bf51f5"),
+    );
+    type ZeroFlag = ();
+}
+
+impl Curve for P256 {
+    type F = P256Base;
+}
+
+pub(super) fn order() -> BigUint {
+    P256Scalar::MODULUS.into()
+}
+
+/// A point whose logarithm nobody knows: the first whose `x` is at least this text.
+pub(super) fn ladder_start() -> Affine<P256> {
+    let mut x = P256Base::from_be_bytes_mod_order(b"heirloom ECDSA ladder start");
+    loop {
+        if let Some(point) = Affine::get_point_from_x_unchecked(x, false) {
+            return point;
+        }
+        x += P256Base::ONE;
+    }
+}
+
+/// `[w, v]`, both below `2^128`, with `v/w = ±s/r` modulo the order. `v` is zero if `r` or `s` is.
+///
+/// Euclid's algorithm on `(n, s/r)` keeps `|cofactor|·previous remainder ≤ n`, so the first
+/// remainder below `2^128` has a cofactor below `2^128` too.
+pub(super) fn short_ratio_vartime(r: P256Scalar, s: P256Scalar) -> [BigUint; 2] {
+    let ratio = BigUint::from(s * r.inverse().unwrap_or_default());
+    let mut previous = [BigUint::ZERO, order()];
+    let mut current = [BigUint::from(1u8), ratio];
+    while current[1].bits() > 128 {
+        let times = &previous[1] / &current[1];
+        // Cofactors alternate in sign, so their magnitudes add.
+        previous[0] += &times * &current[0];
+        previous[1] -= &times * &current[1];
+        std::mem::swap(&mut previous, &mut current);
+    }
+    current
+}
+
+/// The `R` with `v·R = −w·(h/r·G + Q)`, whatever its `x`.
+pub(super) fn nonce_point_vartime(
+    key: Affine<P256>,
+    [h, r, w, v]: [P256Scalar; 4],
+) -> Affine<P256> {
+    let factor = -w * (v * r).inverse().unwrap_or_default();
+    (P256::GENERATOR * (factor * h) + key * (factor * r)).into_affine()
+}
