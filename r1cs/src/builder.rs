@@ -49,6 +49,11 @@ impl Site {
     pub fn block(self) -> usize {
         self.block as usize
     }
+
+    /// The same block, outside any gadget.
+    pub fn outermost(self) -> Self {
+        Self { scope: Label::ROOT, ..self }
+    }
 }
 
 /// One of the verifier's challenges. [`Builder::read`] gives it as a variable in any block.
