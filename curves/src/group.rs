@@ -6,8 +6,9 @@ use std::ops::{Add, AddAssign, Neg, Sub, SubAssign};
 
 use sha2::{Digest, Sha256};
 
-use crate::Field256;
 use crate::curve::{Affine, Curve, Point};
+use crate::fields::vartime;
+use crate::{Field256, decode_scalar, msm};
 
 /// A group of prime order. The trait is sealed: its implementors are this crate's marker types.
 pub trait Group: Curve {
@@ -79,7 +80,7 @@ impl<C: Curve> Group for C {
     }
 
     fn mul_vartime(point: &Point<C>, scalar: &C::Exponent) -> Point<C> {
-        crate::plain::mul(point, scalar)
+        msm::mul_vartime(point, scalar)
     }
 
     fn normalize(points: &[Point<C>]) -> Vec<Affine<C>> {
@@ -94,7 +95,7 @@ impl<C: Curve> Group for C {
         C::decompress(bytes)
     }
 
-    /// Hashes with a counter until the digest is an encoding, which gives a uniform element.
+    /// Hashes with a counter until the digest is the x of a point.
     fn hash_to_group_vartime(label: &[u8], index: u64) -> Affine<C> {
         let mut prefix = Sha256::new();
         for part in [b"heirloom hash to group v1", C::CURVE_NAME.as_bytes(), label] {
@@ -102,16 +103,13 @@ impl<C: Curve> Group for C {
             prefix.update(part);
         }
         prefix.update(index.to_le_bytes());
-        // A 33-byte encoding keeps this leading tag, which selects the even y.
-        let mut candidate = [2; 33];
         let mut attempt = 0u64;
         loop {
             let digest = prefix.clone().chain_update(attempt.to_le_bytes()).finalize();
-            candidate[1..].copy_from_slice(&digest);
-            match C::decompress(&candidate[33 - C::BYTES..]) {
-                Some(point) if !point.is_infinity() => return point,
-                _ => attempt += 1,
+            if let Some(point) = lift(&digest.into()) {
+                return point;
             }
+            attempt += 1;
         }
     }
 
@@ -122,4 +120,17 @@ impl<C: Curve> Group for C {
     fn from_curve_point(point: Point<C>) -> Point<C> {
         point
     }
+}
+
+/// An element other than the identity from the point with this x and an even y, if there is one.
+fn lift<C: Curve>(x: &[u8; 32]) -> Option<Affine<C>> {
+    let x = decode_scalar(x)?;
+    let y =
+        Some(Affine::<C>::y_squared(x)).filter(vartime::is_square).and_then(vartime::even_sqrt)?;
+    let mut point = Affine { x, y };
+    if C::TORSION_DOUBLINGS > 0 {
+        // Ristretto's representatives are the doubles, and doubling permutes T-25519.
+        point = Point::normalize(&[Point::from(point).double()])[0];
+    }
+    (point != Affine::INFINITY).then_some(point)
 }

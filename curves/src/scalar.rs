@@ -34,11 +34,7 @@ impl<C: MontConfig<4>> Field256 for Fp256<MontBackend<C, 4>> {
 
 /// The canonical little-endian bytes of `x`.
 pub fn encode_scalar<F: Field256>(x: &F) -> [u8; 32] {
-    let mut bytes = [0; 32];
-    for (chunk, limb) in bytes.chunks_exact_mut(8).zip(x.into_bigint().0) {
-        chunk.copy_from_slice(&limb.to_le_bytes());
-    }
-    bytes
+    bytes_of(&x.into_bigint().0)
 }
 
 /// Reads little-endian bytes, rejecting any value at or above the modulus.
@@ -71,7 +67,15 @@ pub fn random_scalars<F: Field256>(count: usize) -> Zeroizing<Vec<F>> {
     scalars
 }
 
-fn limbs_of(bytes: &[u8; 32]) -> BigInt<4> {
+pub(crate) fn limbs_of(bytes: &[u8; 32]) -> BigInt<4> {
     let words = bytes.as_chunks().0;
     BigInt(std::array::from_fn(|i| u64::from_le_bytes(words[i])))
+}
+
+pub(crate) fn bytes_of(limbs: &[u64; 4]) -> [u8; 32] {
+    let mut bytes = [0; 32];
+    for (chunk, limb) in bytes.chunks_exact_mut(8).zip(limbs) {
+        chunk.copy_from_slice(&limb.to_le_bytes());
+    }
+    bytes
 }

@@ -3,8 +3,15 @@
 //! Each is an ordinary arkworks field whose arithmetic is replaced by faster routines.
 
 pub(crate) mod portable;
+pub(crate) mod vartime;
+#[cfg(all(target_arch = "x86_64", target_pointer_width = "64"))]
+mod x86_64;
 
 use ark_ff::{BigInt, Fp256, MontBackend, MontConfig, MontFp};
+#[cfg(not(all(target_arch = "x86_64", target_pointer_width = "64")))]
+use portable as native;
+#[cfg(all(target_arch = "x86_64", target_pointer_width = "64"))]
+use x86_64 as native;
 
 type Limbs = [u64; 4];
 
@@ -26,32 +33,39 @@ macro_rules! field {
 
             #[inline(always)]
             fn add_assign(a: &mut $name, b: &$name) {
-                a.0.0 = portable::add(&a.0.0, &b.0.0, &Self::MODULUS.0);
+                a.0.0 = native::add(&a.0.0, &b.0.0, &Self::MODULUS.0);
             }
 
             #[inline(always)]
             fn sub_assign(a: &mut $name, b: &$name) {
-                a.0.0 = portable::sub(&a.0.0, &b.0.0, &Self::MODULUS.0);
+                a.0.0 = native::sub(&a.0.0, &b.0.0, &Self::MODULUS.0);
             }
 
             #[inline(always)]
             fn double_in_place(a: &mut $name) {
-                a.0.0 = portable::add(&a.0.0, &a.0.0, &Self::MODULUS.0);
+                a.0.0 = native::add(&a.0.0, &a.0.0, &Self::MODULUS.0);
             }
 
             #[inline(always)]
             fn neg_in_place(a: &mut $name) {
-                a.0.0 = portable::sub(&[0; 4], &a.0.0, &Self::MODULUS.0);
+                a.0.0 = native::sub(&[0; 4], &a.0.0, &Self::MODULUS.0);
             }
 
             #[inline(always)]
             fn mul_assign(a: &mut $name, b: &$name) {
-                a.0.0 = portable::mul(&a.0.0, &b.0.0, &Self::MODULUS.0, Self::INV);
+                a.0.0 = native::mul(&a.0.0, &b.0.0, &Self::MODULUS.0, Self::INV);
             }
 
             #[inline(always)]
             fn square_in_place(a: &mut $name) {
-                a.0.0 = portable::mul(&a.0.0, &a.0.0, &Self::MODULUS.0, Self::INV);
+                a.0.0 = native::square(&a.0.0, &Self::MODULUS.0, Self::INV);
+            }
+
+            fn inverse(a: &$name) -> Option<$name> {
+                // The integer inverse of aR is 1/(aR); two multiplications by R² make it R/a.
+                let r_squared = $name::new_unchecked(Self::R2);
+                let inverse = vartime::invert(&a.0.0, &Self::MODULUS.0)?;
+                Some($name::new_unchecked(BigInt(inverse)) * r_squared * r_squared)
             }
 
             #[inline]

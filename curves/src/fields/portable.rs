@@ -1,6 +1,7 @@
 //! Branch-free Montgomery arithmetic on four limbs, for any odd modulus below 2^256.
 //!
 //! Operands and results are fully reduced. No routine assumes a spare bit in the modulus.
+#![cfg_attr(target_arch = "x86_64", allow(dead_code))]
 
 use super::Limbs;
 
@@ -40,13 +41,13 @@ pub(crate) fn reduce_once(value: Limbs, carry: bool, p: &Limbs) -> Limbs {
 }
 
 #[inline(always)]
-pub(super) fn add(a: &Limbs, b: &Limbs, p: &Limbs) -> Limbs {
+pub(crate) fn add(a: &Limbs, b: &Limbs, p: &Limbs) -> Limbs {
     let (sum, carry) = add_limbs(a, b);
     reduce_once(sum, carry, p)
 }
 
 #[inline(always)]
-pub(super) fn sub(a: &Limbs, b: &Limbs, p: &Limbs) -> Limbs {
+pub(crate) fn sub(a: &Limbs, b: &Limbs, p: &Limbs) -> Limbs {
     let (difference, borrow) = sub_limbs(a, b);
     add_if(&difference, p, borrow)
 }
@@ -65,7 +66,7 @@ fn add_row(total: &mut Limbs, a: &Limbs, word: u64) -> u64 {
 
 /// `a·b / 2^256 mod p`, where `inv = −1/p mod 2^64`.
 #[inline(always)]
-pub(super) fn mul(a: &Limbs, b: &Limbs, p: &Limbs, inv: u64) -> Limbs {
+pub(crate) fn mul(a: &Limbs, b: &Limbs, p: &Limbs, inv: u64) -> Limbs {
     // After each step the total is below (2p + 2·(2^64 − 1)·p) / 2^64 = 2p.
     let (mut total, mut top) = ([0; 4], 0u64);
     for &word in b {
@@ -77,4 +78,9 @@ pub(super) fn mul(a: &Limbs, b: &Limbs, p: &Limbs, inv: u64) -> Limbs {
     }
     debug_assert!(top <= 1);
     reduce_once(total, top != 0, p)
+}
+
+#[inline(always)]
+pub(crate) fn square(a: &Limbs, p: &Limbs, inv: u64) -> Limbs {
+    mul(a, a, p, inv)
 }

@@ -1,18 +1,9 @@
 //! Each group's constants and encoding.
 
+pub(crate) mod ristretto;
 mod sec1;
+pub(crate) mod t25519;
 
-use ark_ff::BigInteger;
+pub use ristretto::Ristretto;
 pub use sec1::{P256, T256};
-
-use crate::Field256;
-
-/// Whether the canonical integer is odd, which every encoding here calls negative.
-fn is_odd<F: Field256>(value: &F) -> bool {
-    value.into_bigint().is_odd()
-}
-
-/// Whichever of `±value` is even.
-fn even<F: Field256>(value: F) -> F {
-    if is_odd(&value) { -value } else { value }
-}
+pub use t25519::T25519;

@@ -2,8 +2,8 @@
 
 use ark_ff::{Field, MontFp};
 
-use super::{even, is_odd};
 use crate::curve::{Affine, Curve};
+use crate::fields::vartime::{even_sqrt, is_odd};
 use crate::fields::{P256Base, P256Scalar, T256Base};
 use crate::{decode_scalar, encode_scalar};
 
@@ -90,6 +90,6 @@ fn decompress<C: Curve>(bytes: &[u8]) -> Option<Affine<C>> {
     x.reverse();
     let x = decode_scalar(&x)?;
     // The order is odd, so y is never zero and its two signs are distinct points.
-    let y = even(Affine::<C>::y_squared(x).sqrt()?);
+    let y = even_sqrt(Affine::<C>::y_squared(x))?;
     Some(Affine { x, y: if tag == 2 { y } else { -y } })
 }

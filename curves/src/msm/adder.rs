@@ -1,0 +1,143 @@
+//! Many affine additions for one inversion, at 5M + 1S each (Montgomery's trick).
+
+use std::hint::select_unpredictable;
+
+use ark_ff::{AdditiveGroup, Field};
+
+use crate::curve::{Affine, Curve, is_zero};
+
+/// Additions per inversion: enough to make it negligible, few enough to stay in cache.
+const BATCH: usize = 2048;
+/// Points gathered at a time when summing lists.
+const GATHER: usize = 4096;
+
+/// A point of some slice, or its negative: twice the index, plus one if negated.
+pub(super) type Entry = usize;
+
+pub(super) fn entry(index: usize, negated: bool) -> Entry {
+    2 * index + usize::from(negated)
+}
+
+#[inline(always)]
+pub(super) fn fetch<C: Curve>(points: &[Affine<C>], entry: Entry) -> Affine<C> {
+    let point = &points[entry / 2];
+    Affine { x: point.x, y: select_unpredictable(entry % 2 == 1, -point.y, point.y) }
+}
+
+struct Pending<F> {
+    target: usize,
+    source: usize,
+    /// The slope's numerator times all earlier denominators; later, the slope.
+    slope: F,
+    /// The slope's denominator; later, the old x less the new.
+    run: F,
+}
+
+/// A queue of additions within one slice, and the scratch space they need.
+pub(super) struct Adder<C: Curve> {
+    pending: Vec<Pending<C::Base>>,
+    /// The product of the pending denominators.
+    product: C::Base,
+}
+
+impl<C: Curve> Adder<C> {
+    pub(super) fn new() -> Self {
+        Self { pending: Vec::with_capacity(BATCH), product: C::Base::ONE }
+    }
+
+    /// Queues `points[target] += points[source]`, for any two points. The indices may be equal,
+    /// but until the next [`Self::flush`] no other addition may use `target` in either role.
+    #[inline(always)]
+    pub(super) fn add(&mut self, points: &mut [Affine<C>], target: usize, source: usize) {
+        let (p, q) = (&points[target], &points[source]);
+        if q.is_infinity() {
+            return;
+        }
+        if p.is_infinity() {
+            points[target] = *q;
+            return;
+        }
+        let (mut rise, mut run) = (q.y - p.y, q.x - p.x);
+        if is_zero(&run) {
+            // Opposite points cancel, and so does a point of order two with itself.
+            run = p.y + q.y;
+            if is_zero(&run) {
+                points[target] = Affine::INFINITY;
+                return;
+            }
+            let xx = p.x.square();
+            rise = xx.double() + xx + C::COEFF_A;
+        }
+        self.pending.push(Pending { target, source, slope: rise * self.product, run });
+        self.product = run * self.product;
+        if self.pending.len() == BATCH {
+            self.flush(points);
+        }
+    }
+
+    /// Completes the queued additions.
+    pub(super) fn flush(&mut self, points: &mut [Affine<C>]) {
+        if self.pending.is_empty() {
+            return;
+        }
+        // No denominator is zero, so their product has an inverse.
+        let mut inverse = self.product.inverse().unwrap_or_default();
+        // Three short loops, so that neighbouring multiplications are independent and overlap.
+        for job in self.pending.iter_mut().rev() {
+            job.slope = inverse * job.slope;
+            inverse *= &job.run;
+        }
+        for job in &mut self.pending {
+            let old_x = points[job.target].x;
+            let new_x = job.slope.square() - (old_x + points[job.source].x);
+            job.run = old_x - new_x;
+            points[job.target].x = new_x;
+        }
+        for job in &self.pending {
+            let y = &mut points[job.target].y;
+            *y = job.slope * job.run - *y;
+        }
+        self.pending.clear();
+        self.product = C::Base::ONE;
+    }
+
+    /// Sums consecutive lists of entries. List `i` is `entries[bounds[i]..bounds[i + 1]]`.
+    pub(super) fn sum_lists(
+        &mut self,
+        points: &[Affine<C>],
+        entries: &[Entry],
+        bounds: &[usize],
+    ) -> Vec<Affine<C>> {
+        let mut sums = Vec::with_capacity(bounds.len() - 1);
+        let mut gathered = Vec::with_capacity(entries.len().min(GATHER));
+        let mut unfinished = Vec::new();
+        let mut rest = bounds;
+        while let [offset, ends @ ..] = rest
+            && !ends.is_empty()
+        {
+            let lists = ends.partition_point(|end| end - offset <= GATHER).max(1);
+            let spans = rest[..=lists].windows(2).map(|pair| (pair[0] - offset, pair[1] - pair[0]));
+            gathered.clear();
+            gathered
+                .extend(entries[*offset..rest[lists]].iter().map(|&entry| fetch(points, entry)));
+            unfinished.extend(spans.clone().filter(|&(_, len)| len > 1));
+            while !unfinished.is_empty() {
+                // Fold the back half of each list onto its front.
+                for (start, len) in &mut unfinished {
+                    let pairs = *len / 2;
+                    *len -= pairs;
+                    for target in *start..*start + pairs {
+                        self.add(&mut gathered, target, target + *len);
+                    }
+                }
+                self.flush(&mut gathered);
+                unfinished.retain(|&(_, len)| len > 1);
+            }
+            sums.extend(
+                spans.map(|(start, len)| if len == 0 { Affine::INFINITY } else { gathered[start] }),
+            );
+            rest = &rest[lists..];
+        }
+        sums
+    }
+}

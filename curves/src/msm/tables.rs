@@ -1,0 +1,217 @@
+//! Precomputation for bases that are used many times.
+
+use ark_ff::PrimeField;
+use zeroize::Zeroizing;
+
+use super::adder::{Adder, Entry, entry, fetch};
+use super::term::{Term, window_count};
+use super::{buckets, share};
+use crate::Group;
+use crate::curve::{Affine, Point};
+
+/// The signed digits of this width in any scalar of the group.
+const fn digit_count<G: Group>(width: usize) -> usize {
+    window_count(G::Scalar::MODULUS_BIT_SIZE as usize - 1, width)
+}
+
+/// Joins the threads' parts, without a copy when there is only one.
+fn join<T>(parts: Vec<Vec<T>>) -> Vec<T> {
+    let append = |mut all: Vec<T>, part| {
+        all.extend(part);
+        all
+    };
+    parts.into_iter().reduce(append).unwrap_or_default()
+}
+
+/// For each of `count` rows, the sum of the at most `most` table entries that `select` yields.
+fn sum_selected<G: Group, I: Iterator<Item = Entry>>(
+    table: &[Affine<G>],
+    count: usize,
+    most: usize,
+    select: impl Fn(usize) -> I + Sync,
+) -> Vec<G::Point> {
+    let parts = share(count, most, |rows| {
+        let mut entries = Zeroizing::new(Vec::with_capacity(rows.len() * most));
+        let mut bounds = vec![0];
+        for row in rows {
+            entries.extend(select(row));
+            bounds.push(entries.len());
+        }
+        Adder::new().sum_lists(table, &entries, &bounds)
+    });
+    parts.into_iter().flatten().map(|sum| G::from_curve_point(sum.into())).collect()
+}
+
+/// The sums of all subsets of each eight bases, for committing to bits a byte at a time.
+///
+/// It takes 2 KiB and 31 additions a base to build.
+pub struct SubsetTable<G: Group> {
+    /// Entry `256·i + byte` is the sum of the bases `8i + j` over the bits j of `byte`.
+    sums: Vec<Affine<G>>,
+}
+
+impl<G: Group> SubsetTable<G> {
+    /// Builds the table.
+    pub fn new(bases: &[G::Affine]) -> Self {
+        let bases = G::curve_points(bases);
+        let parts = share(bases.len().div_ceil(8), 256, |octets| {
+            let mut sums = vec![Affine::INFINITY; 256 * octets.len()];
+            let mut adder = Adder::new();
+            for bit in 0..8 {
+                let half = 1 << bit;
+                for (octet, start) in octets.clone().zip((0..).step_by(256)) {
+                    let upper = start + half;
+                    sums[upper] = bases.get(8 * octet + bit).copied().unwrap_or(Affine::INFINITY);
+                    for subset in 1..half {
+                        sums[upper + subset] = sums[start + subset];
+                        adder.add(&mut sums, upper + subset, upper);
+                    }
+                }
+                adder.flush(&mut sums);
+            }
+            sums
+        });
+        Self { sums: join(parts) }
+    }
+
+    /// One sum for each row of `ceil(bases/8)` bytes, in which bit j of byte i selects base
+    /// `8i + j`. Bits past the last base select nothing.
+    ///
+    /// # Panics
+    ///
+    /// If `rows` does not hold whole rows.
+    pub fn sum_rows_vartime(&self, rows: &[u8]) -> Vec<G::Point> {
+        let width = self.sums.len() / 256;
+        let count = rows.len().checked_div(width).unwrap_or(0);
+        assert_eq!(count * width, rows.len(), "the bytes must be whole rows");
+        sum_selected(&self.sums, count, width, |row| {
+            let bytes = rows[row * width..][..width].iter().enumerate();
+            bytes
+                .filter(|(_, byte)| **byte != 0)
+                .map(|(i, &byte)| entry(256 * i + usize::from(byte), false))
+        })
+    }
+}
+
+/// Each base times every power of `2^width`, so that a sum is one pass over one set of buckets.
+///
+/// Building it takes some 250 doublings a base, and each use saves about a dozen additions a base
+/// over [`msm_vartime`](crate::msm_vartime). It pays for itself after a few dozen uses.
+pub struct MultiBaseTable<G: Group> {
+    width: usize,
+    /// Entry `windows·i + w` is `2^(width·w)` times base i.
+    multiples: Vec<Affine<G>>,
+}
+
+impl<G: Group> MultiBaseTable<G> {
+    /// Builds the table.
+    pub fn new(bases: &[G::Affine]) -> Self {
+        let bases = G::curve_points(bases);
+        // Weighting buckets double suits uses in which only half of the scalars are non-zero.
+        let cost = |&width: &usize| digit_count::<G>(width) * bases.len() + (1 << width);
+        let width = (1..=16).min_by_key(cost).unwrap_or(1);
+        let windows = digit_count::<G>(width);
+        let parts = share(bases.len(), 256, |part| {
+            let mut current = bases[part].to_vec();
+            let mut multiples = vec![Affine::INFINITY; windows * current.len()];
+            let mut adder = Adder::new();
+            for window in 0..windows {
+                for _ in 0..if window == 0 { 0 } else { width } {
+                    (0..current.len()).for_each(|i| adder.add(&mut current, i, i));
+                    adder.flush(&mut current);
+                }
+                for (row, point) in multiples.chunks_mut(windows).zip(&current) {
+                    row[window] = *point;
+                }
+            }
+            multiples
+        });
+        Self { width, multiples: join(parts) }
+    }
+
+    /// `Σ scalars[i]·bases[i]` over the first `scalars.len()` bases. Zero scalars and zero digits
+    /// cost no additions.
+    ///
+    /// # Panics
+    ///
+    /// If there are more scalars than bases.
+    pub fn msm_vartime(&self, scalars: &[G::Scalar]) -> G::Point {
+        let (width, windows) = (self.width, digit_count::<G>(self.width));
+        assert!(scalars.len() <= self.multiples.len() / windows, "more scalars than bases");
+        let terms = Term::list(scalars, Term::new);
+        let parts = share(terms.len(), windows, |part| {
+            let digits = terms[part].iter().flat_map(|term| {
+                (0..windows).map(move |w| (0, windows * term.index + w, term.digit(width, w)))
+            });
+            buckets::accumulate(
+                &mut Adder::new(),
+                &self.multiples,
+                digits,
+                width,
+                1,
+                Point::INFINITY,
+            )
+        });
+        G::from_curve_point(parts.into_iter().sum())
+    }
+}
+
+/// Every signed byte's multiple of one base at every position, so that a product is 32 additions.
+///
+/// It takes 256 KiB and about as long to build as ten plain multiplications.
+pub struct FixedBaseTable<G: Group> {
+    /// Entry `128·w + i` is `(i + 1)·256^w` times the base.
+    multiples: Vec<Affine<G>>,
+}
+
+impl<G: Group> FixedBaseTable<G> {
+    const WIDTH: usize = 8;
+    const ROW: usize = 1 << (Self::WIDTH - 1);
+    const WINDOWS: usize = digit_count::<G>(Self::WIDTH);
+
+    /// Builds the table.
+    pub fn new(base: &G::Affine) -> Self {
+        let base = Point::from(G::curve_points(&[*base])[0]);
+        let doublings = std::iter::successors(Some(base), |point| Some(point.double()));
+        let powers: Vec<_> = doublings.step_by(Self::WIDTH).take(Self::WINDOWS).collect();
+        let mut multiples = vec![Affine::INFINITY; Self::WINDOWS * Self::ROW];
+        for (row, power) in multiples.chunks_mut(Self::ROW).zip(Point::normalize(&powers)) {
+            row[0] = power;
+        }
+        let mut adder = Adder::new();
+        for known in (0..Self::WIDTH - 1).map(|bit| 1 << bit) {
+            for start in (0..multiples.len()).step_by(Self::ROW) {
+                for i in start..start + known {
+                    multiples[i + known] = multiples[i];
+                    adder.add(&mut multiples, i + known, start + known - 1);
+                }
+            }
+            adder.flush(&mut multiples);
+        }
+        Self { multiples }
+    }
+
+    /// `k · base`.
+    pub fn mul_vartime(&self, k: &G::Scalar) -> G::Point {
+        let points = Self::entries(k).map(|entry| fetch(&self.multiples, entry));
+        G::from_curve_point(points.fold(Point::INFINITY, |sum, point| sum.add_affine(&point)))
+    }
+
+    /// `k · base` for each `k`, at about half the cost of one call each.
+    pub fn mul_many_vartime(&self, ks: &[G::Scalar]) -> Vec<G::Point> {
+        // The five inversions of a batch outweigh what a few scalars would save.
+        if ks.len() < 8 {
+            return ks.iter().map(|k| self.mul_vartime(k)).collect();
+        }
+        sum_selected(&self.multiples, ks.len(), Self::WINDOWS, |i| Self::entries(&ks[i]))
+    }
+
+    fn entries(k: &G::Scalar) -> impl Iterator<Item = Entry> + use<G> {
+        let term = Term::new(0, k);
+        (0..Self::WINDOWS).filter_map(move |window| {
+            let digit = term.digit(Self::WIDTH, window);
+            let column = (digit.unsigned_abs() as usize).checked_sub(1)?;
+            Some(entry(Self::ROW * window + column, digit < 0))
+        })
+    }
+}
