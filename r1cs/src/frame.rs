@@ -7,7 +7,7 @@ use ark_ff::PrimeField;
 use num_bigint::BigUint;
 use zeroize::Zeroize;
 
-use crate::{Bit, Block, Lc, Site, Size, Value, Var, Wire};
+use crate::{Bit, BitRun, Block, Lc, Site, Size, Value, Var, Wire};
 
 /// Cells from here up hold this much more than a position among the wide values.
 const WIDE: i64 = 1 << 62;
@@ -70,6 +70,16 @@ impl<F: PrimeField> Values<F> {
     #[inline]
     pub fn word(&self, bits: &[Bit<F>]) -> u64 {
         bits.iter().rev().fold(0, |word, &bit| word << 1 | u64::from(self.bit(bit)))
+    }
+
+    /// The number spelt by a run of bits.
+    #[inline]
+    pub fn run(&self, run: BitRun<F>) -> u64 {
+        let spell = |word: u64, cell: &i64| word << 1 | (cell & 1) as u64;
+        // Whole bytes do not wait for each other.
+        let (bytes, rest) = self.cells[run.slots()].as_chunks::<8>();
+        let top = rest.iter().rev().fold(0, spell);
+        bytes.iter().rev().fold(top, |word, byte| word << 8 | byte.iter().rev().fold(0, spell))
     }
 
     /// The number spelt by any count of bits, least significant first.
@@ -164,6 +174,17 @@ impl<F: PrimeField> Frame<'_, F> {
         for &bit in bits {
             self.set_bit(bit, word & 1 == 1);
             word >>= 1;
+        }
+    }
+
+    /// Spells `word` with a run of bits, dropping what does not fit.
+    #[inline]
+    pub fn set_run(&mut self, run: BitRun<F>, word: u64) {
+        let bits = (0..u64::BITS).map(|position| (word >> position & 1) as i64);
+        if self.forgeries.is_empty() {
+            self.values.cells[run.slots()].iter_mut().zip(bits).for_each(|(cell, bit)| *cell = bit);
+        } else {
+            run.vars().zip(bits).for_each(|(var, bit)| self.set(var, bit));
         }
     }
 

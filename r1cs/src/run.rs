@@ -1,0 +1,38 @@
+//! Bits that lie side by side, which hints read and write a word at a time.
+
+use ark_ff::PrimeField;
+
+use crate::{Builder, Phase, Size, Var};
+
+/// At most 64 consecutive variables of [`Size::Bit`], least significant first.
+#[derive(Clone, Copy, Debug)]
+pub struct BitRun<F> {
+    first: Var<F>,
+    width: u32,
+}
+
+impl<F: PrimeField> BitRun<F> {
+    /// The variables, least significant first.
+    pub fn vars(self) -> impl ExactSizeIterator<Item = Var<F>> + Clone {
+        self.slots().map(move |slot| Var::new(self.first.block, slot as u32))
+    }
+
+    pub(crate) fn slots(self) -> std::ops::Range<usize> {
+        self.first.slot as usize..(self.first.slot + self.width) as usize
+    }
+}
+
+impl<F: PrimeField, P: Phase> Builder<F, P> {
+    /// Allocates `width` bits that a hint computes and that the caller must pin with constraints.
+    pub fn bit_run(&mut self, name: &'static str, width: u32) -> BitRun<F> {
+        if width > u64::BITS {
+            self.fail(format!("a run of {width} bits does not fit a word"));
+        }
+        let first = Var::new(self.draft.site.block, self.block_mut().slots.len() as u32);
+        let run = BitRun { first, width: width.min(u64::BITS) };
+        for _ in run.slots() {
+            self.witness(name, Size::Bit);
+        }
+        run
+    }
+}
