@@ -34,6 +34,7 @@
 
 mod curve;
 pub mod ecdsa;
+pub mod ed25519;
 
 mod message;
 mod sha2;

@@ -4,10 +4,35 @@
 //! identity.
 
 use ark_ec::short_weierstrass::Affine;
-use heirloom_r1cs::{Bit, Builder, Lc, Size};
+use ark_ff::PrimeField;
+use heirloom_r1cs::{Bit, Builder, Size};
 
 use super::point::Distinct;
 use super::{Curve, Point};
+
+/// Returns `(2^N + 2k + 1)·P` for any `N` bits `k`. Six full-width values a bit. The caller must
+/// know that `P` has the generator's prime order.
+///
+/// Whatever the digits, step `i` starts from `m·P` with `2^i < m < 3·2^i` and adds `±P`. The first
+/// step has `m = 2`. Later `m` is odd, so `m ± 1` is even, positive and below `2^(N + 1)`. That is
+/// less than twice the order, which is odd, so the operands have different `x`.
+pub(crate) fn shifted_multiple<C: Curve>(
+    b: &mut Builder<C::F>,
+    k: &[Bit<C::F>],
+    point: &Point<C>,
+) -> Point<C> {
+    b.scope("ladder", |b| {
+        if k.len() >= C::ScalarField::MODULUS_BIT_SIZE as usize {
+            b.fail("the scalar is long enough to make an addition exceptional");
+        }
+        let mut total = point.double(b);
+        for &bit in k.iter().rev() {
+            let term = point.signed(b, bit);
+            total = total.double_and_add(b, &term, Distinct::Argued);
+        }
+        total
+    })
+}
 
 /// Returns `j·P + k·Q + 2^(N − 1)·start` for `N`-bit scalars, on a curve of odd order, and proves
 /// `P ≠ ±Q`. Nine full-width values a bit.
@@ -23,8 +48,7 @@ pub(crate) fn joint_multiple<C: Curve, const N: usize>(
 ) -> Point<C> {
     b.scope("joint ladder", |b| {
         let (sum, difference) = b.scope("table", |b| (p.add(b, q), p.add(b, &q.negated())));
-        let start = Point::trusted(Lc::constant(start.x), Lc::constant(start.y));
-        let mut total = b.scope("start", |b| sum.add(b, &start));
+        let mut total = b.scope("start", |b| sum.add(b, &Point::constant(start)));
         for (&j, &k) in j.iter().zip(k).skip(1).rev() {
             let opposite = xor(b, j, k);
             let term = sum.or(b, opposite, &difference).signed(b, j);
@@ -37,7 +61,7 @@ pub(crate) fn joint_multiple<C: Curve, const N: usize>(
     })
 }
 
-fn xor<F: ark_ff::PrimeField>(b: &mut Builder<F>, left: Bit<F>, right: Bit<F>) -> Bit<F> {
+fn xor<F: PrimeField>(b: &mut Builder<F>, left: Bit<F>, right: Bit<F>) -> Bit<F> {
     let xor = Bit::pinned(b.witness("opposite digits", Size::Bit));
     b.enforce("opposite digits", left * 2, right, left + right - xor);
     b.hint(move |frame| frame.set_bit(xor, frame.bit(left) != frame.bit(right)));

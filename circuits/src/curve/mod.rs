@@ -15,9 +15,9 @@ use ark_ec::short_weierstrass::SWCurveConfig;
 use ark_ff::PrimeField;
 
 pub(crate) use fixed_base::generator_multiple;
-pub(crate) use ladder::joint_multiple;
-pub(crate) use point::Point;
-pub(crate) use scalar::{assign_bits, enforce_below, enforce_multiple};
+pub(crate) use ladder::{joint_multiple, shifted_multiple};
+pub(crate) use point::{Point, quotient};
+pub(crate) use scalar::{assign_bits, constant_bits, enforce_below, enforce_multiple};
 
 /// A curve `y² = x³ + ax + b` over the prime field `F`.
 pub(crate) trait Curve: SWCurveConfig<BaseField = Self::F> {

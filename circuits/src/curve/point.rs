@@ -35,8 +35,17 @@ impl<C: Curve> Point<C> {
         Self { x: x.into(), y: y.into() }
     }
 
+    /// A point of the curve that is known when the circuit is built.
+    pub(crate) fn constant(point: Affine<C>) -> Self {
+        Self::trusted(Lc::constant(point.x), Lc::constant(point.y))
+    }
+
     pub(crate) fn x(&self) -> &Lc<C::F> {
         &self.x
+    }
+
+    pub(crate) fn y(&self) -> &Lc<C::F> {
+        &self.y
     }
 
     /// The value, for a hint. A dishonest one may be off the curve.

@@ -6,13 +6,13 @@
 //! *Accelerated Verification of ECDSA Signatures*). So the circuit proves
 //!
 //! ```text
-//! t·G = w·Q + v·R        t·r + w·h ≡ 0 (mod n)        0 < w, v < 2^129
+//! t·G = w·Q + v·R        t·r + w·h ≡ 0 (mod n)        0 < w, v < 2^130
 //! x(R) ∈ {r, r + n}      x(R) < p                     0 < r < n
 //! ```
 //!
-//! with half the ladder steps. Multiplying the first equation by `r/w` gives back the usual one, with
-//! `s = −v·r/w`, which is not zero: whoever knows a witness knows a signature. The sign of `R` is
-//! free, so `s` and `n − s` have the same witness.
+//! with half the ladder steps. Multiplying the first equation by `r/w` gives back the usual one,
+//! with `s = −v·r/w`, which is not zero: whoever knows a witness knows a signature. The sign of `R`
+//! is free, so a high `s` needs no special care.
 //!
 //! Every valid signature has a witness, unless its key or nonce was derived from the ladder's
 //! starting point. Nobody knows that point's logarithm, so no signer can do that.
@@ -133,8 +133,8 @@ fn nonce_point(
     })
 }
 
-/// `(w, R)`, or `(2w, 2R)` when `R = ±Q`, which the ladder cannot take. That only doubles the
-/// equation, and with it `s`'s numerator and denominator.
+/// `(w, R)`, or `(2w, 2R)` when `R = ±Q`, which the ladder cannot take. The second is the same
+/// equation with both `w` and `v` doubled, so it stands for the same `s`.
 fn apart_from_key(
     b: &mut Builder<F>,
     key: &P256Key,

@@ -1,0 +1,80 @@
+//! Ed25519's curve in short Weierstrass form, and the way between its points and their encodings.
+//!
+//! The point `(X, Y)` has the Montgomery coordinate `u = X − A/3`, and the Edwards coordinates
+//! `x = √−(A + 2)·u/Y` and `y = (u − 1)/(u + 1)` (RFC 7748, section 4.1).
+
+use ark_ec::CurveConfig;
+use ark_ec::short_weierstrass::{Affine, SWCurveConfig};
+use ark_ff::{BigInteger, Field, MontFp, PrimeField};
+use heirloom_curves::fields::{Ed25519Base as F, Ed25519Scalar};
+use heirloom_r1cs::{Bit, Builder, Lc};
+use num_bigint::BigUint;
+
+use crate::curve::{Curve, Point, enforce_below, quotient};
+
+/// The bits of `y`, then the parity of `x`.
+pub(super) const ENCODING_BITS: usize = 256;
+const Y_BITS: usize = ENCODING_BITS - 1;
+
+const THIRD_OF_A: F = MontFp!("0x2aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaad2451");
+/// `√−(A + 2)`.
+const X_SCALE: F = MontFp!("0x0f26edf460a006bbd27b08dc03fc4f7ec5a1d3d14b7d1a82cc6e04aaff457e06");
+
+pub(crate) struct Wei25519;
+
+impl CurveConfig for Wei25519 {
+    type BaseField = F;
+    type ScalarField = Ed25519Scalar;
+    const COFACTOR: &'static [u64] = &[8];
+    const COFACTOR_INV: Ed25519Scalar =
+        MontFp!("0x0600000000000000000000000000000007d39db37d1cdad06106e529e2dc2f79");
+}
+
+impl SWCurveConfig for Wei25519 {
+    const COEFF_A: F =
+        MontFp!("0x2aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa984914a144");
+    const COEFF_B: F =
+        MontFp!("0x7b425ed097b425ed097b425ed097b425ed097b425ed097b4260b5e9c7710c864");
+    const GENERATOR: Affine<Self> = Affine::new_unchecked(
+        MontFp!("0x2aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaad245a"),
+        MontFp!("0x5f51e65e475f794b1fe122d388b72eb36dc2b28192839e4dd6163a5d81312c14"),
+    );
+    type ZeroFlag = ();
+}
+
+impl Curve for Wei25519 {
+    type F = F;
+}
+
+/// The point that an encoding names, if it is canonical and `x ≠ 0`. That leaves out the identity
+/// and the point of order two.
+pub(super) fn decode_vartime(encoding: &BigUint) -> Option<Affine<Wei25519>> {
+    let mut y = encoding.clone();
+    y.set_bit(Y_BITS as u64, false);
+    let y = F::from_bigint(y.try_into().ok()?)?;
+    let u = (F::ONE + y) * (F::ONE - y).inverse()?;
+    let point = Affine::<Wei25519>::get_point_from_x_unchecked(u + THIRD_OF_A, false)?;
+    let x = X_SCALE * u * point.y.inverse()?;
+    Some(if x.into_bigint().is_odd() == encoding.bit(Y_BITS as u64) { point } else { -point })
+}
+
+/// Proves that `encoding` is the canonical encoding of `point`, which must have odd order.
+///
+/// Odd order gives `Y ≠ 0`, which pins `x`. The row for `y` pins it too, as `u − 1` and `u + 1`
+/// are not both zero.
+pub(super) fn enforce_encoding(b: &mut Builder<F>, point: &Point<Wei25519>, encoding: &[Bit<F>]) {
+    b.scope("encoding", |b| {
+        let (y, sign) = (&encoding[..Y_BITS], encoding[Y_BITS]);
+        let (always, prime) = (Bit::constant(true), BigUint::from(F::MODULUS));
+        let u = point.x() - Lc::constant(THIRD_OF_A);
+        enforce_below(b, "y is below the prime", always, y, &prime);
+        b.enforce("y", Lc::from_bits(y), &u + 1, &u - 1);
+
+        let x = quotient(b, "x", u.scale(X_SCALE), point.y().clone());
+        let upper = b.bits("x bit", Y_BITS - 1);
+        let x_bits = [&[sign], &upper[..]].concat();
+        b.enforce_equal("sign", x, Lc::from_bits(&x_bits));
+        b.hint(move |frame| frame.set_biguint(&upper, &(frame.get(x).to_biguint() >> 1)));
+        enforce_below(b, "x is below the prime", always, &x_bits, &prime);
+    });
+}
