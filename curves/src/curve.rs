@@ -10,11 +10,12 @@ use std::ops::{Add, AddAssign, Neg, Sub, SubAssign};
 use ark_ff::{AdditiveGroup, Field};
 
 use crate::Field256;
+use crate::fields::Inlined;
 
 /// The description of a group. It is unnameable outside the crate, which seals [`crate::Group`].
 pub trait Curve: Copy + Debug + Eq + Send + Sync + 'static {
     /// The field of coordinates.
-    type Base: Field256;
+    type Base: Inlined;
     /// The integers modulo the group's order.
     type Exponent: Field256;
     /// The group's name, which also separates its hashes from other groups'.
@@ -83,34 +84,33 @@ impl<C: Curve> Point<C> {
 
     /// dbl-1998-cmo-2: 4M + 6S, or 4M + 4S when `a = −3`. Infinity and order two give `z = 0`.
     pub(crate) fn double(&self) -> Self {
-        let zz = self.z.square();
+        let zz = self.z.squared();
+        let two_yy = self.y.squared().double();
         let slope = if C::A_IS_MINUS_THREE {
-            let third = (self.x - zz) * (self.x + zz);
+            let third = (self.x - zz).times(&(self.x + zz));
             third.double() + third
         } else {
-            let xx = self.x.square();
-            xx.double() + xx + C::COEFF_A * zz.square()
+            let xx = self.x.squared();
+            xx.double() + xx + zz.squared().times(&C::COEFF_A)
         };
-        let two_yy = self.y.square().double();
-        let s = (self.x * two_yy).double();
-        let z = (self.y * self.z).double();
-        let x = slope.square() - s.double();
-        Self { x, y: slope * (s - x) - two_yy.square().double(), z }
+        let s = two_yy.times(&self.x).double();
+        let z = self.y.times(&self.z).double();
+        let x = slope.squared() - s.double();
+        Self { x, y: (s - x).times(&slope) - two_yy.squared().double(), z }
     }
 
     /// Adds a point whose coordinates `(u, s)` are over the same denominator as `self`'s.
-    #[inline(always)]
     fn add_aligned(&self, u: C::Base, s: C::Base) -> Self {
         let (run, rise) = (u - self.x, s - self.y);
         if is_zero(&run) {
             return if is_zero(&rise) { self.double() } else { Self::INFINITY };
         }
-        let run_squared = run.square();
-        let z = self.z * run;
-        let run_cubed = run_squared * run;
-        let v = self.x * run_squared;
-        let x = rise.square() - run_cubed - v.double();
-        Self { x, y: rise * (v - x) - self.y * run_cubed, z }
+        let run_squared = run.squared();
+        let z = run.times(&self.z);
+        let run_cubed = run_squared.times(&run);
+        let v = run_squared.times(&self.x);
+        let x = rise.squared() - run_cubed - v.double();
+        Self { x, y: (v - x).times(&rise) - run_cubed.times(&self.y), z }
     }
 
     /// madd-2004-hmv: 8M + 3S.
@@ -146,9 +146,9 @@ impl<C: Curve> Point<C> {
 
 /// `(x·z², y·z³)`.
 #[inline(always)]
-fn scale<F: Field>(x: F, y: F, z: F) -> (F, F) {
-    let zz = z.square();
-    (x * zz, y * z * zz)
+fn scale<F: Inlined>(x: F, y: F, z: F) -> (F, F) {
+    let (zz, yz) = (z.squared(), y.times(&z));
+    (x.times(&zz), yz.times(&zz))
 }
 
 impl<C: Curve> Add for Point<C> {
@@ -164,7 +164,7 @@ impl<C: Curve> Add for Point<C> {
         }
         let (x, y) = scale(self.x, self.y, other.z);
         let (u, s) = scale(other.x, other.y, self.z);
-        Self { x, y, z: self.z * other.z }.add_aligned(u, s)
+        Self { x, y, z: self.z.times(&other.z) }.add_aligned(u, s)
     }
 }
 

@@ -33,6 +33,9 @@
 //!   values on the stack are not.
 //! - **Threads.** Large sums and tables use the current rayon pool. Small ones, and all of them
 //!   when the pool has one thread, run on the calling thread.
+//! - **Processors.** On x86-64, field multiplication uses BMI2 and ADX and batched additions use
+//!   AVX-512 IFMA, each chosen at run time. Those two modules hold all the unsafe code; each has a
+//!   portable twin that gives the same results and is tested against it.
 //! - **Panics.** No bytes can cause one. Slices whose lengths do not match are a caller's bug and
 //!   do panic, rather than dropping terms from a sum.
 

@@ -67,7 +67,7 @@ pub fn random_scalars<F: Field256>(count: usize) -> Zeroizing<Vec<F>> {
     scalars
 }
 
-pub(crate) fn limbs_of(bytes: &[u8; 32]) -> BigInt<4> {
+fn limbs_of(bytes: &[u8; 32]) -> BigInt<4> {
     let words = bytes.as_chunks().0;
     BigInt(std::array::from_fn(|i| u64::from_le_bytes(words[i])))
 }

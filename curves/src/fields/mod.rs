@@ -1,13 +1,17 @@
 //! The prime fields under and over the groups.
 //!
 //! Each is an ordinary arkworks field whose arithmetic is replaced by faster routines.
+//! `FftField::GENERATOR` is a quadratic non-residue, which is all that square roots need.
 
+mod inlined;
+mod inverse;
 pub(crate) mod portable;
 pub(crate) mod vartime;
 #[cfg(all(target_arch = "x86_64", target_pointer_width = "64"))]
 mod x86_64;
 
 use ark_ff::{BigInt, Fp256, MontBackend, MontConfig, MontFp};
+pub(crate) use inlined::Inlined;
 #[cfg(not(all(target_arch = "x86_64", target_pointer_width = "64")))]
 use portable as native;
 #[cfg(all(target_arch = "x86_64", target_pointer_width = "64"))]
@@ -62,10 +66,9 @@ macro_rules! field {
             }
 
             fn inverse(a: &$name) -> Option<$name> {
-                // The integer inverse of aR is 1/(aR); two multiplications by R² make it R/a.
-                let r_squared = $name::new_unchecked(Self::R2);
-                let inverse = vartime::invert(&a.0.0, &Self::MODULUS.0)?;
-                Some($name::new_unchecked(BigInt(inverse)) * r_squared * r_squared)
+                // In Montgomery form the operand is aR and its inverse R/a = R²/(aR).
+                let limbs = inverse::divide_vartime(&Self::R2.0, &a.0.0, &Self::MODULUS.0, Self::INV)?;
+                Some($name::new_unchecked(BigInt(limbs)))
             }
 
             #[inline]

@@ -1,29 +1,39 @@
-//! Inverses, squares and square roots, in time that depends on the operand.
+//! Squares and square roots, in time that depends on the operand.
+
+use std::hint::select_unpredictable;
 
 use ark_ff::{BigInt, BigInteger};
-use crypto_bigint::{JacobiSymbol, Odd, U256};
 
-use super::Limbs;
+use super::{Inlined, Limbs};
 use crate::Field256;
-use crate::scalar::{bytes_of, limbs_of};
 
-fn integer(limbs: &Limbs) -> U256 {
-    U256::from_le_slice(&bytes_of(limbs))
-}
-
-/// `1/a mod p` as plain integers.
-pub(super) fn invert(a: &Limbs, p: &Limbs) -> Option<Limbs> {
-    let p = Odd::new(integer(p)).into_option()?;
-    let inverse = integer(a).invert_odd_mod_vartime(&p).into_option()?;
-    Some(limbs_of(&inverse.to_le_bytes().into()).0)
-}
-
-/// Several times cheaper than trying to take the root.
-pub(crate) fn is_square<F: Field256>(a: &F) -> bool {
+/// The binary algorithm for the Jacobi symbol, several times cheaper than trying to take the root.
+pub(crate) fn is_square<F: Field256>(value: &F) -> bool {
+    let halves = |[a, b, c, d]: Limbs| {
+        (u128::from(c) | u128::from(d) << 64, u128::from(a) | u128::from(b) << 64)
+    };
     // The Montgomery factor 2^256 is a square, so it does not change the symbol.
-    Odd::new(integer(&F::MODULUS.0)).into_option().is_some_and(|p| {
-        !matches!(integer(&a.montgomery_limbs()).jacobi_symbol_vartime(&p), JacobiSymbol::MinusOne)
-    })
+    let (mut a, mut n) = (halves(value.montgomery_limbs()), halves(F::MODULUS.0));
+    // Bit 1 is set while the answer is the negative of (a | n).
+    let mut sign = 0;
+    while a != (0, 0) {
+        let zeros = (a.1 as u64 | 1 << 63).trailing_zeros();
+        a = (a.0 >> zeros, a.1 >> zeros | a.0 << 64 << (64 - zeros));
+        // (2 | n) = −1 when n ≡ ±3 mod 8.
+        sign ^= (n.1 as u32 ^ n.1 as u32 >> 1) & zeros << 1;
+        if a.1 % 2 == 1 {
+            // Reciprocity: swapping negates the symbol when both are 3 mod 4.
+            let swap = (a.0 < n.0) | (a.0 == n.0) & (a.1 < n.1);
+            sign ^= (a.1 & n.1) as u32 & u32::from(swap) << 1;
+            let pick = |x: (u128, u128), y: (u128, u128)| {
+                (select_unpredictable(swap, x.0, y.0), select_unpredictable(swap, x.1, y.1))
+            };
+            (a, n) = (pick(n, a), pick(a, n));
+            let (low, borrow) = a.1.overflowing_sub(n.1);
+            a = (a.0 - n.0 - u128::from(borrow), low);
+        }
+    }
+    sign & 2 == 0
 }
 
 /// Whether the canonical integer is odd, which is what every encoding here uses as a sign.
@@ -32,7 +42,7 @@ pub(crate) fn is_odd<F: Field256>(a: &F) -> bool {
 }
 
 /// The square root whose canonical integer is even.
-pub(crate) fn even_sqrt<F: Field256>(a: F) -> Option<F> {
+pub(crate) fn even_sqrt<F: Inlined>(a: F) -> Option<F> {
     let root = match F::MODULUS.0[0] % 8 {
         3 | 7 => pow(a, F::MODULUS >> 2) * a,
         5 => {
@@ -47,19 +57,19 @@ pub(crate) fn even_sqrt<F: Field256>(a: F) -> Option<F> {
 }
 
 /// Exponentiation with four-bit windows, which skips the long runs of zeros in the moduli.
-fn pow<F: Field256>(base: F, exponent: BigInt<4>) -> F {
+fn pow<F: Inlined>(base: F, exponent: BigInt<4>) -> F {
     let mut powers = [F::ONE; 16];
     for i in 1..16 {
-        powers[i] = powers[i - 1] * base;
+        powers[i] = powers[i - 1].times(&base);
     }
     let mut result = F::ONE;
     for window in (0..64).rev() {
         for _ in 0..4 {
-            result.square_in_place();
+            result = result.squared();
         }
         let digit = (exponent.0[window / 16] >> (window % 16 * 4)) % 16;
         if digit != 0 {
-            result *= powers[digit as usize];
+            result = result.times(&powers[digit as usize]);
         }
     }
     result

@@ -1,4 +1,4 @@
-//! The operations of [`portable`] in x86-64 assembly. This is the crate's only unsafe code.
+//! The operations of [`portable`] in x86-64 assembly.
 //!
 //! Addition and subtraction use baseline instructions. Multiplication uses BMI2 and ADX once they
 //! have been detected, and the portable routine otherwise. Nothing branches on an operand, and the

@@ -5,9 +5,10 @@ use std::hint::select_unpredictable;
 use ark_ff::{AdditiveGroup, Field};
 
 use crate::curve::{Affine, Curve, is_zero};
+use crate::fields::Inlined;
 
 /// Additions per inversion: enough to make it negligible, few enough to stay in cache.
-const BATCH: usize = 2048;
+const BATCH: usize = 1024;
 /// Points gathered at a time when summing lists.
 const GATHER: usize = 4096;
 
@@ -24,25 +25,48 @@ pub(super) fn fetch<C: Curve>(points: &[Affine<C>], entry: Entry) -> Affine<C> {
     Affine { x: point.x, y: select_unpredictable(entry % 2 == 1, -point.y, point.y) }
 }
 
-struct Pending<F> {
-    target: usize,
-    source: usize,
-    /// The slope's numerator times all earlier denominators; later, the slope.
-    slope: F,
-    /// The slope's denominator; later, the old x less the new.
-    run: F,
+/// The line through two finite points, or the tangent at one. It is not vertical: `run ≠ 0`.
+pub(crate) struct Chord<F> {
+    pub(crate) target: usize,
+    pub(crate) source: usize,
+    pub(crate) rise: F,
+    pub(crate) run: F,
 }
 
-/// A queue of additions within one slice, and the scratch space they need.
+/// Sets each chord's target to the sum of its two points, using the chords as scratch space.
+pub(crate) fn complete<C: Curve>(chords: &mut [Chord<C::Base>], points: &mut [Affine<C>]) {
+    // The loops are short so that neighbouring multiplications are independent and overlap.
+    let mut product = C::Base::ONE;
+    for Chord { rise, run, .. } in chords.iter_mut() {
+        *rise = product.times(rise);
+        product = product.times(run);
+    }
+    // No run is zero, so their product has an inverse.
+    let mut inverse = product.inverse().unwrap_or_default();
+    for Chord { rise: slope, run, .. } in chords.iter_mut().rev() {
+        *slope = inverse.times(slope);
+        inverse = inverse.times(run);
+    }
+    for Chord { target, source, rise: slope, run: gap } in chords.iter_mut() {
+        let old_x = points[*target].x;
+        let new_x = slope.squared() - (old_x + points[*source].x);
+        *gap = old_x - new_x;
+        points[*target].x = new_x;
+    }
+    for Chord { target, rise: slope, run: gap, .. } in chords.iter() {
+        let y = &mut points[*target].y;
+        *y = gap.times(slope) - *y;
+    }
+}
+
+/// A queue of additions within one slice.
 pub(super) struct Adder<C: Curve> {
-    pending: Vec<Pending<C::Base>>,
-    /// The product of the pending denominators.
-    product: C::Base,
+    pending: Vec<Chord<C::Base>>,
 }
 
 impl<C: Curve> Adder<C> {
     pub(super) fn new() -> Self {
-        Self { pending: Vec::with_capacity(BATCH), product: C::Base::ONE }
+        Self { pending: Vec::with_capacity(BATCH) }
     }
 
     /// Queues `points[target] += points[source]`, for any two points. The indices may be equal,
@@ -65,11 +89,10 @@ impl<C: Curve> Adder<C> {
                 points[target] = Affine::INFINITY;
                 return;
             }
-            let xx = p.x.square();
+            let xx = p.x.squared();
             rise = xx.double() + xx + C::COEFF_A;
         }
-        self.pending.push(Pending { target, source, slope: rise * self.product, run });
-        self.product = run * self.product;
+        self.pending.push(Chord { target, source, rise, run });
         if self.pending.len() == BATCH {
             self.flush(points);
         }
@@ -77,28 +100,15 @@ impl<C: Curve> Adder<C> {
 
     /// Completes the queued additions.
     pub(super) fn flush(&mut self, points: &mut [Affine<C>]) {
-        if self.pending.is_empty() {
-            return;
+        // Vectors need a few full groups to repay their eight separate inverses.
+        #[cfg(target_arch = "x86_64")]
+        if self.pending.len() >= 16 && super::ifma::try_complete(&self.pending, points) {
+            self.pending.clear();
         }
-        // No denominator is zero, so their product has an inverse.
-        let mut inverse = self.product.inverse().unwrap_or_default();
-        // Three short loops, so that neighbouring multiplications are independent and overlap.
-        for job in self.pending.iter_mut().rev() {
-            job.slope = inverse * job.slope;
-            inverse *= &job.run;
+        if !self.pending.is_empty() {
+            complete(&mut self.pending, points);
+            self.pending.clear();
         }
-        for job in &mut self.pending {
-            let old_x = points[job.target].x;
-            let new_x = job.slope.square() - (old_x + points[job.source].x);
-            job.run = old_x - new_x;
-            points[job.target].x = new_x;
-        }
-        for job in &self.pending {
-            let y = &mut points[job.target].y;
-            *y = job.slope * job.run - *y;
-        }
-        self.pending.clear();
-        self.product = C::Base::ONE;
     }
 
     /// Sums consecutive lists of entries. List `i` is `entries[bounds[i]..bounds[i + 1]]`.

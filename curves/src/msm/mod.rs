@@ -1,7 +1,9 @@
 //! Variable-time multiplication: one-off sums here, precomputed tables in [`tables`].
 
-mod adder;
+pub(crate) mod adder;
 mod buckets;
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod ifma;
 mod tables;
 mod term;
 
@@ -17,7 +19,7 @@ use crate::Group;
 use crate::curve::{Affine, Curve, Point};
 
 /// Below this many terms, interleaving beats buckets.
-const FEW_TERMS: usize = 16;
+const FEW_TERMS: usize = 12;
 /// The additions that make handing work to another thread worthwhile.
 const ADDITIONS_PER_THREAD: usize = 1024;
 

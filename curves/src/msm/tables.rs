@@ -158,7 +158,7 @@ impl<G: Group> MultiBaseTable<G> {
 
 /// Every signed byte's multiple of one base at every position, so that a product is 32 additions.
 ///
-/// It takes 256 KiB and about as long to build as ten plain multiplications.
+/// It takes 256 KiB and at most as long to build as ten plain multiplications.
 pub struct FixedBaseTable<G: Group> {
     /// Entry `128·w + i` is `(i + 1)·256^w` times the base.
     multiples: Vec<Affine<G>>,
@@ -197,7 +197,7 @@ impl<G: Group> FixedBaseTable<G> {
         G::from_curve_point(points.fold(Point::INFINITY, |sum, point| sum.add_affine(&point)))
     }
 
-    /// `k · base` for each `k`, at about half the cost of one call each.
+    /// `k · base` for each `k`, with the additions batched.
     pub fn mul_many_vartime(&self, ks: &[G::Scalar]) -> Vec<G::Point> {
         // The five inversions of a batch outweigh what a few scalars would save.
         if ks.len() < 8 {

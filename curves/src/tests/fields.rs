@@ -1,7 +1,7 @@
 use ark_ff::{BigInt, Fp256, MontBackend, MontConfig};
 use num_bigint::BigUint;
 
-use super::{edge_values, seeded};
+use super::{edge_values, operands, seeded};
 use crate::fields::*;
 use crate::scalar::bytes_of;
 use crate::{Field256, decode_scalar, encode_scalar, random_scalars};
@@ -25,15 +25,6 @@ super::suite!(
 fn integer<F: Field256>(x: F) -> BigUint {
     assert!(BigInt(x.montgomery_limbs()) < F::MODULUS, "not fully reduced");
     x.into()
-}
-
-/// Edge values, and values whose Montgomery limbs are edges, as those stress the carries.
-fn operands<F: Field256>() -> Vec<F> {
-    let edges = edge_values::<F>();
-    let as_limbs = edges.iter().map(|x| F::from_montgomery_limbs(x.into_bigint().0));
-    let words = [0, 1 << 63, u64::MAX];
-    let patterns = (0..81).map(|i| [1, 3, 9, 27].map(|place| words[i / place % 3]));
-    as_limbs.chain(patterns.map(F::from_montgomery_limbs)).chain(edges.clone()).collect()
 }
 
 fn arithmetic_matches_big_integers<F: Field256>() {
@@ -69,9 +60,9 @@ fn portable_arithmetic_matches_the_native_path<F: Field256>() {
     }
 }
 
-fn inverses_and_roots_match_big_integers<F: Field256>() {
+fn inverses_and_roots_match_big_integers<F: Inlined>() {
     let p: BigUint = F::MODULUS.into();
-    for a in [operands::<F>(), seeded(300)].concat() {
+    for a in [operands::<F>(), seeded(1000)].concat() {
         assert_eq!(a.inverse().map(integer), integer(a).modinv(&p));
         let is_square = integer(a).modpow(&(&p >> 1), &p) != &p - 1u8;
         assert_eq!(vartime::is_square(&a), is_square);

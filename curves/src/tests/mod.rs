@@ -1,5 +1,6 @@
 //! One suite for every field and one for every group, against slow and obvious models.
 
+mod chords;
 mod fields;
 mod groups;
 mod msm;
@@ -47,6 +48,15 @@ fn edge_values<F: Field256>() -> Vec<F> {
     let powers = [0, 7, 32, 63, 64, 128, 192, 224, 255].map(|bit| BigUint::from(1u8) << bit);
     let centres = powers.into_iter().chain([half]).map(F::from);
     centres.flat_map(|x| [x - F::ONE, x, x + F::ONE, -x]).chain(seeded(8)).collect()
+}
+
+/// Edge values, and values whose Montgomery limbs are edges, as those stress the carries.
+fn operands<F: Field256>() -> Vec<F> {
+    let edges = edge_values::<F>();
+    let as_limbs = edges.iter().map(|x| F::from_montgomery_limbs(x.into_bigint().0));
+    let words = [0, 1 << 63, u64::MAX];
+    let patterns = (0..81).map(|i| [1, 3, 9, 27].map(|place| words[i / place % 3]));
+    as_limbs.chain(patterns.map(F::from_montgomery_limbs)).chain(edges.clone()).collect()
 }
 
 /// Double-and-add, the twin of every faster multiplication.

@@ -54,7 +54,7 @@ fn on_one_and_three_threads(check: impl Fn() + Sync) {
 }
 
 fn full_width_sums_match_the_plain_sum<G: Group>() {
-    for count in [0, 1, 2, 15, 16, 70, 600] {
+    for count in [0, 1, 2, 11, 12, 70, 300] {
         let random = seeded::<G::Scalar>(count);
         let edges = edge_values().into_iter().cycle().take(count).collect();
         let sparse =

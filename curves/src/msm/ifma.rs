@@ -1,0 +1,234 @@
+//! Completes affine additions eight at a time with AVX-512's 52-bit multiplier.
+//!
+//! Every exceptional case is settled before a [`Chord`] is made, so this is only arithmetic. The
+//! unsafe code is one call after detecting the extension, and two casts between arrays and vectors.
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+use std::marker::PhantomData;
+use std::mem::transmute;
+
+use ark_ff::Field;
+
+use super::adder::Chord;
+use crate::curve::{Affine, Curve};
+use crate::fields::Inlined;
+
+const MASK: u64 = (1 << 52) - 1;
+
+/// Does what [`super::adder::complete`] does and returns true, if the processor can.
+pub(crate) fn try_complete<C: Curve>(chords: &[Chord<C::Base>], points: &mut [Affine<C>]) -> bool {
+    let available = is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512ifma");
+    if available {
+        // SAFETY: both extensions were just detected.
+        unsafe { complete(chords, points) };
+    }
+    available
+}
+
+/// One value for each of the eight lanes, written out so that no closure hides it from inlining.
+macro_rules! lanes {
+    (|$lane:ident| $value:expr) => { lanes!($lane, $value, 0 1 2 3 4 5 6 7) };
+    ($lane:ident, $value:expr, $($i:literal)*) => { [$({ let $lane: usize = $i; $value }),*] };
+}
+
+/// Repeats a statement for each of the five digits, which keeps them all in registers.
+macro_rules! digits {
+    (|$digit:ident| $body:expr) => { digits!($digit, $body, 0 1 2 3 4) };
+    ($digit:ident, $body:expr, $($i:literal)*) => { $({ let $digit: usize = $i; $body; })* };
+}
+
+#[target_feature(enable = "avx512f,avx512ifma")]
+fn complete<C: Curve>(chords: &[Chord<C::Base>], points: &mut [Affine<C>]) {
+    // Each lane runs Montgomery's trick on its own. A short last group repeats its last chord,
+    // which is harmless because a group is read in full before any of it is written.
+    let mut product = Lanes::of([&C::Base::ONE; 8]);
+    let mut saved = Vec::with_capacity(chords.len().div_ceil(8));
+    for group in chords.chunks(8) {
+        let group = lanes!(|i| &group[i.min(group.len() - 1)]);
+        let run = Lanes::of(lanes!(|i| &group[i].run));
+        saved.push((Lanes::of(lanes!(|i| &group[i].rise)).mul(&product), run));
+        product = product.mul(&run);
+    }
+
+    // `mul` divides by 2^260 where the field divides by 2^256. The factors cancel between the two
+    // passes but for one of 16, so scaling by 64 yields four times each slope, and then `mul`
+    // gives the true product of two operands that are both four times too large.
+    let mut inverses = product.canonical().store();
+    ark_ff::serial_batch_inversion_and_mul(&mut inverses, &C::Base::from(64u64));
+    let mut inverse = Lanes::of(inverses.each_ref());
+    for (slope, run) in saved.iter_mut().rev() {
+        *slope = slope.mul(&inverse);
+        inverse = inverse.mul(run);
+    }
+
+    let p = Lanes::<C::Base>::modulus();
+    for (group, (slope, _)) in chords.chunks(8).zip(&saved) {
+        let group = lanes!(|i| &group[i.min(group.len() - 1)]);
+        let x1 = Lanes::of(lanes!(|i| &points[group[i].target].x));
+        let y1 = Lanes::of(lanes!(|i| &points[group[i].target].y));
+        let x2 = Lanes::of(lanes!(|i| &points[group[i].source].x));
+        // Operands below 2p give products below 1.25p, so x is in 0..3.25p before reduction.
+        let x = slope.mul(slope).add(&p).add(&p).sub(&x1).sub(&x2).canonical();
+        // The second factor is below 8p, so the product is below 2p and y is in 0..3p.
+        let gap = x1.add(&p).sub(&x);
+        let gap = gap.add(&gap);
+        let y = slope.mul(&gap.add(&gap).carry()).add(&p).sub(&y1).canonical();
+        let (x, y) = (x.store(), y.store());
+        for (i, chord) in group.iter().enumerate() {
+            points[chord.target] = Affine { x: x[i], y: y[i] };
+        }
+    }
+}
+
+/// Eight integers in base 2^52. After `add` and `sub`, digits are signed and may be a few bits
+/// too long, until `carry`.
+#[derive(Clone, Copy)]
+struct Lanes<F>([__m512i; 5], PhantomData<F>);
+
+impl<F: Inlined> Lanes<F> {
+    const MODULUS: [u64; 5] = {
+        let [a, b, c, d] = F::MODULUS.0;
+        [a, a >> 52 | b << 12, b >> 40 | c << 24, c >> 28 | d << 36, d >> 16]
+    };
+
+    #[inline]
+    #[target_feature(enable = "avx512f")]
+    fn modulus() -> Self {
+        let mut p = [splat(0); 5];
+        digits!(|i| p[i] = splat(Self::MODULUS[i] & MASK));
+        Self(p, PhantomData)
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx512f")]
+    fn of(values: [&F; 8]) -> Self {
+        // SAFETY: both types are 256 bytes of plain integers.
+        let rows: [__m512i; 4] = unsafe { transmute(lanes!(|i| values[i].montgomery_limbs())) };
+        let [a, b, c, d] = deinterleave(deinterleave(rows));
+        let digits = [
+            low_bits(a),
+            low_bits(_mm512_or_si512(_mm512_srli_epi64::<52>(a), _mm512_slli_epi64::<12>(b))),
+            low_bits(_mm512_or_si512(_mm512_srli_epi64::<40>(b), _mm512_slli_epi64::<24>(c))),
+            low_bits(_mm512_or_si512(_mm512_srli_epi64::<28>(c), _mm512_slli_epi64::<36>(d))),
+            _mm512_srli_epi64::<16>(d),
+        ];
+        Self(digits, PhantomData)
+    }
+
+    /// The inverse of `of`, for canonical values.
+    #[inline]
+    #[target_feature(enable = "avx512f")]
+    fn store(&self) -> [F; 8] {
+        let [a, b, c, d, e] = self.0;
+        let limbs = [
+            _mm512_or_si512(a, _mm512_slli_epi64::<52>(b)),
+            _mm512_or_si512(_mm512_srli_epi64::<12>(b), _mm512_slli_epi64::<40>(c)),
+            _mm512_or_si512(_mm512_srli_epi64::<24>(c), _mm512_slli_epi64::<28>(d)),
+            _mm512_or_si512(_mm512_srli_epi64::<36>(d), _mm512_slli_epi64::<16>(e)),
+        ];
+        // SAFETY: both types are 256 bytes of plain integers.
+        let rows: [[u64; 4]; 8] = unsafe { transmute(interleave(interleave(limbs))) };
+        lanes!(|i| F::from_reduced_limbs(rows[i]))
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx512f")]
+    fn add(mut self, other: &Self) -> Self {
+        digits!(|i| self.0[i] = _mm512_add_epi64(self.0[i], other.0[i]));
+        self
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx512f")]
+    fn sub(mut self, other: &Self) -> Self {
+        digits!(|i| self.0[i] = _mm512_sub_epi64(self.0[i], other.0[i]));
+        self
+    }
+
+    /// Brings the first four digits into `0..2^52`. The last then has the value's sign.
+    #[inline]
+    #[target_feature(enable = "avx512f")]
+    fn carry(mut self) -> Self {
+        for i in 0..4 {
+            self.0[i + 1] = _mm512_add_epi64(self.0[i + 1], _mm512_srai_epi64::<52>(self.0[i]));
+            self.0[i] = low_bits(self.0[i]);
+        }
+        self
+    }
+
+    /// Reduces a value in `0..4p`.
+    #[inline]
+    #[target_feature(enable = "avx512f")]
+    fn canonical(self) -> Self {
+        let p = Self::modulus();
+        self.carry().sub_if_fits(&p.add(&p)).sub_if_fits(&p)
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx512f")]
+    fn sub_if_fits(mut self, other: &Self) -> Self {
+        let difference = self.sub(other).carry();
+        let fits = _mm512_cmpge_epi64_mask(difference.0[4], splat(0));
+        digits!(|i| self.0[i] = _mm512_mask_mov_epi64(self.0[i], fits, difference.0[i]));
+        self
+    }
+
+    /// A value congruent to `self·other / 2^260` and below that plus p, from carried operands in
+    /// `0..2^260`. A column gains at most twenty 52-bit terms and a carry, so none overflows.
+    #[inline]
+    #[target_feature(enable = "avx512f,avx512ifma")]
+    fn mul(&self, other: &Self) -> Self {
+        let p = Self::modulus();
+        let mut columns = [splat(0); 10];
+        macro_rules! add_row {
+            ($i:ident, $word:expr, $row:expr) => {
+                digits!(|j| {
+                    columns[$i + j] = _mm512_madd52lo_epu64(columns[$i + j], $word, $row[j]);
+                    columns[$i + j + 1] =
+                        _mm512_madd52hi_epu64(columns[$i + j + 1], $word, $row[j]);
+                })
+            };
+        }
+        digits!(|i| {
+            add_row!(i, self.0[i], other.0);
+            let multiple = _mm512_madd52lo_epu64(splat(0), columns[i], splat(F::MONTGOMERY_INV));
+            add_row!(i, multiple, p.0);
+            columns[i + 1] = _mm512_add_epi64(columns[i + 1], _mm512_srli_epi64::<52>(columns[i]));
+        });
+        let [_, _, _, _, _, high @ ..] = columns;
+        Self(high, PhantomData).carry()
+    }
+}
+
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn splat(value: u64) -> __m512i {
+    _mm512_set1_epi64(value as i64)
+}
+
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn low_bits(value: __m512i) -> __m512i {
+    _mm512_and_si512(value, splat(MASK))
+}
+
+/// Of 32 words, puts those at even places first. Done twice, it turns eight rows into four columns.
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn deinterleave([a, b, c, d]: [__m512i; 4]) -> [__m512i; 4] {
+    let even = _mm512_setr_epi64(0, 2, 4, 6, 8, 10, 12, 14);
+    let odd = _mm512_setr_epi64(1, 3, 5, 7, 9, 11, 13, 15);
+    let pick = _mm512_permutex2var_epi64;
+    [pick(a, even, b), pick(c, even, d), pick(a, odd, b), pick(c, odd, d)]
+}
+
+/// The inverse of [`deinterleave`].
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn interleave([a, b, c, d]: [__m512i; 4]) -> [__m512i; 4] {
+    let low = _mm512_setr_epi64(0, 8, 1, 9, 2, 10, 3, 11);
+    let high = _mm512_setr_epi64(4, 12, 5, 13, 6, 14, 7, 15);
+    let pick = _mm512_permutex2var_epi64;
+    [pick(a, low, c), pick(a, high, c), pick(b, low, d), pick(b, high, d)]
+}
