@@ -36,3 +36,26 @@ impl<F: PrimeField, P: Phase> Builder<F, P> {
         run
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use heirloom_curves::fields::P256Base as F;
+
+    use crate::{Bit, Builder};
+
+    #[test]
+    fn a_run_holds_the_same_word_as_its_bits() {
+        const WORD: u64 = 0xfedc_ba98_7654_3211;
+        for width in [0, 1, 7, 8, 13, 32, 64] {
+            let mut b = Builder::<F>::new();
+            let run = b.bit_run("run", width);
+            b.hint(move |frame| frame.set_run(run, WORD));
+            let circuit = b.finish().unwrap();
+            let witness = circuit.simulate(circuit.inputs()).unwrap();
+
+            let bits: Vec<_> = run.vars().map(Bit::pinned).collect();
+            let expected = (u128::from(WORD) % (1 << width)) as u64;
+            assert_eq!([witness.root().run(run), witness.root().word(&bits)], [expected; 2]);
+        }
+    }
+}

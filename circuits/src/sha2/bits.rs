@@ -121,24 +121,25 @@ pub(super) fn xor2_row<F: PrimeField>(b: &mut Builder<F>, [x, y]: [Var<F>; 2], z
     b.enforce("xor", combine([(2, x)]), y, combine([(1, x), (1, y), (-1, z)]));
 }
 
-/// `z = x ⊕ y ⊕ w`. The second factor is in `±1..=±3`.
+/// `z = x ⊕ y ⊕ w`, as `(5z − 4x + 3y)·s = 15z − 18x + 17y + 10w` for `s = 4y + 5w − 3x`.
+///
+/// The factor of `z` is `5(s − 3)`, and `s` is one of −3, 0, 1, 2, 4, 5, 6 and 9. The prover
+/// evaluates `A` and `B` in every block, so the row is chosen to have few terms there.
 pub(super) fn xor3_row<F: PrimeField>(b: &mut Builder<F>, [x, y, w]: [Var<F>; 3], z: Var<F>) {
     b.enforce(
         "xor",
-        combine([(2, x), (2, y), (7, w), (1, z)]),
-        combine([(1, Var::ONE), (1, x), (1, y), (-4, w)]),
-        combine([(6, x), (6, y), (-24, w)]),
+        combine([(-4, x), (3, y), (5, z)]),
+        combine([(-3, x), (4, y), (5, w)]),
+        combine([(-18, x), (17, y), (10, w), (15, z)]),
     );
 }
 
-/// `z` is the majority of `x`, `y` and `w`. The second factor is in `±2..=±4`.
+/// `z` is the majority of `x`, `y` and `w`, as `(4z − s)·s = 6z − s` for `s = x + y + w`.
+///
+/// The factor of `z` is `4s − 6`, which is ±2 or ±6.
 pub(super) fn majority_row<F: PrimeField>(b: &mut Builder<F>, [x, y, w]: [Var<F>; 3], z: Var<F>) {
-    b.enforce(
-        "vote",
-        combine([(-9, w), (1, y), (1, x), (1, z)]),
-        combine([(-4, Var::ONE), (6, w), (1, y), (1, x)]),
-        combine([(-18, w), (-3, y), (-3, x)]),
-    );
+    let minus_sum_plus = |factor| combine([(-1, w), (-1, y), (-1, x), (factor, z)]);
+    b.enforce("vote", minus_sum_plus(4), combine([(1, w), (1, y), (1, x)]), minus_sum_plus(6));
 }
 
 /// `z = if e { f } else { g }`.

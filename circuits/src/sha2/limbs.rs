@@ -48,6 +48,7 @@ impl LimbWidths {
 /// The rows that one block's reduced words take, and the widths of their tables.
 fn word_costs(shape: &Shape, max_width: u32) -> (usize, BTreeSet<u32>) {
     let working = shape.big_sigma.map(|sigma| (sigma.to_vec(), shape.rounds));
+    // Thirteen words of the schedule meet only `σ0`, thirteen only `σ1`, and those between both.
     let schedule = [(1, 13), (16, shape.rounds - 29), (shape.rounds - 3, 13)];
     let schedule = schedule.map(|(typical, count)| (schedule_moves(shape, typical), count));
     let (mut rows, mut tables) = (0, BTreeSet::new());

@@ -11,6 +11,8 @@ mod sum;
 #[cfg(test)]
 mod tests;
 
+use std::marker::PhantomData;
+
 use ark_ff::PrimeField;
 use heirloom_r1cs::{Builder, Lc, Template};
 
@@ -46,19 +48,13 @@ pub struct Hasher<F> {
     encoding: HashEncoding,
     expected_blocks: Option<usize>,
     template: Option<Template>,
-    field: std::marker::PhantomData<fn() -> F>,
+    field: PhantomData<fn() -> F>,
 }
 
 impl<F: PrimeField> Hasher<F> {
     /// A hasher that has added nothing to any circuit yet.
     pub fn new(function: HashFunction, encoding: HashEncoding) -> Self {
-        Self {
-            function,
-            encoding,
-            expected_blocks: None,
-            template: None,
-            field: Default::default(),
-        }
+        Self { function, encoding, expected_blocks: None, template: None, field: PhantomData }
     }
 
     /// Sizes the lookup tables for this many [blocks](HashFunction::blocks) in all, instead of
