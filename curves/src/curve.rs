@@ -252,3 +252,9 @@ impl<C: Curve> Debug for Point<C> {
         Self::normalize(&[*self])[0].fmt(f)
     }
 }
+
+impl<C: Curve> zeroize::Zeroize for Point<C> {
+    fn zeroize(&mut self) {
+        [&mut self.x, &mut self.y, &mut self.z].into_iter().for_each(zeroize::Zeroize::zeroize);
+    }
+}

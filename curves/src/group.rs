@@ -26,6 +26,7 @@ pub trait Group: Curve {
         + AddAssign
         + SubAssign
         + Sum
+        + zeroize::Zeroize
         + From<Self::Affine>;
     /// An element, possibly the identity, in the form for storing and encoding.
     type Affine: Copy + Eq + Debug + Send + Sync + Neg<Output = Self::Affine>;

@@ -1,0 +1,162 @@
+//! Computes `a` and `b` for every constraint.
+
+use heirloom_curves::Field256;
+use heirloom_r1cs::{Block, Circuit, Value, Values, Witness};
+use rayon::prelude::*;
+use zeroize::Zeroizing;
+
+use super::Evaluated;
+use super::field_rows::{FieldRows, Run};
+use super::integer_rows::{IntegerRows, IntegerRun, LONGEST_RUN};
+use crate::layout::{GROUP, Layout, Region, bound};
+
+/// The general rows evaluated as one parallel task.
+const GENERAL_RUN: usize = 1 << 10;
+
+/// The `A` and `B` sides of some rows, alternating, with coefficients of type `T`.
+struct Program<T> {
+    terms: Vec<(u32, T)>,
+    /// Where each side begins, and lastly where the final one ends.
+    starts: Vec<u32>,
+}
+
+impl<T> Program<T> {
+    fn new<F: Field256>(block: &Block<F>, rows: &[u32], convert: impl Fn(Value<F>) -> T) -> Self {
+        let mut program = Self { terms: Vec::new(), starts: vec![0] };
+        for &row in rows {
+            for matrix in &block.matrices()[..2] {
+                let terms = matrix.row(row as usize).iter();
+                let factor = |number: u32| convert(block.coefficients()[number as usize]);
+                program.terms.extend(terms.map(|term| (term.slot, factor(term.coefficient))));
+                program.starts.push(program.terms.len() as u32);
+            }
+        }
+        program
+    }
+
+    fn rows(&self) -> usize {
+        self.starts.len() / 2
+    }
+
+    /// The two sides of at most `count` rows from `first` on.
+    fn sides(&self, first: usize, count: usize) -> impl Iterator<Item = [&[(u32, T)]; 2]> {
+        let starts = self.starts[2 * first..].windows(3).step_by(2).take(count);
+        starts.map(|at| [0, 1].map(|side| &self.terms[at[side] as usize..at[side + 1] as usize]))
+    }
+}
+
+struct RegionPrograms<F> {
+    small: Program<i32>,
+    general: Program<Factor<F>>,
+    /// The largest magnitude of each slot for which the small rows stay small.
+    bounds: Vec<u64>,
+}
+
+#[derive(Clone, Copy)]
+enum Factor<F> {
+    One,
+    MinusOne,
+    Other(F),
+}
+
+pub(crate) struct RowPrograms<F>(Vec<RegionPrograms<F>>);
+
+impl<F: Field256> RowPrograms<F> {
+    pub(crate) fn new(circuit: &Circuit<F>, layout: &Layout) -> Self {
+        let compile = |region: &Region| {
+            let block = &circuit.blocks()[region.block];
+            let small = |factor: Value<F>| factor.to_int().unwrap_or_default() as i32;
+            let general = |factor| match factor {
+                Value::Int(1) => Factor::One,
+                Value::Int(-1) => Factor::MinusOne,
+                other => Factor::Other(other.to_field()),
+            };
+            RegionPrograms {
+                small: Program::new(block, &region.small_rows, small),
+                general: Program::new(block, &region.general_rows, general),
+                bounds: block
+                    .slots()
+                    .iter()
+                    .map(|slot| bound(slot.size).unwrap_or(u64::MAX))
+                    .collect(),
+            }
+        };
+        Self(layout.regions.par_iter().map(compile).collect())
+    }
+
+    pub(super) fn evaluate(&self, layout: &Layout, witness: &Witness<F>) -> Evaluated<F> {
+        let instances = layout.regions.par_iter().zip(&self.0).enumerate().flat_map(
+            |(position, (region, programs))| {
+                witness.instances(region.block).par_iter().enumerate().map(
+                    move |(instance, values)| programs.evaluate(position, region, instance, values),
+                )
+            },
+        );
+        let (integers, fields): (Vec<_>, Vec<_>) = instances.unzip();
+        (
+            IntegerRows(integers.into_iter().flatten().collect()),
+            FieldRows::new(fields.into_iter().flatten().collect()),
+        )
+    }
+}
+
+impl<F: Field256> RegionPrograms<F> {
+    fn evaluate(
+        &self,
+        position: usize,
+        region: &Region,
+        instance: usize,
+        values: &Values<F>,
+    ) -> (Vec<IntegerRun>, Vec<Run<F>>) {
+        let (start, integers) = (region.start(instance), values.integers());
+        let within_bounds =
+            integers.iter().zip(&self.bounds).all(|(value, &bound)| value.unsigned_abs() <= bound);
+        let mut elements = Zeroizing::new(Vec::new());
+        if self.general.rows() > 0 || !within_bounds {
+            elements.extend((0..integers.len()).map(|slot| values.at(slot).to_field()));
+        }
+        let general = |&(slot, factor): &(u32, Factor<F>)| match factor {
+            Factor::One => elements[slot as usize],
+            Factor::MinusOne => -elements[slot as usize],
+            Factor::Other(_) if integers[slot as usize] == 0 => F::ZERO,
+            Factor::Other(factor) => factor * elements[slot as usize],
+        };
+        let mut runs = field_runs(&self.general, start + region.general_start(), general);
+        if !within_bounds {
+            // A size is only a promise. Where it is broken, the small rows take the field path.
+            let small = |&(slot, factor): &(u32, i32)| F::from(factor) * elements[slot as usize];
+            runs.extend(field_runs(&self.small, start, small));
+            return (Vec::new(), runs);
+        }
+
+        let integer_run = |first: usize| {
+            let count = LONGEST_RUN.min(self.small.rows() - first);
+            let term = |&(slot, factor): &(u32, i32)| factor * integers[slot as usize] as i32;
+            let mut rows = Zeroizing::new(vec![[0; 2]; count.next_multiple_of(GROUP)]);
+            for (row, sides) in rows.iter_mut().zip(self.small.sides(first, count)) {
+                *row = sides.map(|terms| terms.iter().map(term).sum());
+            }
+            IntegerRun { region: position, instance, place: first, start: start + first, rows }
+        };
+        (
+            (0..self.small.rows()).into_par_iter().step_by(LONGEST_RUN).map(integer_run).collect(),
+            runs,
+        )
+    }
+}
+
+fn field_runs<F: Field256, T: Sync>(
+    program: &Program<T>,
+    start: usize,
+    term: impl Fn(&(u32, T)) -> F + Sync,
+) -> Vec<Run<F>> {
+    let run = |first: usize| {
+        let mut rows = Zeroizing::new(Vec::with_capacity(GENERAL_RUN.min(program.rows() - first)));
+        for sides in program.sides(first, GENERAL_RUN) {
+            let [a, b]: [F; 2] = sides.map(|terms| terms.iter().map(&term).sum());
+            rows.push([a, b, a * b]);
+        }
+        Run { start: start + first, rows }
+    };
+    (0..program.rows()).into_par_iter().step_by(GENERAL_RUN).map(run).collect()
+}
