@@ -44,7 +44,8 @@ pub(crate) fn shifted_multiple<C: Curve>(
 pub(crate) fn joint_multiple<C: Curve, const N: usize>(
     b: &mut Builder<C::F>,
     start: Affine<C>,
-    [(j, p), (k, q)]: [(&[Bit<C::F>; N], &Point<C>); 2],
+    [j, k]: [&[Bit<C::F>; N]; 2],
+    [p, q]: [&Point<C>; 2],
 ) -> Point<C> {
     b.scope("joint ladder", |b| {
         let (sum, difference) = b.scope("table", |b| (p.add(b, q), p.add(b, &q.negated())));

@@ -112,7 +112,7 @@ fn joint_ladder_matches_native_arithmetic_on_every_small_pair() {
         let broken = run(6, &pair.into(), |b, bits| {
             let [j, k]: [[_; 3]; 2] = [0, 3].map(|at| std::array::from_fn(|i| bits[at + i]));
             let (p, q) = (constant(1), constant(100));
-            let sum = joint_multiple(b, multiple(10_000), [(&j, &p), (&k, &q)]);
+            let sum = joint_multiple(b, multiple(10_000), [&j, &k], [&p, &q]);
             sum.enforce_equal(b, &constant(pair % 8 + pair / 8 * 100 + 40_000));
         });
         assert_eq!(broken, [""; 0], "{pair}");
@@ -186,4 +186,20 @@ fn congruence_holds_over_the_integers_and_not_only_in_the_field() {
     assert!(quotient < p);
     forge_number(&circuit, &mut inputs, "quotient", &quotient);
     assert_eq!(broken(&circuit, inputs), ["congruence/column"]);
+}
+
+#[test]
+fn gadgets_refuse_shapes_that_their_arguments_do_not_cover() {
+    let refusal = |gadget: fn(&mut Builder<F>, &[Bit<F>])| {
+        let mut b = Builder::new();
+        let bits = b.bits("input", 8 * 88);
+        gadget(&mut b, &bits);
+        b.finish().err().unwrap().to_string()
+    };
+    let long = refusal(|b, bits| drop(shifted_multiple(b, &bits[..256], &constant(1))));
+    assert!(long.contains("exceptional"));
+    let crowded = refusal(|b, bits| enforce_multiple(b, &[[bits, bits]], &3u8.into()));
+    assert!(crowded.contains("too large"));
+    let identity = refusal(|b, bits| drop(generator_multiple(b, &bits[..8], multiple(2).into())));
+    assert!(identity.contains("identity"));
 }

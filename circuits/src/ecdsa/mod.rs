@@ -92,7 +92,7 @@ pub fn verify_ecdsa(b: &mut Builder<F>, key: &P256Key, digest: &[Bit<F>]) -> Ecd
         let start = ladder_start();
         let offset = start * Scalar::from(2).pow([FACTOR_BITS as u64 - 1]);
         let left = generator_multiple(b, &t, offset);
-        let right = joint_multiple(b, start, [(&w, &key.point), (v, &nonce)]);
+        let right = joint_multiple(b, start, [&w, v], [&key.point, &nonce]);
         b.scope("equation", |b| left.enforce_equal(b, &right));
         signature
     })
