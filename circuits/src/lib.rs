@@ -32,6 +32,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod bigint;
 mod curve;
 pub mod ecdsa;
 pub mod ed25519;
