@@ -46,6 +46,8 @@ mod lc;
 mod run;
 mod solver;
 mod template;
+#[cfg(test)]
+mod tests;
 mod value;
 
 pub use bit::Bit;
