@@ -38,6 +38,7 @@ pub mod ecdsa;
 pub mod ed25519;
 
 mod message;
+pub mod rsa;
 mod sha2;
 
 pub use self::message::{Message, MessageError};

@@ -92,16 +92,21 @@ impl<F: PrimeField> NumberInput<F> {
         self.number.clone()
     }
 
-    /// Gives the number its value, with no check that it fits.
+    /// Gives the number its value. A secret that does not fit fails its range check.
     pub fn assign(&self, inputs: &mut Inputs<'_, F>, value: &BigUint) {
-        self.digits.spell(value.clone().into()).for_each(|(digit, value)| inputs.set(digit, value));
+        // A far larger value could wrap around the field, to a top digit that is in range.
+        let value = value.clone().min(BigUint::from(1u8) << self.bits());
+        self.digits.spell(value.into()).for_each(|(digit, value)| inputs.set(digit, value));
     }
 
     /// What a [`public`](Self::public) number adds to the public inputs, or `None` if `value` has
     /// too many bits.
     pub fn public_inputs(&self, value: &BigUint) -> Option<Vec<F>> {
-        let bits: usize = self.digits.0.iter().map(|&(_, bits)| bits).sum();
         let limbs = self.digits.spell(value.clone().into()).map(|(_, limb)| limb.to_field());
-        (value.bits() <= bits as u64).then(|| limbs.collect())
+        (value.bits() <= self.bits() as u64).then(|| limbs.collect())
+    }
+
+    fn bits(&self) -> usize {
+        self.digits.0.iter().map(|&(_, bits)| bits).sum()
     }
 }

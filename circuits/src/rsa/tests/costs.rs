@@ -1,0 +1,45 @@
+use heirloom_lookups::{Costs, finish};
+use heirloom_r1cs::Builder;
+
+use super::{F, Statement, rsa_2048};
+use crate::HashFunction::Sha256;
+use crate::rsa::RsaPadding::Pkcs1;
+use crate::rsa::{RsaPublicKey, verify_rsa};
+use crate::{HashEncoding, Hasher, Message};
+
+#[test]
+fn the_exponentiation_of_rsa_2048_takes_at_most_18_000_rows_with_its_tables() {
+    let cost = Statement::new(rsa_2048(Pkcs1), Sha256, &Costs::ROWS).unwrap().circuit.cost();
+    assert!(cost.of("tables").rows > 0);
+    assert!(cost.of("exponentiation").rows + cost.of("tables").rows <= 18_000);
+}
+
+#[test]
+fn without_tables_rsa_needs_no_challenge() {
+    for costs in [Costs::BITS_ONLY, Costs::DORIAN] {
+        assert_eq!(
+            Statement::new(rsa_2048(Pkcs1), Sha256, &costs).unwrap().circuit.challenges(),
+            0
+        );
+    }
+}
+
+#[test]
+fn rs256_over_64_bytes_takes_at_most_46_139_rows() {
+    let mut b = Builder::<F>::new();
+    let key = RsaPublicKey::public(&mut b, rsa_2048(Pkcs1), &Costs::ROWS);
+    let message = Message::hidden(&mut b, 64);
+    let mut hasher = Hasher::new(Sha256, HashEncoding::Lookup);
+    let digest = hasher.digest(&mut b, &message);
+    verify_rsa(&mut b, &mut hasher, &key, &digest);
+    let rows = finish(b, &Costs::ROWS).unwrap().0.rows();
+    assert!(rows <= 46_139, "{rows}");
+}
+
+#[test]
+fn on_dorian_a_multiplication_is_a_template_with_one_full_width_value_a_point() {
+    let circuit = Statement::new(rsa_2048(Pkcs1), Sha256, &Costs::DORIAN).unwrap().circuit;
+    let (multiplications, points) = (17, 33);
+    assert_eq!(circuit.blocks()[2].instances(), multiplications);
+    assert_eq!(circuit.cost().of("rsa").full, multiplications * points);
+}
