@@ -59,7 +59,7 @@ pub(super) fn pss<F: PrimeField>(
         b.fail(format!("a salt of {salt_len} bytes is longer than the {longest} that fit"));
         return Vec::new();
     };
-    let (seed, masked_salt) = copy_from(b, power, digest.bytes().len(), salt_len);
+    let (seed, masked_salt) = copy_from(b, power, hasher.function().digest_bytes(), salt_len);
     let mask = mgf1(b, hasher, &seed, parameters.masked_len(hasher.function()));
 
     let mut salted = vec![Lc::zero(); 8];

@@ -1,11 +1,9 @@
-use heirloom_lookups::{Costs, finish};
-use heirloom_r1cs::Builder;
+use heirloom_lookups::Costs;
 
 use super::{F, Statement, rsa_2048};
+use crate::HashEncoding::Lookup;
 use crate::HashFunction::Sha256;
 use crate::rsa::RsaPadding::Pkcs1;
-use crate::rsa::{RsaPublicKey, verify_rsa};
-use crate::{HashEncoding, Hasher, Message};
 
 #[test]
 fn the_exponentiation_of_rsa_2048_takes_at_most_18_000_rows_with_its_tables() {
@@ -26,13 +24,8 @@ fn without_tables_rsa_needs_no_challenge() {
 
 #[test]
 fn rs256_over_64_bytes_takes_at_most_46_139_rows() {
-    let mut b = Builder::<F>::new();
-    let key = RsaPublicKey::public(&mut b, rsa_2048(Pkcs1), &Costs::ROWS);
-    let message = Message::hidden(&mut b, 64);
-    let mut hasher = Hasher::new(Sha256, HashEncoding::Lookup);
-    let digest = hasher.digest(&mut b, &message);
-    verify_rsa(&mut b, &mut hasher, &key, &digest);
-    let rows = finish(b, &Costs::ROWS).unwrap().0.rows();
+    let statement = Statement::<F>::build(rsa_2048(Pkcs1), Sha256, Lookup, 64, &Costs::ROWS);
+    let rows = statement.unwrap().circuit.rows();
     assert!(rows <= 46_139, "{rows}");
 }
 

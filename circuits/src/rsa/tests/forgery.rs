@@ -75,6 +75,23 @@ fn forged_values_break_their_own_constraints() {
 }
 
 #[test]
+fn a_mask_from_a_seed_other_than_the_hash_breaks_only_their_comparison() {
+    let parameters = rsa_2048(Pss { salt_len: 0 });
+    let (statement, key, honest) = signed(parameters, &Costs::DORIAN);
+    // With no salt, the masked part depends on the seed alone.
+    let mut encoded = encode(parameters, Sha256, b"other");
+    let hash = encoded.len() - 33..encoded.len() - 1;
+    let seed: Vec<u8> = encoded.splice(hash.clone(), honest[hash].iter().copied()).collect();
+    let mut cheat = statement.inputs(&key.modulus, &key.sign_raw(&encoded));
+    for (wire, byte) in statement.circuit.wires("seed").into_iter().zip(seed) {
+        cheat.forge(wire, move |_| F::from(byte));
+    }
+    let failures = statement.failures(cheat);
+    assert!(!failures.is_empty());
+    assert!(failures.iter().all(|failure| failure.is("seed is the hash")));
+}
+
+#[test]
 fn a_signature_plus_the_modulus_breaks_only_the_comparison() {
     let (statement, key, encoded) = signed(rsa_2048(Pkcs1), &Costs::DORIAN);
     let shifted = key.sign_raw(&encoded) + &key.modulus;

@@ -3,6 +3,7 @@ mod forgery;
 mod native;
 mod signer;
 
+use ark_ff::PrimeField;
 use heirloom_lookups::{Costs, finish};
 use heirloom_r1cs::{Builder, Circuit, Error, Failure, Inputs};
 use num_bigint::BigUint;
@@ -21,23 +22,35 @@ fn rsa_2048(padding: RsaPadding) -> RsaParameters {
     RsaParameters::new(2048, 65537, padding).unwrap()
 }
 
-struct Statement {
+struct Statement<F: PrimeField> {
     circuit: Circuit<F>,
     message: Message<F>,
     key: RsaPublicKey<F>,
     signature: RsaSignature<F>,
 }
 
-impl Statement {
+impl Statement<F> {
     fn new(
         parameters: RsaParameters,
         function: HashFunction,
         costs: &Costs,
     ) -> Result<Self, Error> {
+        Self::build(parameters, function, HashEncoding::Bits, MESSAGE.len(), costs)
+    }
+}
+
+impl<F: PrimeField> Statement<F> {
+    fn build(
+        parameters: RsaParameters,
+        function: HashFunction,
+        encoding: HashEncoding,
+        capacity: usize,
+        costs: &Costs,
+    ) -> Result<Self, Error> {
         let mut b = Builder::new();
-        let message = Message::hidden(&mut b, MESSAGE.len());
+        let message = Message::hidden(&mut b, capacity);
         let key = RsaPublicKey::public(&mut b, parameters, costs);
-        let mut hasher = Hasher::new(function, HashEncoding::Bits);
+        let mut hasher = Hasher::new(function, encoding);
         let digest = hasher.digest(&mut b, &message);
         let signature = verify_rsa(&mut b, &mut hasher, &key, &digest);
         Ok(Self { circuit: finish(b, costs)?.0, message, key, signature })
@@ -61,12 +74,12 @@ impl Statement {
 }
 
 /// A statement over SHA-256, a key for it and the encoding of the message.
-fn signed(parameters: RsaParameters, costs: &Costs) -> (Statement, Key, Vec<u8>) {
+fn signed(parameters: RsaParameters, costs: &Costs) -> (Statement<F>, Key, Vec<u8>) {
     let statement = Statement::new(parameters, Sha256, costs).unwrap();
     (statement, Key::new(parameters, 1), encode(parameters, Sha256, MESSAGE))
 }
 
-fn breaks(failures: &[Failure<F>], gadget: &str) -> bool {
+fn breaks<F: PrimeField>(failures: &[Failure<F>], gadget: &str) -> bool {
     failures.iter().any(|failure| failure.is_in(gadget))
 }
 
@@ -138,10 +151,31 @@ fn parameters_out_of_range_are_refused_by_name() {
 
 #[test]
 fn a_digest_from_another_hash_function_fails_the_build() {
-    let mut b = Builder::<F>::new();
-    let key = RsaPublicKey::public(&mut b, rsa_2048(Pkcs1), &Costs::DORIAN);
-    let digest = Hasher::new(Sha512, HashEncoding::Bits).digest(&mut b, &Message::fixed(vec![]));
-    verify_rsa(&mut b, &mut Hasher::new(Sha256, HashEncoding::Bits), &key, &digest);
-    let error = finish(b, &Costs::DORIAN).err().unwrap();
-    assert!(error.to_string().contains("another hash function"));
+    for padding in [Pkcs1, Pss { salt_len: 0 }] {
+        let mut b = Builder::<F>::new();
+        let key = RsaPublicKey::public(&mut b, rsa_2048(padding), &Costs::DORIAN);
+        let digest =
+            Hasher::new(Sha512, HashEncoding::Bits).digest(&mut b, &Message::fixed(vec![]));
+        verify_rsa(&mut b, &mut Hasher::new(Sha256, HashEncoding::Bits), &key, &digest);
+        let error = finish(b, &Costs::DORIAN).err().unwrap();
+        assert!(error.to_string().contains("another hash function"));
+    }
+}
+
+#[test]
+fn both_paddings_verify_over_the_scalars_of_bls12_381() {
+    let cases = [
+        (2048, Pss { salt_len: 32 }, HashEncoding::Lookup, Costs::ROWS),
+        (3072, Pkcs1, HashEncoding::Bits, Costs::BITS_ONLY),
+        (4096, Pkcs1, HashEncoding::Bits, Costs::DORIAN),
+    ];
+    for (bits, padding, encoding, costs) in cases {
+        let parameters = RsaParameters::new(bits, 3, padding).unwrap();
+        let statement =
+            Statement::<ark_bls12_381::Fr>::build(parameters, Sha256, encoding, 8, &costs).unwrap();
+        let key = Key::new(parameters, 1);
+        let sign = |message| key.sign_raw(&encode(parameters, Sha256, message));
+        assert_eq!(statement.check(&key.modulus, &sign(MESSAGE)), []);
+        assert!(breaks(&statement.check(&key.modulus, &sign(b"other")), "encoded message"));
+    }
 }
