@@ -8,8 +8,7 @@ use std::time::Duration;
 use ark_ff::{Field, UniformRand};
 use criterion::Criterion;
 use heirloom_curves::{
-    FixedBaseTable, Group, MultiBaseTable, SubsetTable, T256, T25519, msm_small_vartime,
-    msm_vartime,
+    FixedBaseTable, Group, SubsetTable, T256, T25519, msm_small_vartime, msm_vartime,
 };
 use rand_chacha::ChaCha8Rng;
 use rand_core::{RngCore, SeedableRng};
@@ -28,7 +27,6 @@ fn kernels<G: Group>(criterion: &mut Criterion) {
     let mut encoding = Vec::new();
     G::encode(&bases[0], &mut encoding);
     let subsets = SubsetTable::<G>::new(&bases);
-    let multi = MultiBaseTable::<G>::new(&bases);
     let fixed = FixedBaseTable::<G>::new(&bases[0]);
 
     let mut group = criterion.benchmark_group(G::NAME);
@@ -53,8 +51,6 @@ fn kernels<G: Group>(criterion: &mut Criterion) {
     bench!("msm/1024 of 32 bits", msm_small_vartime::<G>(&bases, &small));
     bench!("subset table/build", SubsetTable::<G>::new(&bases));
     bench!("subset table/600 rows", subsets.sum_rows_vartime(&bits));
-    bench!("multi-base table/build", MultiBaseTable::<G>::new(&bases));
-    bench!("multi-base table/1024", multi.msm_vartime(&scalars));
     bench!("fixed-base table/build", FixedBaseTable::<G>::new(&bases[0]));
     bench!("fixed-base table/600", fixed.mul_many_vartime(&scalars[..ROWS]));
     group.finish();

@@ -113,7 +113,7 @@ impl<G: Group> Dorian<G> {
                 }
             }
             *commitment += msm_small_vartime::<G>(&generators.columns[..small.len()], &small);
-            *commitment += tables.full.msm_vartime(&full);
+            *commitment += generators.commit_vartime(&full);
         });
         commitments
     }

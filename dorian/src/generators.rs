@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use heirloom_curves::{FixedBaseTable, Group, MultiBaseTable, SubsetTable};
+use heirloom_curves::{FixedBaseTable, Group, SubsetTable, msm_vartime};
 use rayon::prelude::*;
 
 use crate::layout::SPARE_GENERATORS;
@@ -18,7 +18,6 @@ pub(crate) struct Generators<G: Group> {
 
 pub(crate) struct Tables<G: Group> {
     pub(crate) bits: SubsetTable<G>,
-    pub(crate) full: MultiBaseTable<G>,
     pub(crate) blinding: FixedBaseTable<G>,
 }
 
@@ -45,10 +44,15 @@ impl<G: Group> Generators<G> {
         Self { width, columns, blinding, tables: OnceLock::new() }
     }
 
+    /// `⟨scalars, columns⟩`. Tables of shifted generators would save a fifth of this, and cost as
+    /// much to build as five proofs save.
+    pub(crate) fn commit_vartime(&self, scalars: &[G::Scalar]) -> G::Point {
+        msm_vartime::<G>(&self.columns[..scalars.len()], scalars)
+    }
+
     pub(crate) fn tables(&self) -> &Tables<G> {
         crate::cached(&self.tables, || Tables {
             bits: SubsetTable::new(&self.columns[..self.width]),
-            full: MultiBaseTable::new(&self.columns),
             blinding: FixedBaseTable::new(&self.blinding),
         })
     }

@@ -43,7 +43,7 @@ pub(crate) fn prove_vartime<G: Group>(
     let tables = generators.tables();
     let randomness = random_scalars::<G::Scalar>(vector.len() + 1);
     let (mask, mask_blinding) = (&randomness[1..], randomness[0]);
-    let commitment = tables.full.msm_vartime(mask) + tables.blinding.mul_vartime(&mask_blinding);
+    let commitment = generators.commit_vartime(mask) + tables.blinding.mul_vartime(&mask_blinding);
     channel.send_points::<G>(b"mask", &[commitment]);
     channel.send_scalars(b"mask value", &[dot(&functional, mask)]);
     let c: G::Scalar = channel.challenge(b"c");
@@ -55,7 +55,7 @@ pub(crate) fn prove_vartime<G: Group>(
 /// The rest of the opening. `masked` is uniform, so nothing here has to hide it.
 ///
 /// The generators are never folded. After `k` halvings each is a sum of `2^k` original ones with
-/// the `factors` as coefficients, and the tables take a cross term over those directly.
+/// the `factors` as coefficients, and a cross term is taken over those directly.
 pub(crate) fn prove_masked<G: Group>(
     channel: &mut Sender<'_>,
     generators: &Generators<G>,
@@ -63,7 +63,7 @@ pub(crate) fn prove_masked<G: Group>(
     mut functional: Vec<G::Scalar>,
     mut masked: Vec<G::Scalar>,
 ) {
-    let (table, len) = (&generators.tables().full, masked.len());
+    let len = masked.len();
     let mut factors = vec![G::Scalar::from(1u64)];
     for _ in 0..folds {
         let half = masked.len() / 2;
@@ -77,7 +77,7 @@ pub(crate) fn prove_masked<G: Group>(
                     .zip(entries)
                     .for_each(|(scalar, &entry)| *scalar = entry * factor);
             }
-            table.msm_vartime(&scalars)
+            generators.commit_vartime(&scalars)
         };
         let cross_terms: Vec<_> = [(low, half), (high, 0)].par_iter().map(cross_term).collect();
         channel.send_points::<G>(b"cross terms", &cross_terms);

@@ -152,6 +152,6 @@ impl<G: Group> Dorian<G> {
         pads[a + 3] = pads[a] * pads[a + 1];
         let mut placed = Zeroizing::new(vec![G::Scalar::ZERO; self.layout.width + pads.len()]);
         placed[self.layout.width..].copy_from_slice(&pads);
-        (pads, Zeroizing::new(vec![self.generators().tables().full.msm_vartime(&placed)]))
+        (pads, Zeroizing::new(vec![self.generators().commit_vartime(&placed)]))
     }
 }

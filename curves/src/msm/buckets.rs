@@ -32,7 +32,7 @@ pub(super) fn sum_windows<C: Curve>(
 }
 
 /// `2^(width·sets)·high + Σ 2^(width·set)·digit·points[index]` over `(set, index, digit)`.
-pub(super) fn accumulate<C: Curve>(
+fn accumulate<C: Curve>(
     adder: &mut Adder<C>,
     points: &[Affine<C>],
     digits: impl Iterator<Item = (usize, usize, i32)> + Clone,

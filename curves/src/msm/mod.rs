@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use ark_ff::BigInteger;
 use rayon::prelude::*;
-pub use tables::{FixedBaseTable, MultiBaseTable, SubsetTable};
+pub use tables::{FixedBaseTable, SubsetTable};
 use term::{Term, longest, window_count};
 use zeroize::Zeroizing;
 

@@ -4,8 +4,8 @@ use ark_ff::PrimeField;
 use zeroize::Zeroizing;
 
 use super::adder::{Adder, Entry, entry, fetch};
+use super::share;
 use super::term::{Term, window_count};
-use super::{buckets, share};
 use crate::Group;
 use crate::curve::{Affine, Point};
 
@@ -90,69 +90,6 @@ impl<G: Group> SubsetTable<G> {
                 .filter(|(_, byte)| **byte != 0)
                 .map(|(i, &byte)| entry(256 * i + usize::from(byte), false))
         })
-    }
-}
-
-/// Each base times every power of `2^width`, so that a sum is one pass over one set of buckets.
-///
-/// Building it takes some 250 doublings a base, and each use saves about a dozen additions a base
-/// over [`msm_vartime`](crate::msm_vartime). It pays for itself after a few dozen uses.
-pub struct MultiBaseTable<G: Group> {
-    width: usize,
-    /// Entry `windows·i + w` is `2^(width·w)` times base i.
-    multiples: Vec<Affine<G>>,
-}
-
-impl<G: Group> MultiBaseTable<G> {
-    /// Builds the table.
-    pub fn new(bases: &[G::Affine]) -> Self {
-        let bases = G::curve_points(bases);
-        // Weighting buckets double suits uses in which only half of the scalars are non-zero.
-        let cost = |&width: &usize| digit_count::<G>(width) * bases.len() + (1 << width);
-        let width = (1..=16).min_by_key(cost).unwrap_or(1);
-        let windows = digit_count::<G>(width);
-        let parts = share(bases.len(), 256, |part| {
-            let mut current = bases[part].to_vec();
-            let mut multiples = vec![Affine::INFINITY; windows * current.len()];
-            let mut adder = Adder::new();
-            for window in 0..windows {
-                for _ in 0..if window == 0 { 0 } else { width } {
-                    (0..current.len()).for_each(|i| adder.add(&mut current, i, i));
-                    adder.flush(&mut current);
-                }
-                for (row, point) in multiples.chunks_mut(windows).zip(&current) {
-                    row[window] = *point;
-                }
-            }
-            multiples
-        });
-        Self { width, multiples: join(parts) }
-    }
-
-    /// `Σ scalars[i]·bases[i]` over the first `scalars.len()` bases. Zero scalars and zero digits
-    /// cost no additions.
-    ///
-    /// # Panics
-    ///
-    /// If there are more scalars than bases.
-    pub fn msm_vartime(&self, scalars: &[G::Scalar]) -> G::Point {
-        let (width, windows) = (self.width, digit_count::<G>(self.width));
-        assert!(scalars.len() <= self.multiples.len() / windows, "more scalars than bases");
-        let terms = Term::list(scalars, Term::new);
-        let parts = share(terms.len(), windows, |part| {
-            let digits = terms[part].iter().flat_map(|term| {
-                (0..windows).map(move |w| (0, windows * term.index + w, term.digit(width, w)))
-            });
-            buckets::accumulate(
-                &mut Adder::new(),
-                &self.multiples,
-                digits,
-                width,
-                1,
-                Point::INFINITY,
-            )
-        });
-        G::from_curve_point(parts.into_iter().sum())
     }
 }
 

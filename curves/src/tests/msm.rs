@@ -3,8 +3,8 @@ use rand_core::RngCore;
 
 use super::{edge_values, plain_mul, rng, seeded};
 use crate::{
-    FixedBaseTable, Group, MultiBaseTable, P256, Ristretto, SubsetTable, T256, T25519,
-    msm_small_vartime, msm_vartime,
+    FixedBaseTable, Group, P256, Ristretto, SubsetTable, T256, T25519, msm_small_vartime,
+    msm_vartime,
 };
 
 super::suite!(groups: [

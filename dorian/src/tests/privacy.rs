@@ -80,7 +80,7 @@ fn simulate(dorian: &Dorian<T256>, public_inputs: &[F], oracle: &Programmed) -> 
     let c: F = channel.challenge(b"c");
     let (masked, blinding) = (random_scalars::<F>(layout.opened_len()), random_scalars::<F>(1)[0]);
     let commitment = msm_vartime::<T256>(&statement.points, &statement.weights);
-    let mask = generators.tables().full.msm_vartime(&masked)
+    let mask = generators.commit_vartime(&masked)
         + generators.tables().blinding.mul_vartime(&blinding)
         - T256::mul_vartime(&commitment, &c);
     channel.send_points::<T256>(b"mask", &[mask]);
