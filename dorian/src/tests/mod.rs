@@ -1,10 +1,12 @@
+mod cheating;
 mod circuits;
+mod order;
 mod privacy;
 mod soundness;
 mod spartan;
 mod textbook;
 
-use heirloom_curves::{Group, P256, Ristretto, T256};
+use heirloom_curves::{Group, P256, Ristretto, T256, T25519};
 use heirloom_r1cs::Inputs;
 
 use self::circuits::{Chain, Shape};
@@ -34,6 +36,7 @@ fn honest_proofs_verify<G: Group>() {
 #[test]
 fn honest_proofs_verify_in_every_group() {
     honest_proofs_verify::<T256>();
+    honest_proofs_verify::<T25519>();
     honest_proofs_verify::<P256>();
     honest_proofs_verify::<Ristretto>();
 }
