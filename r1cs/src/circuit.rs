@@ -13,6 +13,13 @@ pub struct Wire {
     pub(crate) slot: u32,
 }
 
+impl Wire {
+    /// The instance of its block.
+    pub fn instance(self) -> usize {
+        self.instance as usize
+    }
+}
+
 /// A finished constraint system, with the hints that solve it.
 pub struct Circuit<F: PrimeField> {
     blocks: Vec<Block<F>>,
@@ -87,6 +94,14 @@ impl<F: PrimeField> Circuit<F> {
     /// The path of a wire: its gadgets and its own name.
     pub fn name_of(&self, wire: Wire) -> String {
         self.labels.path(self.blocks[wire.block as usize].slots[wire.slot as usize].label)
+    }
+
+    /// The path of every constraint, in the order of [`FlatCircuit::rows`](crate::FlatCircuit::rows).
+    pub fn constraint_names(&self) -> impl Iterator<Item = String> + '_ {
+        self.blocks.iter().flat_map(move |block| {
+            let labels = (0..block.instances).flat_map(|_| &block.row_labels);
+            labels.map(|&label| self.labels.path(label))
+        })
     }
 
     /// The round in which a wire is committed.
