@@ -253,6 +253,12 @@ impl<C: Curve> Debug for Point<C> {
     }
 }
 
+impl<C: Curve> zeroize::Zeroize for Affine<C> {
+    fn zeroize(&mut self) {
+        [&mut self.x, &mut self.y].into_iter().for_each(zeroize::Zeroize::zeroize);
+    }
+}
+
 impl<C: Curve> zeroize::Zeroize for Point<C> {
     fn zeroize(&mut self) {
         [&mut self.x, &mut self.y, &mut self.z].into_iter().for_each(zeroize::Zeroize::zeroize);

@@ -29,13 +29,13 @@
 //!   on their operands, nor does [`encode_scalar`]. Comparison, inversion, square roots, decoding and
 //!   all operations on points are variable-time. Functions that take a scalar or a label say so with
 //!   `vartime` in their names. Long-term secrets go through [`ConstantTimeGroup`].
-//! - **Memory.** Heap copies of scalars and their digits are zeroised. Intermediate points and
-//!   values on the stack are not.
+//! - **Memory.** Heap copies of scalars, of their digits and of the table entries that they select
+//!   are zeroised. Slopes, partial sums and values on the stack are not.
 //! - **Threads.** Large sums and tables use the current rayon pool. Small ones, and all of them
 //!   when the pool has one thread, run on the calling thread.
 //! - **Processors.** On x86-64, field multiplication uses BMI2 and ADX and batched additions use
-//!   AVX-512 IFMA, each chosen at run time. Those two modules hold all the unsafe code; each has a
-//!   portable twin that gives the same results and is tested against it.
+//!   AVX-512 IFMA, each chosen at run time. Each has a portable twin that gives the same results
+//!   and is tested against it. One module, `x86_64`, holds all of the workspace's unsafe code.
 //! - **Panics.** No bytes can cause one. Slices whose lengths do not match are a caller's bug and
 //!   do panic, rather than dropping terms from a sum.
 
@@ -48,6 +48,8 @@ mod msm;
 mod scalar;
 #[cfg(test)]
 mod tests;
+#[cfg(all(target_arch = "x86_64", target_pointer_width = "64"))]
+mod x86_64;
 
 pub use constant_time::ConstantTimeGroup;
 pub use curve::{Affine, Point};

@@ -4,13 +4,14 @@ use std::fmt;
 
 use ark_ff::PrimeField;
 use sha2::{Digest, Sha256};
+use zeroize::Zeroize;
 
 use crate::label::{contains, ends_with};
 use crate::{Block, Circuit, Error, Inputs, Term, Value, Values, Witness};
 
 /// A constraint that a witness breaks. It prints its place, never its values.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Failure<F> {
+pub struct Failure<F: PrimeField> {
     path: String,
     instance: usize,
     row: usize,
@@ -44,13 +45,19 @@ impl<F: PrimeField> Failure<F> {
     }
 }
 
-impl<F> fmt::Display for Failure<F> {
+impl<F: PrimeField> Drop for Failure<F> {
+    fn drop(&mut self) {
+        self.sides.iter_mut().zeroize();
+    }
+}
+
+impl<F: PrimeField> fmt::Display for Failure<F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} (row {} of instance {})", self.path, self.row, self.instance)
     }
 }
 
-impl<F> fmt::Debug for Failure<F> {
+impl<F: PrimeField> fmt::Debug for Failure<F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }

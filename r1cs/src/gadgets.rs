@@ -82,7 +82,11 @@ impl<F: PrimeField, P: Phase> Builder<F, P> {
             let targets = bits.clone();
             b.hint(move |frame| match frame.eval(&value) {
                 Value::Int(int) if int >= 0 => frame.set_word(&targets, int as u64),
-                wide => frame.set_biguint(&targets, &wide.to_biguint()),
+                wide => {
+                    let number = wide.to_field().into_bigint();
+                    let words = targets.chunks(64).zip(number.as_ref());
+                    words.for_each(|(bits, &word)| frame.set_word(bits, word));
+                }
             });
             bits
         })

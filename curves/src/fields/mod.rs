@@ -7,17 +7,16 @@ mod inlined;
 mod inverse;
 pub(crate) mod portable;
 pub(crate) mod vartime;
-#[cfg(all(target_arch = "x86_64", target_pointer_width = "64"))]
-mod x86_64;
 
 use ark_ff::{BigInt, Fp256, MontBackend, MontConfig, MontFp};
 pub(crate) use inlined::Inlined;
 #[cfg(not(all(target_arch = "x86_64", target_pointer_width = "64")))]
 use portable as native;
-#[cfg(all(target_arch = "x86_64", target_pointer_width = "64"))]
-use x86_64 as native;
 
-type Limbs = [u64; 4];
+#[cfg(all(target_arch = "x86_64", target_pointer_width = "64"))]
+use crate::x86_64 as native;
+
+pub(crate) type Limbs = [u64; 4];
 
 /// Declares a field from its modulus, a quadratic non-residue `g`, and `g` raised to the odd part
 /// of `p − 1`.

@@ -3,6 +3,7 @@
 use std::hint::select_unpredictable;
 
 use ark_ff::{AdditiveGroup, Field};
+use zeroize::Zeroizing;
 
 use crate::curve::{Affine, Curve, is_zero};
 use crate::fields::Inlined;
@@ -101,8 +102,8 @@ impl<C: Curve> Adder<C> {
     /// Completes the queued additions.
     pub(super) fn flush(&mut self, points: &mut [Affine<C>]) {
         // Vectors need a few full groups to repay their eight separate inverses.
-        #[cfg(target_arch = "x86_64")]
-        if self.pending.len() >= 16 && super::ifma::try_complete(&self.pending, points) {
+        #[cfg(all(target_arch = "x86_64", target_pointer_width = "64"))]
+        if self.pending.len() >= 16 && crate::x86_64::try_complete(&self.pending, points) {
             self.pending.clear();
         }
         if !self.pending.is_empty() {
@@ -119,7 +120,9 @@ impl<C: Curve> Adder<C> {
         bounds: &[usize],
     ) -> Vec<Affine<C>> {
         let mut sums = Vec::with_capacity(bounds.len() - 1);
-        let mut gathered = Vec::with_capacity(entries.len().min(GATHER));
+        // A gathered point of a public table spells the secret digit that chose it.
+        let longest = bounds.windows(2).map(|pair| pair[1] - pair[0]).fold(GATHER, usize::max);
+        let mut gathered = Zeroizing::new(Vec::with_capacity(entries.len().min(longest)));
         let mut unfinished = Vec::new();
         let mut rest = bounds;
         while let [offset, ends @ ..] = rest

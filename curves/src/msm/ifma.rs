@@ -1,30 +1,18 @@
 //! Completes affine additions eight at a time with AVX-512's 52-bit multiplier.
 //!
-//! Every exceptional case is settled before a [`Chord`] is made, so this is only arithmetic. The
-//! unsafe code is one call after detecting the extension, and two casts between arrays and vectors.
-#![allow(unsafe_code)]
+//! Every exceptional case is settled before a [`Chord`] is made, so this is only arithmetic.
 
 use std::arch::x86_64::*;
 use std::marker::PhantomData;
-use std::mem::transmute;
 
 use ark_ff::Field;
 
 use super::adder::Chord;
 use crate::curve::{Affine, Curve};
 use crate::fields::Inlined;
+use crate::x86_64::{from_vectors, to_vectors};
 
 const MASK: u64 = (1 << 52) - 1;
-
-/// Does what [`super::adder::complete`] does and returns true, if the processor can.
-pub(crate) fn try_complete<C: Curve>(chords: &[Chord<C::Base>], points: &mut [Affine<C>]) -> bool {
-    let available = is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512ifma");
-    if available {
-        // SAFETY: both extensions were just detected.
-        unsafe { complete(chords, points) };
-    }
-    available
-}
 
 /// One value for each of the eight lanes, written out so that no closure hides it from inlining.
 macro_rules! lanes {
@@ -38,8 +26,9 @@ macro_rules! digits {
     ($digit:ident, $body:expr, $($i:literal)*) => { $({ let $digit: usize = $i; $body; })* };
 }
 
+/// Does what [`super::adder::complete`] does.
 #[target_feature(enable = "avx512f,avx512ifma")]
-fn complete<C: Curve>(chords: &[Chord<C::Base>], points: &mut [Affine<C>]) {
+pub(crate) fn complete<C: Curve>(chords: &[Chord<C::Base>], points: &mut [Affine<C>]) {
     // Each lane runs Montgomery's trick on its own. A short last group repeats its last chord,
     // which is harmless because a group is read in full before any of it is written.
     let mut product = Lanes::of([&C::Base::ONE; 8]);
@@ -103,8 +92,7 @@ impl<F: Inlined> Lanes<F> {
     #[inline]
     #[target_feature(enable = "avx512f")]
     fn of(values: [&F; 8]) -> Self {
-        // SAFETY: both types are 256 bytes of plain integers.
-        let rows: [__m512i; 4] = unsafe { transmute(lanes!(|i| values[i].montgomery_limbs())) };
+        let rows = to_vectors(lanes!(|i| values[i].montgomery_limbs()));
         let [a, b, c, d] = deinterleave(deinterleave(rows));
         let digits = [
             low_bits(a),
@@ -127,8 +115,7 @@ impl<F: Inlined> Lanes<F> {
             _mm512_or_si512(_mm512_srli_epi64::<24>(c), _mm512_slli_epi64::<28>(d)),
             _mm512_or_si512(_mm512_srli_epi64::<36>(d), _mm512_slli_epi64::<16>(e)),
         ];
-        // SAFETY: both types are 256 bytes of plain integers.
-        let rows: [[u64; 4]; 8] = unsafe { transmute(interleave(interleave(limbs))) };
+        let rows = from_vectors(interleave(interleave(limbs)));
         lanes!(|i| F::from_reduced_limbs(rows[i]))
     }
 

@@ -2,7 +2,7 @@
 
 pub(crate) mod adder;
 mod buckets;
-#[cfg(target_arch = "x86_64")]
+#[cfg(all(target_arch = "x86_64", target_pointer_width = "64"))]
 pub(crate) mod ifma;
 mod tables;
 mod term;

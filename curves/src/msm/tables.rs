@@ -37,9 +37,13 @@ fn sum_selected<G: Group, I: Iterator<Item = Entry>>(
             entries.extend(select(row));
             bounds.push(entries.len());
         }
-        Adder::new().sum_lists(table, &entries, &bounds)
+        Zeroizing::new(Adder::new().sum_lists(table, &entries, &bounds))
     });
-    parts.into_iter().flatten().map(|sum| G::from_curve_point(sum.into())).collect()
+    let mut sums = Vec::with_capacity(count);
+    sums.extend(
+        parts.iter().flat_map(|part| part.iter()).map(|&sum| G::from_curve_point(sum.into())),
+    );
+    sums
 }
 
 /// The sums of all subsets of each eight bases, for committing to bits a byte at a time.

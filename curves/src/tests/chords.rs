@@ -35,10 +35,10 @@ fn batches_match_the_chord_formula_on_extreme_coordinates<G: Group>() {
             expected[chord.target] = (x, slope * (p.x - x) - p.y);
         }
 
-        #[cfg(target_arch = "x86_64")]
+        #[cfg(all(target_arch = "x86_64", target_pointer_width = "64"))]
         {
             let mut sums = points.clone();
-            if crate::msm::ifma::try_complete(&chords, &mut sums) {
+            if crate::x86_64::try_complete(&chords, &mut sums) {
                 assert_eq!(coordinates(&sums), expected);
             }
         }

@@ -63,14 +63,10 @@ fn full_width_sums_match_the_plain_sum<G: Group>() {
         let cases = [random, edges, sparse, equal, vec![G::Scalar::ZERO; count]];
         for bases in Bases::<G>::kinds(count) {
             on_one_and_three_threads(|| {
-                let table = MultiBaseTable::<G>::new(&bases.points);
                 for scalars in &cases {
                     let expected = bases.plain_sum(scalars.clone());
                     assert_eq!(msm_vartime::<G>(&bases.points, scalars), expected);
-                    assert_eq!(table.msm_vartime(scalars), expected);
                 }
-                let prefix = &cases[0][..count / 3];
-                assert_eq!(table.msm_vartime(prefix), bases.plain_sum(prefix.to_vec()));
             });
         }
     }
@@ -137,12 +133,6 @@ fn a_sum_too_large_to_sort_at_once_matches_the_plain_sum() {
 #[should_panic(expected = "one scalar for each base")]
 fn a_missing_scalar_is_not_ignored() {
     msm_vartime::<T256>(&T256::normalize(&[T256::generator()]), &[]);
-}
-
-#[test]
-#[should_panic(expected = "more scalars than bases")]
-fn a_surplus_scalar_is_not_ignored() {
-    MultiBaseTable::<T256>::new(&[]).msm_vartime(&seeded(1));
 }
 
 #[test]

@@ -1,4 +1,5 @@
-//! The operations of [`portable`] in x86-64 assembly.
+//! All of the unsafe code: the operations of [`portable`] in x86-64 assembly, and the way into the
+//! safe vector code of [`ifma`].
 //!
 //! Addition and subtraction use baseline instructions. Multiplication uses BMI2 and ADX once they
 //! have been detected, and the portable routine otherwise. Nothing branches on an operand, and the
@@ -6,17 +7,44 @@
 #![allow(unsafe_code)]
 
 use std::arch::asm;
+use std::arch::x86_64::__m512i;
+use std::mem::transmute;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::{Limbs, portable};
+use crate::curve::{Affine, Curve};
+use crate::fields::{Limbs, portable};
+use crate::msm::adder::Chord;
+use crate::msm::ifma;
 
 /// Set only after detecting both extensions. One plain load is cheaper than asking every time.
 static HAS_BMI2_AND_ADX: AtomicBool = AtomicBool::new(false);
 
 const P256: Limbs = [u64::MAX, 0xffff_ffff, 0, 0xffff_ffff_0000_0001];
 
+/// Completes the additions with AVX-512 and returns true, if the processor can.
+pub(crate) fn try_complete<C: Curve>(chords: &[Chord<C::Base>], points: &mut [Affine<C>]) -> bool {
+    let available = is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512ifma");
+    if available {
+        // SAFETY: both extensions were just detected.
+        unsafe { ifma::complete(chords, points) };
+    }
+    available
+}
+
 #[inline(always)]
-pub(super) fn add(a: &Limbs, b: &Limbs, p: &Limbs) -> Limbs {
+pub(crate) fn to_vectors(rows: [Limbs; 8]) -> [__m512i; 4] {
+    // SAFETY: both types are 256 bytes of plain integers.
+    unsafe { transmute(rows) }
+}
+
+#[inline(always)]
+pub(crate) fn from_vectors(vectors: [__m512i; 4]) -> [Limbs; 8] {
+    // SAFETY: both types are 256 bytes of plain integers.
+    unsafe { transmute(vectors) }
+}
+
+#[inline(always)]
+pub(crate) fn add(a: &Limbs, b: &Limbs, p: &Limbs) -> Limbs {
     let [mut r0, mut r1, mut r2, mut r3] = *a;
     // SAFETY: baseline instructions, which read 32 bytes at `p` and write only declared registers.
     unsafe {
@@ -38,7 +66,7 @@ pub(super) fn add(a: &Limbs, b: &Limbs, p: &Limbs) -> Limbs {
 }
 
 #[inline(always)]
-pub(super) fn sub(a: &Limbs, b: &Limbs, p: &Limbs) -> Limbs {
+pub(crate) fn sub(a: &Limbs, b: &Limbs, p: &Limbs) -> Limbs {
     let [mut r0, mut r1, mut r2, mut r3] = *a;
     // SAFETY: baseline instructions, which read 32 bytes at `p` and write only declared registers.
     unsafe {
@@ -58,7 +86,7 @@ pub(super) fn sub(a: &Limbs, b: &Limbs, p: &Limbs) -> Limbs {
 }
 
 #[inline(always)]
-pub(super) fn mul(a: &Limbs, b: &Limbs, p: &Limbs, inv: u64) -> Limbs {
+pub(crate) fn mul(a: &Limbs, b: &Limbs, p: &Limbs, inv: u64) -> Limbs {
     if HAS_BMI2_AND_ADX.load(Relaxed) {
         // SAFETY: the extensions were detected.
         unsafe { reduce(wide_product(a, b), p, inv) }
@@ -69,7 +97,7 @@ pub(super) fn mul(a: &Limbs, b: &Limbs, p: &Limbs, inv: u64) -> Limbs {
 }
 
 #[inline(always)]
-pub(super) fn square(a: &Limbs, p: &Limbs, inv: u64) -> Limbs {
+pub(crate) fn square(a: &Limbs, p: &Limbs, inv: u64) -> Limbs {
     if HAS_BMI2_AND_ADX.load(Relaxed) {
         // SAFETY: the extensions were detected.
         unsafe { reduce(wide_square(a), p, inv) }
