@@ -36,6 +36,7 @@ pub mod bigint;
 mod curve;
 pub mod ecdsa;
 pub mod ed25519;
+pub mod foreign;
 
 mod message;
 pub mod rsa;

@@ -76,7 +76,7 @@ impl<F: PrimeField> NumberInput<F> {
     }
 
     /// Digits that the caller must range-check.
-    pub(super) fn unchecked(
+    pub(crate) fn unchecked(
         layout: Layout,
         bits: usize,
         mut allocate: impl FnMut(Size) -> Var<F>,
@@ -85,6 +85,16 @@ impl<F: PrimeField> NumberInput<F> {
         let limbs: Vec<Digits<F>> = layout.limbs(bits).map(limb).collect();
         let number = Number::pinned(layout, limbs.iter().map(Digits::sum).collect(), bits);
         Self { digits: Digits(limbs.into_iter().flat_map(|limb| limb.0).collect()), number }
+    }
+
+    /// Proves each digit of an [`unchecked`](Self::unchecked) number within its width.
+    pub(crate) fn range_check(&self, b: &mut Builder<F>, name: &'static str) {
+        self.digits.range_check(b, name, 0);
+    }
+
+    /// Gives the number its value from a hint.
+    pub(crate) fn set(&self, frame: &mut Frame<'_, F>, value: BigInt) {
+        self.digits.set(frame, value);
     }
 
     /// The number, for use in constraints.

@@ -3,10 +3,10 @@
 use ark_ec::CurveGroup;
 use ark_ec::short_weierstrass::{Affine, Projective};
 use ark_ff::{AdditiveGroup, PrimeField};
-use heirloom_r1cs::{Bit, Builder, Lc, Value};
+use heirloom_r1cs::{Bit, Builder};
 
 use super::point::Distinct;
-use super::{Curve, Point};
+use super::{Curve, Multiplexer, Point};
 
 /// A wider window would save few full-width values, and nearly double the tables and the rows.
 const WINDOW: usize = 4;
@@ -61,26 +61,9 @@ fn tables<C: Curve>(windows: usize, offset: Projective<C>) -> Vec<Affine<C>> {
     Projective::normalize_batch(&entries)
 }
 
-/// `table[digit]`, as a multilinear polynomial in the digit's bits. No full-width value.
+/// `table[digit]`. No full-width value.
 fn select<C: Curve>(b: &mut Builder<C::F>, digit: &[Bit<C::F>], table: &[Affine<C>]) -> Point<C> {
-    let mut monomials = vec![Bit::constant(true)];
-    for &bit in digit {
-        for lower in 0..monomials.len() {
-            monomials.push(b.and("monomial", monomials[lower], bit));
-        }
-    }
-    let interpolate = |coordinate: fn(&Affine<C>) -> C::F| {
-        let mut weights: Vec<C::F> = table[..monomials.len()].iter().map(coordinate).collect();
-        for mask in (0..digit.len()).map(|bit| 1 << bit) {
-            for index in (0..weights.len()).filter(|index| index & mask != 0) {
-                weights[index] = weights[index] - weights[index ^ mask];
-            }
-        }
-        let mut sum = Lc::zero();
-        for (monomial, weight) in monomials.iter().zip(weights) {
-            monomial.add_to(&mut sum, Value::Field(weight));
-        }
-        sum
-    };
-    Point::trusted(interpolate(|entry| entry.x), interpolate(|entry| entry.y))
+    let multiplexer = Multiplexer::new(b, digit);
+    let x = multiplexer.select(table.iter().map(|entry| entry.x));
+    Point::trusted(x, multiplexer.select(table.iter().map(|entry| entry.y)))
 }

@@ -62,7 +62,7 @@ pub(crate) fn joint_multiple<C: Curve, const N: usize>(
     })
 }
 
-fn xor<F: PrimeField>(b: &mut Builder<F>, left: Bit<F>, right: Bit<F>) -> Bit<F> {
+pub(crate) fn xor<F: PrimeField>(b: &mut Builder<F>, left: Bit<F>, right: Bit<F>) -> Bit<F> {
     let xor = Bit::pinned(b.witness("opposite digits", Size::Bit));
     b.enforce("opposite digits", left * 2, right, left + right - xor);
     b.hint(move |frame| frame.set_bit(xor, frame.bit(left) != frame.bit(right)));

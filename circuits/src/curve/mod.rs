@@ -6,6 +6,7 @@
 
 mod fixed_base;
 mod ladder;
+mod multiplexer;
 mod point;
 mod scalar;
 #[cfg(test)]
@@ -15,7 +16,8 @@ use ark_ec::short_weierstrass::SWCurveConfig;
 use ark_ff::PrimeField;
 
 pub(crate) use fixed_base::generator_multiple;
-pub(crate) use ladder::{joint_multiple, shifted_multiple};
+pub(crate) use ladder::{joint_multiple, shifted_multiple, xor};
+pub(crate) use multiplexer::Multiplexer;
 pub(crate) use point::{Point, quotient};
 pub(crate) use scalar::{assign_bits, constant_bits, enforce_below, enforce_multiple};
 

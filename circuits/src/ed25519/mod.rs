@@ -15,7 +15,7 @@
 //! A hash does so with probability below `2^-127`.
 
 mod key;
-mod model;
+pub(crate) mod model;
 #[cfg(test)]
 mod tests;
 

@@ -13,12 +13,14 @@ use num_bigint::BigUint;
 use crate::curve::{Curve, Point, enforce_below, quotient};
 
 /// The bits of `y`, then the parity of `x`.
-pub(super) const ENCODING_BITS: usize = 256;
-const Y_BITS: usize = ENCODING_BITS - 1;
+pub(crate) const ENCODING_BITS: usize = 256;
+pub(crate) const Y_BITS: usize = ENCODING_BITS - 1;
 
-const THIRD_OF_A: F = MontFp!("0x2aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaad2451");
+pub(crate) const THIRD_OF_A: F =
+    MontFp!("0x2aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaad2451");
 /// `√−(A + 2)`.
-const X_SCALE: F = MontFp!("0x0f26edf460a006bbd27b08dc03fc4f7ec5a1d3d14b7d1a82cc6e04aaff457e06");
+pub(crate) const X_SCALE: F =
+    MontFp!("0x0f26edf460a006bbd27b08dc03fc4f7ec5a1d3d14b7d1a82cc6e04aaff457e06");
 
 pub(crate) struct Wei25519;
 
@@ -48,7 +50,7 @@ impl Curve for Wei25519 {
 
 /// The point that an encoding names, if it is canonical and `x ≠ 0`. That leaves out the identity
 /// and the point of order two.
-pub(super) fn decode_vartime(encoding: &BigUint) -> Option<Affine<Wei25519>> {
+pub(crate) fn decode_vartime(encoding: &BigUint) -> Option<Affine<Wei25519>> {
     let mut y = encoding.clone();
     y.set_bit(Y_BITS as u64, false);
     let y = F::from_bigint(y.try_into().ok()?)?;

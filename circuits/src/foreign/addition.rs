@@ -1,0 +1,146 @@
+//! The chord law, and templates that repeat it.
+
+use std::marker::PhantomData;
+
+use ark_ff::{Field, PrimeField};
+use heirloom_r1cs::{Builder, Lc, Template};
+
+use super::field::{Foreign, enforce_distinct, integer, residue};
+use super::point::{LazyPoint, Point};
+use crate::bigint::{Number, NumberInput};
+
+/// The line through two points with different `x`, and the `x` of their sum. Both are short.
+#[derive(Clone)]
+pub(super) struct Chord<F> {
+    pub(super) slope: Number<F>,
+    pub(super) x: Number<F>,
+}
+
+impl<F: PrimeField> Chord<F> {
+    /// The sum of the two points, given either of them.
+    pub(super) fn sum(&self, operand: &LazyPoint<F>) -> LazyPoint<F> {
+        let y = &self.slope * &(&operand.x - &self.x) - operand.y.clone();
+        LazyPoint { x: self.x.clone(), y }
+    }
+
+    /// A level line, whose [`sum`](Self::sum) with `point` is `−point`. It starts a chain.
+    pub(super) fn level<C: Foreign>(point: &Point<F>) -> Self {
+        Self { slope: Number::constant(C::LAYOUT, 0), x: point.x.clone() }
+    }
+
+    /// With the operands apart, the first congruence pins the slope and the second pins `x`.
+    fn enforce<C: Foreign>(&self, b: &mut Builder<F>, p: &LazyPoint<F>, q: &LazyPoint<F>) {
+        let (Self { slope, x }, prime) = (self, C::prime());
+        enforce_distinct::<C, F>(b, &p.x, &q.x);
+        prime.enforce_divides(b, "chord", slope * &(&q.x - &p.x) + p.y.clone() - q.y.clone());
+        prime.enforce_divides(b, "third point", slope * slope - &p.x - &q.x - x);
+    }
+}
+
+/// Gives a formula the chord through two points.
+pub(super) type Chords<'a, F> = dyn FnMut(&LazyPoint<F>, &LazyPoint<F>) -> Chord<F> + 'a;
+
+/// Takes a state of `N` short numbers and a point to the next state.
+pub(super) type Formula<F, const N: usize> =
+    fn(&[Number<F>; N], &Point<F>, &mut Chords<'_, F>) -> [Number<F>; N];
+
+/// A formula whose constraints are stored once.
+///
+/// The formula runs once in the template, where each chord is an input that is range-checked and
+/// proved, and once for each call, where it is computed. Outputs would cost a row a limb.
+pub(super) struct Step<C, F, const N: usize> {
+    template: Template,
+    formula: Formula<F, N>,
+    curve: PhantomData<C>,
+}
+
+impl<C: Foreign, F: PrimeField, const N: usize> Step<C, F, N> {
+    pub(super) fn new(b: &mut Builder<F>, name: &'static str, formula: Formula<F, N>) -> Self {
+        let port = |b: &mut Builder<F>, name| {
+            NumberInput::unchecked(C::LAYOUT, C::BITS, |size| b.input(name, size))
+        };
+        let template = b.template(name, |b| {
+            let state = std::array::from_fn(|_| port(b, "state").number());
+            let term = Point { x: port(b, "term").number(), y: port(b, "term").number() };
+            formula(&state, &term, &mut |p, q| {
+                let [slope, x] = ["slope", "x"].map(|name| {
+                    let input = port(b, name);
+                    input.range_check(b, name);
+                    input.number()
+                });
+                let chord = Chord { slope, x };
+                chord.enforce::<C>(b, p, q);
+                chord
+            });
+        });
+        Self { template, formula, curve: PhantomData }
+    }
+
+    pub(super) fn call(
+        &self,
+        b: &mut Builder<F>,
+        state: &[Number<F>; N],
+        term: &Point<F>,
+    ) -> [Number<F>; N] {
+        let mut inputs = Vec::new();
+        let mut pass = |number: &Number<F>| {
+            let padded = number.limbs().into_iter().chain(std::iter::repeat(Lc::zero()));
+            inputs.extend(padded.take(C::LIMBS));
+        };
+        state.iter().chain([&term.x, &term.y]).for_each(&mut pass);
+        let next = (self.formula)(state, term, &mut |p, q| {
+            let chord = unchecked_chord::<C, F>(b, p, q);
+            pass(&chord.slope);
+            pass(&chord.x);
+            chord
+        });
+        b.call(self.template, &inputs);
+        next
+    }
+}
+
+/// Computes a chord, with no constraint.
+fn unchecked_chord<C: Foreign, F: PrimeField>(
+    b: &mut Builder<F>,
+    p: &LazyPoint<F>,
+    q: &LazyPoint<F>,
+) -> Chord<F> {
+    let [slope, x] = ["slope", "sum x"]
+        .map(|name| NumberInput::unchecked(C::LAYOUT, C::BITS, |size| b.witness(name, size)));
+    let chord = Chord { slope: slope.number(), x: x.number() };
+    let (operands, written) = ([p.clone(), q.clone()], slope.number());
+    b.hint(move |frame| {
+        let [p, q] = operands.each_ref().map(|operand| operand.value::<C>(frame));
+        slope.set(frame, integer((q.y - p.y) * (q.x - p.x).inverse().unwrap_or_default()));
+        // Read back, so that a forged slope is followed through.
+        x.set(frame, integer(residue::<C::F, F>(frame, &written).square() - p.x - q.x));
+    });
+    chord
+}
+
+/// A running sum: the last chord, and the last point added.
+pub(super) type Chain<F> = [Number<F>; 4];
+
+/// The chain whose sum is `−point`.
+pub(super) fn negated_chain<C: Foreign, F: PrimeField>(point: &Point<F>) -> Chain<F> {
+    link(Chord::level::<C>(point), point)
+}
+
+/// The point that a chain stands for.
+pub(super) fn chain_sum<F: PrimeField>([slope, x, last_x, last_y]: &Chain<F>) -> LazyPoint<F> {
+    let last = LazyPoint { x: last_x.clone(), y: last_y.into() };
+    Chord { slope: slope.clone(), x: x.clone() }.sum(&last)
+}
+
+/// The [`Formula`] that adds `term` to a chain.
+pub(super) fn extend_chain<F: PrimeField>(
+    chain: &Chain<F>,
+    term: &Point<F>,
+    chords: &mut Chords<'_, F>,
+) -> Chain<F> {
+    link(chords(&chain_sum(chain), &term.lazy()), term)
+}
+
+fn link<F: PrimeField>(chord: Chord<F>, operand: &Point<F>) -> Chain<F> {
+    [chord.slope, chord.x, operand.x.clone(), operand.y.clone()]
+}

@@ -1,0 +1,27 @@
+//! P-256 and Ed25519 in a field that is not their own, such as the scalars of BLS12-381.
+//!
+//! Coordinates are [`bigint`](crate::bigint) numbers and points are affine, on the short Weierstrass
+//! form of either curve, so none is the identity. The addition law is incomplete, and *every*
+//! addition proves that its operands have different `x`, which takes three rows. Soundness
+//! therefore rests on no claim about the digits or points that a prover can choose. Each gadget
+//! says why an honest prover does not meet the excluded case.
+//!
+//! [`unblind_p256`] and [`unblind_ed25519`] are the curve arithmetic of the sidecar protocols.
+//!
+//! The gadgets make range checks but no lookup of their own, so under
+//! [`Costs::BITS_ONLY`](heirloom_lookups::Costs::BITS_ONLY) they draw no challenge. The `costs`
+//! that they take only choose a window, and should be those that finish the circuit. Hints run in
+//! variable time.
+
+mod addition;
+mod encoding;
+mod field;
+mod fixed_base;
+mod point;
+mod public;
+#[cfg(test)]
+mod tests;
+mod unblind;
+
+pub use public::{Ed25519Point, P256Point};
+pub use unblind::{Blinding, unblind_ed25519, unblind_p256};
