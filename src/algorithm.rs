@@ -2,6 +2,8 @@
 
 use std::{fmt, str::FromStr};
 
+use heirloom_circuits::HashFunction;
+
 use crate::{Error, text::escape};
 
 /// A signature algorithm. It prints as its JOSE name, and parses from that in any letter case.
@@ -49,6 +51,37 @@ impl Algorithm {
             Self::Es256 => "ES256",
             Self::EdDsa => "EdDSA",
         }
+    }
+
+    /// The byte that stands for it in files.
+    pub(crate) fn code(self) -> u8 {
+        match self {
+            Self::Rs256 => 1,
+            Self::Rs384 => 2,
+            Self::Rs512 => 3,
+            Self::Ps256 => 4,
+            Self::Ps384 => 5,
+            Self::Ps512 => 6,
+            Self::Es256 => 7,
+            Self::EdDsa => 8,
+        }
+    }
+
+    /// The function that hashes the message.
+    pub(crate) fn hash(self) -> HashFunction {
+        match self {
+            Self::Rs256 | Self::Ps256 | Self::Es256 => HashFunction::Sha256,
+            Self::Rs384 | Self::Ps384 => HashFunction::Sha384,
+            Self::Rs512 | Self::Ps512 | Self::EdDsa => HashFunction::Sha512,
+        }
+    }
+
+    pub(crate) fn is_rsa(self) -> bool {
+        self.is_pss() || matches!(self, Self::Rs256 | Self::Rs384 | Self::Rs512)
+    }
+
+    pub(crate) fn is_pss(self) -> bool {
+        matches!(self, Self::Ps256 | Self::Ps384 | Self::Ps512)
     }
 
     /// The names of `algorithms`, for a message.

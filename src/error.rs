@@ -51,7 +51,6 @@ impl Error {
         Self::new(ErrorKind::SignatureRejected, message)
     }
 
-    #[cfg_attr(not(test), expect(dead_code))]
     pub(crate) fn proof_rejected(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::ProofRejected, message)
     }
@@ -74,6 +73,11 @@ impl Error {
 
     pub(crate) fn internal(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Internal, message)
+    }
+
+    /// For a failure that the checks before it should have ruled out.
+    pub(crate) fn bug(cause: impl std::fmt::Display) -> Self {
+        Self::internal(format!("{cause}; this is a fault in Heirloom, so please report it"))
     }
 }
 

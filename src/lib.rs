@@ -1,17 +1,51 @@
 //! Zero-knowledge proofs of possession for RSA, ECDSA and Ed25519 signatures.
 //!
-//! [`PublicKey`] and [`Signature`] are read from the files that other tools write, in whichever
-//! form they come, and [`PublicKey::verify_signature`] checks one against the other in the clear.
+//! [`prove`] shows that you hold a message signed under a key, and [`verify`] checks that with the
+//! key alone. The verifier sees neither the signature nor the message, apart from the ranges that
+//! you choose to reveal.
+//!
+//! ```
+//! use heirloom::{Proof, ProveOptions, PublicKey, Signature, VerifyOptions};
+//!
+//! let key = PublicKey::parse(include_bytes!("../examples/sample/key.pem"))?;
+//! let message = include_bytes!("../examples/sample/message.txt");
+//! let signature = Signature::parse(include_bytes!("../examples/sample/signature.hex"))?;
+//!
+//! let options = ProveOptions::new().context("nonce 7").reveal(0..15);
+//! let bytes = heirloom::prove(&key, message, &signature, &options)?.to_bytes();
+//!
+//! let proof = Proof::from_bytes(&bytes)?;
+//! let verified = heirloom::verify(&key, &proof, &VerifyOptions::new().context("nonce 7"))?;
+//! assert_eq!(verified.revealed()[0].bytes(), b"Heirloom sample");
+//! # Ok::<(), heirloom::Error>(())
+//! ```
+//!
+//! - [`PublicKey`] and [`Signature`] are read from the files that other tools write, in whichever
+//!   form they come.
+//! - [`Prepared`] makes many unlinkable proofs of one signature, and [`verify_many`] checks many
+//!   proofs together.
+//! - Work runs on the current rayon pool, and each phase is a `tracing` span that holds no data.
+//! - The default feature `cli` builds the command line. Libraries can turn it off.
 
 mod algorithm;
+mod cache;
+mod choices;
+mod envelope;
 mod error;
 mod key;
+mod possession;
 mod signature;
 #[cfg(test)]
 mod testing;
 mod text;
 
 pub use algorithm::Algorithm;
+pub use choices::{Backend, HashEncoding, Method};
+pub use envelope::FileKind;
 pub use error::{Error, ErrorKind};
 pub use key::PublicKey;
+pub use possession::{
+    CAPACITY_LADDER, CircuitReport, MAX_MESSAGE_BYTES, Prepared, Proof, ProveOptions, Revealed,
+    Verified, VerifyOptions, precompute, prove, verify, verify_many,
+};
 pub use signature::Signature;

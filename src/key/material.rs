@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 use super::{PublicKey, asn1};
 use crate::Error;
 
-const RSA_BITS: RangeInclusive<usize> = 2048..=4096;
+pub(crate) const RSA_BITS: RangeInclusive<usize> = 2048..=4096;
 
 /// A key's numbers. Those inside a [`PublicKey`] meet the conditions stated here.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -111,7 +111,7 @@ pub(super) fn encrypted(command: &str) -> Error {
 }
 
 /// The bits of a big-endian integer that has no leading zero byte.
-pub(super) fn bit_length(integer: &[u8]) -> usize {
+pub(crate) fn bit_length(integer: &[u8]) -> usize {
     integer.first().map_or(0, |top| 8 * integer.len() - top.leading_zeros() as usize)
 }
 

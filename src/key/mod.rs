@@ -13,7 +13,7 @@ mod tests;
 
 use std::fmt;
 
-pub(crate) use material::KeyMaterial;
+pub(crate) use material::{KeyMaterial, RSA_BITS, bit_length};
 
 use crate::{Algorithm, Error, Signature, signature};
 
@@ -66,7 +66,7 @@ impl PublicKey {
     /// The key's type and size, such as `RSA-2048`, `P-256` or `Ed25519`.
     pub fn description(&self) -> String {
         match &self.material {
-            KeyMaterial::Rsa { modulus, .. } => format!("RSA-{}", material::bit_length(modulus)),
+            KeyMaterial::Rsa { modulus, .. } => format!("RSA-{}", bit_length(modulus)),
             KeyMaterial::P256 { .. } => "P-256".to_owned(),
             KeyMaterial::Ed25519(_) => "Ed25519".to_owned(),
         }

@@ -14,7 +14,6 @@ pub(crate) struct CheckedSignature {
 }
 
 /// The numbers of a signature.
-#[cfg_attr(not(test), expect(dead_code))]
 pub(crate) enum SignatureMaterial {
     /// Big-endian, as long as the modulus and below it.
     Rsa(Zeroizing<Vec<u8>>),
@@ -30,12 +29,10 @@ impl CheckedSignature {
     }
 
     /// The salt's length in bytes for RSA-PSS, and `None` for every other algorithm.
-    #[cfg_attr(not(test), expect(dead_code))]
     pub(crate) fn salt_length(&self) -> Option<usize> {
         self.salt_length
     }
 
-    #[cfg_attr(not(test), expect(dead_code))]
     pub(crate) fn material(&self) -> &SignatureMaterial {
         &self.material
     }

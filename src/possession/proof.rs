@@ -1,0 +1,148 @@
+//! A proof and its bytes.
+
+use std::fmt;
+
+use heirloom_dorian::Transcript;
+
+use super::shape::{CIRCUIT_VERSION, Shape};
+use super::{CircuitReport, Revealed, system};
+use crate::envelope::Reader;
+use crate::{Algorithm, Backend, Error, FileKind, HashEncoding, Method, PublicKey};
+
+/// A proof that its maker holds a signed message.
+///
+/// Its accessors tell what it claims. Only [`verify`](crate::verify) tells whether that is true.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Proof {
+    pub(super) header: Header,
+    pub(super) body: Vec<u8>,
+}
+
+/// All that a proof says in the clear.
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct Header {
+    pub(super) shape: Shape,
+    /// One for each of the shape's ranges.
+    pub(super) revealed: Vec<Revealed>,
+}
+
+impl Header {
+    /// Every challenge of a proof follows from its header, the key and the context.
+    pub(super) fn transcript(&self, key: &PublicKey, context: &[u8]) -> Transcript {
+        let mut transcript = Transcript::new(b"heirloom proof of possession");
+        transcript.append_message(b"header", &self.to_bytes());
+        transcript.append_message(b"key", &key.fingerprint());
+        // A transcript takes less than 4 GiB at a time.
+        transcript.append_u64(b"context length", context.len() as u64);
+        context.chunks(1 << 30).for_each(|part| transcript.append_message(b"context", part));
+        transcript
+    }
+
+    fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = FileKind::Proof.prefix();
+        self.shape.encode(&mut bytes);
+        bytes.extend(self.revealed.iter().flat_map(Revealed::bytes));
+        bytes
+    }
+}
+
+impl Proof {
+    /// No proof is longer.
+    pub const MAX_BYTES: usize = 1024 * 1024;
+
+    /// Reads a proof, in time and memory proportional to `bytes`. Each proof has one encoding.
+    ///
+    /// # Errors
+    ///
+    /// A [rejection](Error::is_rejection) if the header is damaged, unknown, or claims more than
+    /// the rest can hold. [`OverLimit`](crate::ErrorKind::OverLimit) beyond [`Self::MAX_BYTES`].
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        if bytes.len() > Self::MAX_BYTES {
+            let message = "the file is over the limit of 1 MiB for a proof; check the path";
+            return Err(Error::over_limit(message));
+        }
+        let mut reader = Reader::open(bytes, FileKind::Proof)?;
+        let shape = Shape::decode(&mut reader)?;
+        let revealed = shape.revealed.iter().map(|range| {
+            Ok(Revealed { start: range.start, bytes: reader.bytes(range.len())?.to_vec() })
+        });
+        let revealed = revealed.collect::<Result<_, Error>>()?;
+        if reader.rest().len() < system::shortest_body(&shape) {
+            return Err(reader.damaged("it is too short for the capacity that it claims"));
+        }
+        Ok(Self { header: Header { shape, revealed }, body: reader.rest().to_vec() })
+    }
+
+    /// The bytes to store or send. Their number depends only on what the accessors return.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = self.header.to_bytes();
+        bytes.extend_from_slice(&self.body);
+        bytes
+    }
+
+    /// The version of the circuits and protocols that it was made with.
+    pub fn circuit_version(&self) -> u32 {
+        CIRCUIT_VERSION.into()
+    }
+
+    /// The signature's algorithm.
+    pub fn algorithm(&self) -> Algorithm {
+        self.header.shape.algorithm
+    }
+
+    /// The proof system.
+    pub fn backend(&self) -> Backend {
+        self.header.shape.backend
+    }
+
+    /// How the signature's equation is proved.
+    pub fn method(&self) -> Method {
+        self.header.shape.method
+    }
+
+    /// How the circuit hashes.
+    pub fn hash_encoding(&self) -> HashEncoding {
+        self.header.shape.hash_encoding
+    }
+
+    /// The most bytes that the hidden message can have.
+    pub fn capacity(&self) -> usize {
+        self.header.shape.capacity
+    }
+
+    /// The length of the modulus in bits, for RSA.
+    pub fn rsa_bits(&self) -> Option<usize> {
+        self.header.shape.rsa.map(|rsa| rsa.bits)
+    }
+
+    /// The public exponent, for RSA.
+    pub fn rsa_exponent(&self) -> Option<u32> {
+        self.header.shape.rsa.map(|rsa| rsa.exponent)
+    }
+
+    /// The length of the salt in bytes, for RSA-PSS.
+    pub fn salt_length(&self) -> Option<usize> {
+        self.header.shape.salt_length
+    }
+
+    /// The bytes that it discloses, which anyone can have written. Trust only
+    /// [`Verified::revealed`](crate::Verified::revealed).
+    pub fn unverified_revealed(&self) -> &[Revealed] {
+        &self.header.revealed
+    }
+
+    /// Builds the proof's circuit, and tells its rows by gadget and its range-check plan.
+    ///
+    /// # Errors
+    ///
+    /// Only on a fault in Heirloom.
+    pub fn describe(&self) -> Result<CircuitReport, Error> {
+        Ok(system::for_shape(&self.header.shape)?.report())
+    }
+}
+
+impl fmt::Debug for Proof {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Proof").field("shape", &self.header.shape).finish_non_exhaustive()
+    }
+}
