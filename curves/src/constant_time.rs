@@ -1,12 +1,14 @@
 //! Multiplication by long-term secrets, delegated to the `p256` and `curve25519-dalek` crates.
 
+use curve25519_dalek::edwards::{CompressedEdwardsY, EdwardsPoint};
 use curve25519_dalek::ristretto::{CompressedRistretto, RistrettoPoint};
 use p256::elliptic_curve::group::{Group as _, GroupEncoding};
 use p256::elliptic_curve::ops::Reduce;
 use zeroize::Zeroizing;
 
 use crate::fields::{Ed25519Scalar, P256Scalar};
-use crate::{Group, P256, Point, Ristretto, encode_scalar};
+use crate::groups::ed25519::decompress_on_curve;
+use crate::{Ed25519, Group, P256, Point, Ristretto, encode_scalar};
 
 /// A group with multiplication whose timing does not depend on the scalars.
 ///
@@ -58,6 +60,23 @@ impl ConstantTimeGroup for Ristretto {
 
     fn mul_generator_secret(scalar: &Ed25519Scalar) -> Point<Self> {
         import::<Self>(RistrettoPoint::mul_base(&dalek_scalar(scalar)).compress().as_bytes())
+    }
+}
+
+// Sums of members are members, so the results need no subgroup check.
+impl ConstantTimeGroup for Ed25519 {
+    fn msm_secret(points: &[Point<Self>], scalars: &[Ed25519Scalar]) -> Point<Self> {
+        let sum: EdwardsPoint = terms::<Self, 32>(points, scalars)
+            .map(|(bytes, scalar)| {
+                agreed(CompressedEdwardsY(bytes).decompress()) * *dalek_scalar(scalar)
+            })
+            .sum();
+        agreed(decompress_on_curve(sum.compress().0)).into()
+    }
+
+    fn mul_generator_secret(scalar: &Ed25519Scalar) -> Point<Self> {
+        let product = EdwardsPoint::mul_base(&dalek_scalar(scalar));
+        agreed(decompress_on_curve(product.compress().0)).into()
     }
 }
 

@@ -30,6 +30,9 @@ pub trait Curve: Copy + Debug + Eq + Send + Sync + 'static {
     const A_IS_MINUS_THREE: bool;
     /// Two points are the same group element if this many doublings kill their difference.
     const TORSION_DOUBLINGS: u32;
+    /// This many doublings turn any point of the curve into a group element. Ristretto's
+    /// representatives are the doubles, and doubling permutes T-25519.
+    const CLEARING_DOUBLINGS: u32 = (Self::TORSION_DOUBLINGS > 0) as u32;
     /// The conventional generator.
     const BASE_POINT: Affine<Self>;
 

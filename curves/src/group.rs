@@ -129,9 +129,9 @@ fn lift<C: Curve>(x: &[u8; 32]) -> Option<Affine<C>> {
     let y =
         Some(Affine::<C>::y_squared(x)).filter(vartime::is_square).and_then(vartime::even_sqrt)?;
     let mut point = Affine { x, y };
-    if C::TORSION_DOUBLINGS > 0 {
-        // Ristretto's representatives are the doubles, and doubling permutes T-25519.
-        point = Point::normalize(&[Point::from(point).double()])[0];
+    if C::CLEARING_DOUBLINGS > 0 {
+        let cleared = (0..C::CLEARING_DOUBLINGS).fold(Point::from(point), |sum, _| sum.double());
+        point = Point::normalize(&[cleared])[0];
     }
     (point != Affine::INFINITY).then_some(point)
 }

@@ -5,6 +5,7 @@
 //! | [`T256`] | P-256's coordinates | SEC 1 compressed, 33 bytes | proofs about P-256 and RSA |
 //! | [`T25519`] | Ed25519's coordinates | one field element, 32 bytes | proofs about Ed25519 |
 //! | [`P256`] | its own | SEC 1 compressed, 33 bytes | ECDSA keys and signatures |
+//! | [`Ed25519`] | its own | RFC 8032, 32 bytes | Ed25519 keys and signatures |
 //! | [`Ristretto`] | Ed25519's scalars | RFC 9496, 32 bytes | a standard group to compare with |
 //!
 //! ```
@@ -23,8 +24,9 @@
 //! - **Elements.** Every [`Point`] and [`Affine`] is a member of its group, and `==` is equality in
 //!   the group. Addition is correct for all inputs: equal, opposite or the identity.
 //! - **Bytes.** Scalars and 32-byte encodings are little-endian; SEC 1 is big-endian. Each value has
-//!   exactly one encoding and decoding refuses all others. The identity is all zeros and *is*
-//!   accepted, so a protocol that must exclude it has to check.
+//!   exactly one encoding and decoding refuses all others. The identity *is* accepted, so a
+//!   protocol that must exclude it has to check. It is all zeros, except that Ed25519's starts
+//!   with a one.
 //! - **Timing.** Addition, subtraction, negation and multiplication in the [`fields`] do not branch
 //!   on their operands, nor does [`encode_scalar`]. Comparison, inversion, square roots, decoding and
 //!   all operations on points are variable-time. Functions that take a scalar or a label say so with
@@ -54,6 +56,6 @@ mod x86_64;
 pub use constant_time::ConstantTimeGroup;
 pub use curve::{Affine, Point};
 pub use group::Group;
-pub use groups::{P256, Ristretto, T256, T25519};
+pub use groups::{Ed25519, P256, Ristretto, T256, T25519};
 pub use msm::{FixedBaseTable, SubsetTable, msm_small_vartime, msm_vartime};
 pub use scalar::{Field256, decode_scalar, encode_scalar, random_scalars};

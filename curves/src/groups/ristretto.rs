@@ -17,12 +17,12 @@ pub struct Ristretto;
 
 pub(crate) const A_THIRD: Ed25519Base =
     MontFp!("0x2aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaad2451");
-const C: Ed25519Base =
+pub(super) const C: Ed25519Base =
     MontFp!("0x0f26edf460a006bbd27b08dc03fc4f7ec5a1d3d14b7d1a82cc6e04aaff457e06");
-const EDWARDS_D: Ed25519Base =
+pub(super) const EDWARDS_D: Ed25519Base =
     MontFp!("0x52036cee2b6ffe738cc740797779e89800700a4d4141d8ab75eb4dca135978a3");
 const SQRT_MINUS_ONE: Ed25519Base = <Ed25519Base as ark_ff::FftField>::TWO_ADIC_ROOT_OF_UNITY;
-const ONE: Ed25519Base = Ed25519Base::ONE;
+pub(super) const ONE: Ed25519Base = Ed25519Base::ONE;
 
 impl Curve for Ristretto {
     type Base = Ed25519Base;

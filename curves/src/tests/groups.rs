@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use rand_core::RngCore;
 
 use super::{edge_values, encoded, plain_mul, rng, seeded};
-use crate::{Affine, Group, P256, Ristretto, T256, T25519};
+use crate::{Affine, Ed25519, Group, P256, Ristretto, T256, T25519};
 
 super::suite!(groups: [
     addition_obeys_the_group_laws,
@@ -78,7 +78,9 @@ fn encodings_round_trip_and_tell_elements_apart<G: Group>() {
             assert_eq!(affine[i] == affine[j], i == j);
         }
     }
-    assert_eq!(encoded::<G>(G::identity()), vec![0; G::ENCODED_LEN]);
+    let mut identity = vec![0; G::ENCODED_LEN];
+    identity[0] = u8::from(G::NAME == Ed25519::NAME);
+    assert_eq!(encoded::<G>(G::identity()), identity);
     assert_eq!(G::decode(&[]), None);
 }
 
@@ -112,7 +114,9 @@ fn coordinates_at_or_above_the_modulus_are_refused<G: Group>() {
     };
     let p: BigUint = G::Base::MODULUS.into();
     assert!((1..50u8).any(|small| decodes(small.into())));
-    assert!(!(0..50u8).any(|small| decodes(&p + small)));
+    // From 2^255 on, Ed25519 reads a sign and a small coordinate.
+    let reach = if G::NAME == Ed25519::NAME { 19 } else { 50u8 };
+    assert!(!(0..reach).any(|small| decodes(&p + small)));
 }
 
 fn hashing_is_repeatable_and_separates_its_inputs<G: Group>() {

@@ -16,7 +16,9 @@ use crate::{Field256, Group};
 /// Runs each generic claim as a test of its own for each type.
 macro_rules! suite {
     (groups: $claims:tt) => {
-        super::suite!([t256: T256, p256: P256, ristretto: Ristretto, t25519: T25519] $claims);
+        super::suite!([
+            t256: T256, p256: P256, ristretto: Ristretto, t25519: T25519, ed25519: Ed25519
+        ] $claims);
     };
     ([$($module:ident: $subject:ty),*] $claims:tt) => {
         $(mod $module {

@@ -3,7 +3,7 @@ use rand_core::RngCore;
 
 use super::{edge_values, plain_mul, rng, seeded};
 use crate::{
-    FixedBaseTable, Group, P256, Ristretto, SubsetTable, T256, T25519, msm_small_vartime,
+    Ed25519, FixedBaseTable, Group, P256, Ristretto, SubsetTable, T256, T25519, msm_small_vartime,
     msm_vartime,
 };
 

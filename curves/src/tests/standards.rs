@@ -1,6 +1,7 @@
 //! What is particular to one group: its definition, and agreement with other implementations.
 
 use ark_ff::{AdditiveGroup, Field, PrimeField};
+use curve25519_dalek::constants::{ED25519_BASEPOINT_POINT, EIGHT_TORSION};
 use curve25519_dalek::ristretto::CompressedRistretto;
 use num_bigint::BigUint;
 
@@ -10,12 +11,14 @@ use crate::fields::vartime::{even_sqrt, is_square};
 use crate::fields::{Ed25519Base, P256Base, T25519Base};
 use crate::groups::{ristretto, t25519};
 use crate::{
-    Affine, ConstantTimeGroup, Group, P256, Point, Ristretto, T256, T25519, encode_scalar,
+    Affine, ConstantTimeGroup, Ed25519, Group, P256, Point, Ristretto, T256, T25519, encode_scalar,
     msm_small_vartime,
 };
 
 // Points cross to `p256` and `curve25519-dalek` as bytes, so this also compares the encodings.
-super::suite!([p256: P256, ristretto255: Ristretto] [constant_time_products_match_double_and_add]);
+super::suite!([p256: P256, ristretto255: Ristretto, edwards25519: Ed25519] [
+    constant_time_products_match_double_and_add,
+]);
 
 fn constant_time_products_match_double_and_add<G: ConstantTimeGroup>() {
     let (g, h) = (G::generator(), G::hash_to_group_vartime(b"secret", 0).into());
@@ -34,6 +37,20 @@ fn ristretto_accepts_the_same_bytes_as_dalek() {
         let expected = CompressedRistretto(bytes).decompress().is_some();
         assert_eq!(Ristretto::decode(&bytes).is_some(), expected);
     }
+}
+
+#[test]
+fn ed25519_refuses_small_and_mixed_order_and_a_negative_zero() {
+    let base = ED25519_BASEPOINT_POINT;
+    assert_eq!(encoded::<Ed25519>(Ed25519::generator()), base.compress().0);
+    for torsion in &EIGHT_TORSION[1..] {
+        assert_eq!(Ed25519::decode(&torsion.compress().0), None);
+        assert_eq!(Ed25519::decode(&(base + torsion).compress().0), None);
+    }
+    let mut identity = EIGHT_TORSION[0].compress().0;
+    assert_eq!(Ed25519::decode(&identity).map(Into::into), Some(Ed25519::identity()));
+    identity[31] |= 0x80;
+    assert_eq!(Ed25519::decode(&identity), None);
 }
 
 #[test]
@@ -68,6 +85,7 @@ fn each_curve_has_its_stated_number_of_points() {
     assert_curve_order::<P256>(1);
     assert_curve_order::<T25519>(2);
     assert_curve_order::<Ristretto>(8);
+    assert_curve_order::<Ed25519>(8);
 }
 
 #[test]
