@@ -3,6 +3,7 @@
 //! Each is an ordinary arkworks field whose arithmetic is replaced by faster routines.
 //! `FftField::GENERATOR` is a quadratic non-residue, which is all that square roots need.
 
+pub(crate) mod chains;
 mod inlined;
 mod inverse;
 pub(crate) mod portable;

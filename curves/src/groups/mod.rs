@@ -1,5 +1,6 @@
 //! Each group's constants and encoding.
 
+mod bulk;
 pub(crate) mod ed25519;
 pub(crate) mod ristretto;
 mod sec1;

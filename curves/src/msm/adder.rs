@@ -112,6 +112,19 @@ impl<C: Curve> Adder<C> {
         }
     }
 
+    /// Sets entry i of each row to `i + 1` times its first entry. A row's length is a power of two.
+    pub(super) fn fill_multiples(&mut self, rows: &mut [Affine<C>], row: usize) {
+        for known in (0..row.ilog2()).map(|bit| 1 << bit) {
+            for start in (0..rows.len()).step_by(row) {
+                for i in start..start + known {
+                    rows[i + known] = rows[i];
+                    self.add(rows, i + known, start + known - 1);
+                }
+            }
+            self.flush(rows);
+        }
+    }
+
     /// Sums consecutive lists of entries. List `i` is `entries[bounds[i]..bounds[i + 1]]`.
     pub(super) fn sum_lists(
         &mut self,

@@ -4,6 +4,7 @@ pub(crate) mod adder;
 mod buckets;
 #[cfg(all(target_arch = "x86_64", target_pointer_width = "64"))]
 pub(crate) mod ifma;
+mod rows;
 mod tables;
 mod term;
 
@@ -11,6 +12,7 @@ use std::ops::Range;
 
 use ark_ff::BigInteger;
 use rayon::prelude::*;
+pub use rows::msm_rows_vartime;
 pub use tables::{FixedBaseTable, SubsetTable};
 use term::{Term, longest, window_count};
 use zeroize::Zeroizing;

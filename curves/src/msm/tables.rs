@@ -119,16 +119,7 @@ impl<G: Group> FixedBaseTable<G> {
         for (row, power) in multiples.chunks_mut(Self::ROW).zip(Point::normalize(&powers)) {
             row[0] = power;
         }
-        let mut adder = Adder::new();
-        for known in (0..Self::WIDTH - 1).map(|bit| 1 << bit) {
-            for start in (0..multiples.len()).step_by(Self::ROW) {
-                for i in start..start + known {
-                    multiples[i + known] = multiples[i];
-                    adder.add(&mut multiples, i + known, start + known - 1);
-                }
-            }
-            adder.flush(&mut multiples);
-        }
+        Adder::new().fill_multiples(&mut multiples, Self::ROW);
         Self { multiples }
     }
 

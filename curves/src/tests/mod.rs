@@ -1,5 +1,6 @@
 //! One suite for every field and one for every group, against slow and obvious models.
 
+mod bulk;
 mod chords;
 mod fields;
 mod groups;
