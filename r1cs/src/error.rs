@@ -16,4 +16,7 @@ pub enum Error {
     /// The inputs or the challenges do not belong to this circuit.
     #[error("the {0} do not belong to this circuit")]
     Mismatch(&'static str),
+    /// The circuit was to be exported to a system of one round.
+    #[error("the circuit draws challenges, as lookups do, so it cannot be exported")]
+    Interactive,
 }

@@ -13,6 +13,8 @@
 //!   lets a back end pay for one copy of its matrices.
 //! - **Sizes.** Each variable declares a [`Size`]. It is a promise about honest values that back
 //!   ends use for speed, never a constraint.
+//! - **arkworks.** With the `ark-relations` feature, `Builder::import` applies a
+//!   `ConstraintSynthesizer` to existing wires, and `Circuit::export` makes one of a circuit.
 //!
 //! ```
 //! use heirloom_r1cs::{Builder, Size};
@@ -31,6 +33,8 @@
 //! # Ok::<(), heirloom_r1cs::Error>(())
 //! ```
 
+#[cfg(feature = "ark-relations")]
+mod ark;
 mod bit;
 mod block;
 mod builder;
@@ -50,6 +54,8 @@ mod template;
 mod tests;
 mod value;
 
+#[cfg(feature = "ark-relations")]
+pub use ark::Exported;
 pub use bit::Bit;
 pub use block::{Block, Matrix, Port, Role, Round, Size, Slot, Term};
 pub use builder::{Builder, Challenge, Phase, RoundOne, RoundZero, Site};
