@@ -11,10 +11,12 @@ use std::sync::LazyLock;
 
 use ark_bls12_381::{Fq, Fq2, G1Affine, G2Affine};
 use ark_ff::UniformRand;
+use heirloom_circuits::{HashEncoding, HashFunction, Hasher, Message};
 use heirloom_lookups::{Costs, Lookups, finish};
-use heirloom_r1cs::{Builder, Circuit, Error, Inputs, Size, Var};
+use heirloom_r1cs::{Builder, Circuit, Error, Inputs, Lc, Size, Var};
 use rand_chacha::ChaCha8Rng;
 use rand_core::SeedableRng;
+use sha2::{Digest, Sha256};
 
 use crate::qap::Qap;
 use crate::setup::{Trapdoor, draw_trapdoor};
@@ -57,7 +59,7 @@ impl Fixture {
         });
         let bytes: Vec<_> = (0..30).map(|_| b.secret("byte", Size::Small(8))).collect();
         let squares = bytes.iter().map(|&byte| b.call(square, &[byte.into()])[0]);
-        let sum: heirloom_r1cs::Lc<Fr> = squares.sum();
+        let sum: Lc<Fr> = squares.sum();
         b.enforce_equal("total", sum, public[0]);
         let circuit = finish(b, &Costs::ROWS).unwrap().0;
 
@@ -118,6 +120,27 @@ fn honest_proofs_verify_and_have_240_or_192_bytes() {
         assert_eq!(proof.len(), length);
         assert_eq!(fixture.verify(200, &proof), Ok(()));
     }
+}
+
+#[test]
+fn a_sha256_preimage_is_proved_with_lookups_under_a_stored_key() {
+    let mut b = Builder::<Fr>::new();
+    let message = Message::hidden(&mut b, 64);
+    let digest = Hasher::new(HashFunction::Sha256, HashEncoding::Lookup).digest(&mut b, &message);
+    let expected = Sha256::digest(b"abc");
+    for (bits, byte) in digest.bytes().iter().zip(expected) {
+        b.enforce_equal("digest", Lc::from_bits(bits), i64::from(byte));
+    }
+    let circuit = finish(b, &Costs::ROWS).unwrap().0;
+    let stored = ProvingKey::generate(&circuit, Scheme::Mirage, |_, _| ()).unwrap().to_bytes();
+    let key = ProvingKey::from_bytes(&stored, &circuit).unwrap();
+    let prove = |bytes: &[u8]| {
+        let mut inputs = circuit.inputs();
+        message.assign(&mut inputs, bytes).unwrap();
+        key.prove(inputs, &mut transcript())
+    };
+    assert_eq!(key.verifying_key().verify(&[], &prove(b"abc").unwrap(), &mut transcript()), Ok(()));
+    assert_eq!(prove(b"abd"), Err(ProveError::Unsatisfied("digest".to_owned())));
 }
 
 #[test]
