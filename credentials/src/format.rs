@@ -1,0 +1,131 @@
+//! The seam between the formats and everything else.
+//!
+//! A format is a module with a parser that yields a [`Document`], a reader of its size classes,
+//! and a `build` function. The `match`es below are the only places that name them.
+
+use std::fmt;
+
+use ark_ff::PrimeField;
+use heirloom_r1cs::Builder;
+use zeroize::Zeroizing;
+
+use crate::advice::Advice;
+use crate::context::{Context, Signed};
+use crate::{Error, HolderKind, Request, Statement, Value, jwt};
+
+/// The kinds of credential.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// A compact JWT.
+    Jwt,
+    /// An SD-JWT or SD-JWT VC (RFC 9901).
+    SdJwt,
+}
+
+/// One public size of a presentation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SizeClass {
+    pub(crate) name: &'static str,
+    pub(crate) bytes: usize,
+    /// Whether the circuit hashes that many bytes, which sets a least length for its proof.
+    pub(crate) hashed: bool,
+}
+
+impl SizeClass {
+    /// What it is the size of.
+    pub fn name(&self) -> &str {
+        self.name
+    }
+
+    /// The capacity. The true length is hidden within it.
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+}
+
+/// A parsed credential whose signature nobody has checked yet.
+pub(crate) trait Document: Send + Sync {
+    fn format(&self) -> Format;
+
+    /// The JOSE name of the issuer's algorithm.
+    fn algorithm(&self) -> &str;
+
+    /// The `kid` that picks the issuer's key from a set.
+    fn key_id(&self) -> Option<&str>;
+
+    /// Exactly the bytes that the issuer signed.
+    fn signed_bytes(&self) -> &[u8];
+
+    /// The issuer's signature, as the format stores it.
+    fn signature(&self) -> &[u8];
+
+    /// Checks in the clear all that the circuit will check, so that failures have plain messages,
+    /// and gathers the prover's inputs. `holder` is set if the request asks for holder binding.
+    fn answer(&self, request: &Request, holder: Option<HolderKind>) -> Result<Answer, Error>;
+}
+
+/// A credential's answer to a request.
+pub(crate) struct Answer {
+    /// Public: the size classes, as the format's own `size_classes` and `build` read them.
+    pub(crate) sizes: Vec<usize>,
+    /// Public: a value for each path that the request reveals.
+    pub(crate) revealed: Vec<Value>,
+    pub(crate) advice: Advice,
+    /// With holder binding, the bytes of [`Signed::holder_key`].
+    pub(crate) holder_key: Option<Zeroizing<Vec<u8>>>,
+    /// A signature on the holder's message that came with the credential: `r‖s` or `R‖s`.
+    pub(crate) holder_signature: Option<Zeroizing<[u8; 64]>>,
+}
+
+/// Recognises the format from the content.
+pub(crate) fn parse(bytes: &[u8]) -> Result<Box<dyn Document>, Error> {
+    if jwt::recognises(bytes) {
+        return jwt::parse(bytes);
+    }
+    Err(Error::unreadable("this is not a credential: expected a compact JWT or an SD-JWT"))
+}
+
+impl Format {
+    /// A format's position here is its number in a presentation, so new ones go last.
+    pub(crate) const ALL: [Self; 2] = [Self::Jwt, Self::SdJwt];
+
+    /// Names the sizes from a presentation, refusing any that no holder states.
+    pub(crate) fn size_classes(self, sizes: &[usize]) -> Result<Vec<SizeClass>, Error> {
+        match self {
+            Self::Jwt | Self::SdJwt => jwt::size_classes(self, sizes),
+        }
+    }
+
+    /// What the holder's key signs.
+    pub(crate) fn holder_message(self, request: &Request) -> Vec<u8> {
+        match self {
+            Self::Jwt | Self::SdJwt => request.holder_message(),
+        }
+    }
+
+    /// Proves the statement's queries and the credential's validity over a hidden message.
+    ///
+    /// The constraints may depend on the summary's sizes and claims and on
+    /// [`Request::write_questions`], but not on the nonce, the audience or the time. The summary
+    /// comes from the prover, so the work done here must be bounded whatever it holds.
+    pub(crate) fn build<F: PrimeField>(
+        self,
+        b: &mut Builder<F>,
+        cx: &mut Context<F>,
+        statement: &Statement<'_>,
+    ) -> Result<Signed<F>, Error> {
+        match self {
+            Self::Jwt | Self::SdJwt => jwt::build(b, cx, statement),
+        }
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Jwt => "JWT",
+            Self::SdJwt => "SD-JWT",
+        })
+    }
+}

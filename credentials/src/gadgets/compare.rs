@@ -1,0 +1,97 @@
+//! Comparing numbers and strings of bytes. The caller proves every byte below 256.
+
+use ark_ff::PrimeField;
+use heirloom_r1cs::{Bit, Builder, Lc, Value, Values};
+
+use super::WORD_BYTES;
+
+/// Any two integers or dates that a format reads differ by less than this power of two.
+pub(crate) const INTEGER_BITS: usize = 104;
+
+/// **Relation.** `0 ≤ high − low < 2^bits`. A forgery fails `sum` under `name`.
+///
+/// **Left to the caller.** That both are integers far smaller than the modulus.
+pub(crate) fn enforce_at_most<F: PrimeField>(
+    b: &mut Builder<F>,
+    name: &'static str,
+    low: impl Into<Lc<F>>,
+    high: impl Into<Lc<F>>,
+    bits: usize,
+) {
+    b.to_bits(name, high.into() - low, bits);
+}
+
+/// **Relation.** Exactly one of `count` bits is set. An honest prover sets the one at `position`.
+pub(crate) fn one_hot<F: PrimeField>(
+    b: &mut Builder<F>,
+    name: &'static str,
+    count: usize,
+    position: impl Fn(&Values<F>) -> usize + Send + Sync + 'static,
+) -> Vec<Bit<F>> {
+    let bits = b.bits(name, count);
+    b.enforce_equal(name, bits.iter().copied().sum::<Lc<F>>(), 1);
+    let targets = bits.clone();
+    b.hint(move |frame| {
+        let chosen = position(frame);
+        targets.iter().enumerate().for_each(|(own, &bit)| frame.set_bit(bit, own == chosen));
+    });
+    bits
+}
+
+/// **Relation.** In one of `options`, every combination is zero.
+pub(crate) fn enforce_one_of<F: PrimeField>(
+    b: &mut Builder<F>,
+    name: &'static str,
+    options: Vec<Vec<Lc<F>>>,
+) {
+    let tried = options.clone();
+    let choices = one_hot(b, name, options.len(), move |frame| {
+        tried.iter().position(|gaps| gaps.iter().all(|gap| frame.eval(gap).is_zero())).unwrap_or(0)
+    });
+    for (choice, gaps) in choices.into_iter().zip(options) {
+        gaps.into_iter().for_each(|gap| b.enforce(name, gap, choice, 0));
+    }
+}
+
+/// The little-endian words that `bytes` fill. Equal words mean equal bytes.
+pub(crate) fn pack<F: PrimeField>(bytes: &[Lc<F>]) -> Vec<Lc<F>> {
+    let word = |bytes: &[Lc<F>]| {
+        let weights = std::iter::successors(Some(Value::Int(1)), |&w| Some(w * Value::Int(256)));
+        bytes.iter().zip(weights).map(|(byte, weight)| byte * weight).sum()
+    };
+    bytes.chunks(WORD_BYTES).map(word).collect()
+}
+
+/// Words that are all zero exactly when `bytes` starts with `expected`.
+pub(super) fn gaps<F: PrimeField>(bytes: &[Lc<F>], expected: &[u8]) -> Vec<Lc<F>> {
+    if bytes.len() < expected.len() {
+        return vec![1.into()];
+    }
+    pack(&bytes.iter().zip(expected).map(|(byte, &c)| byte - i64::from(c)).collect::<Vec<_>>())
+}
+
+/// **Relation.** If `guard` is not zero, `bytes` starts with `expected`.
+pub(crate) fn enforce_bytes<F: PrimeField>(
+    b: &mut Builder<F>,
+    name: &'static str,
+    guard: &Lc<F>,
+    bytes: &[Lc<F>],
+    expected: &[u8],
+) {
+    gaps(bytes, expected).into_iter().for_each(|gap| b.enforce(name, gap, guard, 0));
+}
+
+/// **Relation.** If `guard` is not zero, two hidden strings of one public length are equal.
+pub(crate) fn enforce_same<F: PrimeField>(
+    b: &mut Builder<F>,
+    name: &'static str,
+    guard: &Lc<F>,
+    [left, right]: [&[Lc<F>]; 2],
+) {
+    if left.len() != right.len() {
+        b.fail("the strings have different lengths");
+    }
+    for (left, right) in pack(left).into_iter().zip(pack(right)) {
+        b.enforce(name, left - right, guard, 0);
+    }
+}

@@ -1,0 +1,54 @@
+//! Anonymous presentations of existing credentials. The `heirloom` crate is the way to use it.
+//!
+//! A [`Credential`] answers a [`Request`] with a public [`Summary`] and with [`Secrets`]. The
+//! [`Issuer`], the request and the summary make a [`Statement`], from which prover and verifier
+//! build the same [`System`].
+//!
+//! | Module | Its job |
+//! |---|---|
+//! | `format` | The seam: what a format supplies, and the only place that names each |
+//! | `context`, `advice` | What a format's circuit is given, and its secret inputs |
+//! | `gadgets` | Bit logic, reading at a hidden offset, comparisons, dates and predicates |
+//! | `json`, `jwt` | JSON and base64url in the circuit; JWT and SD-JWT on top of them |
+//! | `suite` | The issuer's and the holder's signatures |
+//!
+//! The circuits assume that what an issuer signs is well formed. They assume nothing of the prover.
+
+#![allow(dead_code, unused_imports)]
+
+mod advice;
+mod context;
+mod credential;
+mod custom;
+mod encoding;
+mod error;
+mod format;
+mod gadgets;
+mod issuer;
+mod json;
+mod jwt;
+mod limits;
+mod path;
+mod predicate;
+mod request;
+mod statement;
+mod suite;
+mod summary;
+mod system;
+mod time;
+mod value;
+
+pub use credential::{Credential, Holder, Secrets};
+pub use custom::{Custom, CustomPredicate};
+pub use error::{Error, ErrorKind};
+pub use format::{Format, SizeClass};
+pub use gadgets::{Hidden, HiddenText};
+pub use issuer::{HolderKind, Issuer};
+pub use path::{Path, Step};
+pub use predicate::{Condition, Kind, Predicate};
+pub use request::Request;
+pub use statement::Statement;
+pub use summary::{Claim, Summary};
+pub use system::System;
+pub use time::Time;
+pub use value::{Decimal, Value};

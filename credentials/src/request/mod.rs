@@ -1,0 +1,189 @@
+//! What a verifier asks of a credential.
+
+mod json;
+
+use sha2::{Digest, Sha256};
+
+use crate::encoding::Writer;
+use crate::limits::{MAX_BYTES, MAX_CLAIMS, MAX_TEXT_BYTES, MAX_TRANSCRIPT_BYTES, require_at_most};
+use crate::{Condition, Error, Path, Predicate, Time};
+
+const DEFAULT_DOC_TYPE: &str = "org.iso.18013.5.1.mDL";
+const HOLDER_LABEL: &[u8] = b"heirloom holder binding 1\0";
+
+/// The claims to reveal and the conditions to prove, for one verifier at one time.
+///
+/// ```
+/// use heirloom_credentials::{Predicate, Request};
+///
+/// let request = Request::new("n-0S6_WzA2Mj", "https://shop.example", "2026-06-01T00:00:00Z".parse()?)
+///     .reveal(["address", "country"])
+///     .require("birthdate", Predicate::AtMost("2008-06-01".into()))
+///     .with_holder_binding();
+/// assert_eq!(Request::from_json(&request.to_json()?)?, request);
+/// # Ok::<(), heirloom_credentials::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Request {
+    nonce: String,
+    audience: String,
+    time: Time,
+    reveal: Vec<Path>,
+    require: Vec<Condition>,
+    holder_binding: bool,
+    doc_type: String,
+    session_transcript: Option<Vec<u8>>,
+}
+
+impl Request {
+    /// Asks only for a credential that is valid at `time`. The nonce must be fresh for each
+    /// request, or a presentation can be replayed.
+    pub fn new(nonce: impl Into<String>, audience: impl Into<String>, time: Time) -> Self {
+        Self {
+            nonce: nonce.into(),
+            audience: audience.into(),
+            time,
+            reveal: Vec::new(),
+            require: Vec::new(),
+            holder_binding: false,
+            doc_type: DEFAULT_DOC_TYPE.to_owned(),
+            session_transcript: None,
+        }
+    }
+
+    /// Also asks for the value of a claim.
+    #[must_use]
+    pub fn reveal(mut self, path: impl Into<Path>) -> Self {
+        self.reveal.push(path.into());
+        self
+    }
+
+    /// Also asks that a claim, which stays hidden, meet a predicate.
+    #[must_use]
+    pub fn require(mut self, path: impl Into<Path>, predicate: impl Into<Predicate>) -> Self {
+        self.require.push(Condition { path: path.into(), predicate: predicate.into() });
+        self
+    }
+
+    /// Also asks that the key inside the credential, which stays hidden, sign this request.
+    #[must_use]
+    pub fn with_holder_binding(self) -> Self {
+        Self { holder_binding: true, ..self }
+    }
+
+    /// Asks for an mdoc of this type, instead of `org.iso.18013.5.1.mDL`.
+    #[must_use]
+    pub fn with_doc_type(self, doc_type: impl Into<String>) -> Self {
+        Self { doc_type: doc_type.into(), ..self }
+    }
+
+    /// Asks for an mdoc's ISO device authentication over this CBOR `SessionTranscript`.
+    #[must_use]
+    pub fn with_session_transcript(self, transcript: impl Into<Vec<u8>>) -> Self {
+        Self { session_transcript: Some(transcript.into()), ..self }
+    }
+
+    /// The verifier's nonce.
+    pub fn nonce(&self) -> &str {
+        &self.nonce
+    }
+
+    /// Who the presentation is for. A holder should check it before presenting.
+    pub fn audience(&self) -> &str {
+        &self.audience
+    }
+
+    /// When the credential must be valid.
+    pub fn time(&self) -> Time {
+        self.time
+    }
+
+    /// The paths to reveal.
+    pub fn revealed(&self) -> &[Path] {
+        &self.reveal
+    }
+
+    /// The conditions to prove.
+    pub fn conditions(&self) -> &[Condition] {
+        &self.require
+    }
+
+    /// Whether the holder's key must sign. A session transcript implies it.
+    pub fn holder_binding(&self) -> bool {
+        self.holder_binding || self.session_transcript.is_some()
+    }
+
+    /// The type that an mdoc must have.
+    pub fn doc_type(&self) -> &str {
+        &self.doc_type
+    }
+
+    /// The transcript for ISO device authentication.
+    pub fn session_transcript(&self) -> Option<&[u8]> {
+        self.session_transcript.as_deref()
+    }
+
+    /// Checks the request against the limits, and each operand against its predicate. Reading,
+    /// presenting and checking all do this.
+    ///
+    /// # Errors
+    ///
+    /// The first fault found.
+    pub fn validate(&self) -> Result<(), Error> {
+        let texts =
+            [("nonce", &self.nonce), ("audience", &self.audience), ("doc_type", &self.doc_type)];
+        for (name, text) in texts {
+            if text.is_empty() {
+                return Err(Error::unreadable(format!("the request's {name} is empty")));
+            }
+            require_at_most(&format!("the length of the {name}"), text.len(), MAX_TEXT_BYTES)?;
+        }
+        let transcript = self.session_transcript().map_or(0, <[u8]>::len);
+        require_at_most("the length of the session transcript", transcript, MAX_TRANSCRIPT_BYTES)?;
+        require_at_most("the number of revealed paths", self.reveal.len(), MAX_CLAIMS)?;
+        require_at_most("the number of conditions", self.require.len(), MAX_CLAIMS)?;
+        self.reveal.iter().try_for_each(Path::validate)?;
+        self.require.iter().try_for_each(Condition::validate)?;
+        require_at_most("the size of the request", self.encode().len(), MAX_BYTES)
+    }
+
+    /// Refuses a request that only an mdoc can meet.
+    pub(crate) fn refuse_mdoc_members(&self) -> Result<(), Error> {
+        if self.session_transcript.is_none() && self.doc_type == DEFAULT_DOC_TYPE {
+            return Ok(());
+        }
+        Err(Error::not_met(
+            "the request has a doc_type or a session_transcript, so it needs an mdoc",
+        ))
+    }
+
+    /// Every member, in a form that two different requests never share.
+    pub(crate) fn encode(&self) -> Vec<u8> {
+        let mut out = Writer::default();
+        out.bytes("heirloom request 1").bytes(&self.nonce).bytes(&self.audience);
+        out.bytes(self.time.unix().to_be_bytes());
+        out.list(&self.session_transcript, |transcript, out| _ = out.bytes(transcript));
+        self.write_questions(&mut out);
+        out.finish()
+    }
+
+    /// The members that shape the circuit. The others reach it as public inputs, if at all.
+    pub(crate) fn write_questions(&self, out: &mut Writer) {
+        out.list(&self.reveal, Path::write).list(&self.require, Condition::write);
+        out.number(self.holder_binding.into()).bytes(&self.doc_type);
+        out.number(self.session_transcript.is_some().into());
+    }
+
+    /// What a holder's key signs: a fixed label and a hash, never bytes that a verifier chose.
+    pub(crate) fn holder_message(&self) -> Vec<u8> {
+        [HOLDER_LABEL, &Sha256::digest(self.encode())].concat()
+    }
+}
+
+impl PartialEq for Request {
+    fn eq(&self, other: &Self) -> bool {
+        self.encode() == other.encode()
+    }
+}
+
+impl Eq for Request {}

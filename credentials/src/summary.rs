@@ -1,0 +1,147 @@
+//! The public part of a presentation.
+
+use std::fmt;
+
+use crate::encoding::{Reader, Writer};
+use crate::limits::{MAX_BYTES, require_at_most};
+use crate::value::is_invisible;
+use crate::{Error, Format, Path, Request, SizeClass, Value};
+
+/// A revealed claim. It prints as `address.country = "DE"`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Claim {
+    path: Path,
+    value: Value,
+}
+
+impl Claim {
+    /// Where it sits in the credential.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Its value.
+    pub fn value(&self) -> &Value {
+        &self.value
+    }
+}
+
+impl fmt::Display for Claim {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} = {}", self.path, self.value)
+    }
+}
+
+/// All that a presentation discloses about a credential, apart from its issuer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Summary {
+    format: Format,
+    sizes: Vec<usize>,
+    classes: Vec<SizeClass>,
+    claims: Vec<Claim>,
+    facts: Vec<String>,
+}
+
+impl Summary {
+    /// The longest encoding: revealed values and conditions, each within a credential's limit, and
+    /// the latter escaped.
+    pub const MAX_BYTES: usize = 4 * MAX_BYTES;
+
+    pub(crate) fn new(
+        format: Format,
+        sizes: Vec<usize>,
+        request: &Request,
+        revealed: Vec<Value>,
+    ) -> Result<Self, Error> {
+        let claims = request.revealed().iter().cloned().zip(revealed);
+        let claims = claims.map(|(path, value)| Claim { path, value }).collect();
+        let classes = format.size_classes(&sizes)?;
+        let summary = Self { format, sizes, classes, claims, facts: facts(request) };
+        require_at_most(
+            "the size of what is disclosed",
+            summary.to_bytes().len(),
+            Self::MAX_BYTES,
+        )?;
+        Ok(summary)
+    }
+
+    /// The credential's format.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// The capacities within which lengths are hidden.
+    pub fn size_classes(&self) -> &[SizeClass] {
+        &self.classes
+    }
+
+    /// The revealed claims, in the request's order.
+    pub fn claims(&self) -> &[Claim] {
+        &self.claims
+    }
+
+    /// What is proved about the hidden claims, a printable line each.
+    pub fn facts(&self) -> &[String] {
+        &self.facts
+    }
+
+    /// The one encoding of this summary.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut out = Writer::default();
+        self.write_shape(&mut out);
+        out.list(&self.facts, |fact, out| _ = out.bytes(fact));
+        out.finish()
+    }
+
+    /// Reads [`to_bytes`](Self::to_bytes). Nothing in it is true until the proof is verified.
+    ///
+    /// # Errors
+    ///
+    /// If no summary has these bytes.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        if bytes.len() > Self::MAX_BYTES {
+            return Err(Error::damaged("it states an impossible size"));
+        }
+        let input = &mut Reader(bytes);
+        let format = Format::ALL.get(input.number()?).copied().ok_or_else(|| {
+            Error::damaged("its credential format is unknown; a later release may read it")
+        })?;
+        let sizes: Vec<usize> = input.list(Reader::number)?;
+        let classes = format.size_classes(&sizes)?;
+        let claims = input
+            .list(|input| Ok(Claim { path: Path::read(input)?, value: Value::read(input)? }))?;
+        let facts: Vec<_> = input.list(|input| input.text().map(str::to_owned))?;
+        let summary = Self { format, sizes, classes, claims, facts };
+        if summary.to_bytes() != bytes || summary.facts.iter().any(|f| f.contains(is_invisible)) {
+            return Err(Error::damaged("it is not canonically encoded"));
+        }
+        Ok(summary)
+    }
+
+    pub(crate) fn sizes(&self) -> &[usize] {
+        &self.sizes
+    }
+
+    /// The members that shape the circuit.
+    pub(crate) fn write_shape(&self, out: &mut Writer) {
+        out.number(Format::ALL.iter().take_while(|&&format| format != self.format).count());
+        out.list(&self.sizes, |&size, out| _ = out.number(size));
+        out.list(&self.claims, |claim, out| {
+            claim.path.write(out);
+            claim.value.write(out);
+        });
+    }
+
+    pub(crate) fn answers(&self, request: &Request) -> bool {
+        self.claims.iter().map(Claim::path).eq(request.revealed()) && self.facts == facts(request)
+    }
+}
+
+fn facts(request: &Request) -> Vec<String> {
+    let mut facts: Vec<_> = request.conditions().iter().map(ToString::to_string).collect();
+    facts.push(format!("valid at {}", request.time()));
+    if request.holder_binding() {
+        facts.push("the holder's key signed for this request".to_owned());
+    }
+    facts
+}
