@@ -21,6 +21,7 @@ use zeroize::Zeroizing;
 use super::Number;
 use super::carries::Carries;
 use super::interval::Interval;
+use super::number::Limb;
 
 /// A sum of numbers and of products of two numbers, not yet constrained.
 ///
@@ -42,8 +43,7 @@ impl<F: PrimeField> Expression<F> {
     /// large that an equation could hold modulo the field's order alone.
     pub fn enforce_zero(self, b: &mut Builder<F>, name: &'static str) {
         b.scope(name, |b| {
-            let mut factors = self.products.iter().flatten();
-            if self.linear.mixed || factors.any(|factor| factor.clashes_with(&self.linear)) {
+            if self.is_mixed() {
                 return b.fail("numbers with limbs of different widths were combined");
             }
             let (layout, bounds) = (self.linear.layout, self.coefficient_bounds());
@@ -57,9 +57,37 @@ impl<F: PrimeField> Expression<F> {
             if self.products.is_empty() {
                 carries.enforce_groups(b, &self.linear.limbs());
             } else {
-                self.enforce_identity(b, &carries.values());
+                let (carries, base) = (carries.values(), Value::power_of_two(layout.limb_bits()));
+                self.enforce_identity(b, |point| evaluate(&carries, point) * (base - point));
             }
         });
+    }
+
+    /// The same integer as a number, whose limbs are the coefficients of `d`. No range check.
+    pub(super) fn expand(self, b: &mut Builder<F>) -> Number<F> {
+        if self.products.is_empty() {
+            return self.linear;
+        }
+        let (mut targets, mut limbs) = (Vec::new(), Vec::new());
+        for bounds in self.coefficient_bounds() {
+            let var = b.witness("coefficient", Size::of_bits(bounds.magnitude().bits() as usize));
+            targets.push(var);
+            limbs.push(Limb { value: var.into(), bounds });
+        }
+        let number = Number { limbs, layout: self.linear.layout, mixed: self.is_mixed() };
+        let limbs = number.limbs();
+        self.enforce_identity(b, |point| evaluate(&limbs, point));
+        b.hint(move |frame| {
+            for (&target, &value) in targets.iter().zip(self.coefficients(frame).iter()) {
+                frame.set_field(target, value);
+            }
+        });
+        number
+    }
+
+    fn is_mixed(&self) -> bool {
+        let mut factors = self.products.iter().flatten();
+        self.linear.mixed || factors.any(|factor| factor.clashes_with(&self.linear))
     }
 
     pub(super) fn bounds(&self) -> Interval {
@@ -107,15 +135,14 @@ impl<F: PrimeField> Expression<F> {
         sums
     }
 
-    /// Checks `d(X) = (B − X)·c(X)` at `0, 1, −1, 2, −2, …`.
-    fn enforce_identity(&self, b: &mut Builder<F>, carries: &[Lc<F>]) {
-        let base = Value::power_of_two(self.linear.layout.limb_bits());
+    /// Checks `d(X) = expected(X)` at `0, 1, −1, 2, −2, …`, for a polynomial no longer than `d`.
+    fn enforce_identity(&self, b: &mut Builder<F>, expected: impl Fn(Value<F>) -> Lc<F>) {
         let factors: Vec<_> =
             self.products.iter().map(|pair| pair.each_ref().map(Number::limbs)).collect();
         let linear = self.linear.limbs();
         for number in 0..self.length() as i64 {
             let point = Value::Int(if number % 2 == 0 { -number / 2 } else { number / 2 + 1 });
-            let mut rest = evaluate(carries, point) * (base - point) - evaluate(&linear, point);
+            let mut rest = expected(point) - evaluate(&linear, point);
             for [x, y] in &factors[1..] {
                 rest -= b.product("product", Size::Full, evaluate(x, point), evaluate(y, point));
             }

@@ -31,6 +31,7 @@
 mod carries;
 mod digits;
 mod expression;
+mod fold;
 mod interval;
 mod layout;
 mod modulus;

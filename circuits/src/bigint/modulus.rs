@@ -5,6 +5,7 @@ use heirloom_r1cs::Builder;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Signed};
 
+use super::fold::fold;
 use super::interval::Interval;
 use super::{Expression, Layout, Number};
 
@@ -18,20 +19,34 @@ pub struct Modulus<F> {
     bits: usize,
     /// A lower bound on the honest modulus, which sizes the quotients.
     least: BigInt,
+    /// Whether the modulus is `least`, and expressions are folded by it first.
+    folds: bool,
 }
 
 impl<F: PrimeField> Modulus<F> {
     /// A modulus that is part of the circuit, so that multiplying by it costs no row.
     pub fn constant(layout: Layout, value: &BigUint) -> Self {
         let least = BigInt::from(value.clone()).max(BigInt::one());
-        Self { number: Number::constant(layout, value.clone()), bits: value.bits() as usize, least }
+        Self {
+            number: Number::constant(layout, value.clone()),
+            bits: value.bits() as usize,
+            least,
+            folds: false,
+        }
+    }
+
+    /// A constant modulus by which products are folded first. That shortens quotients to about a
+    /// limb if the powers of the limbs' base have residues with small digits, as they do for a
+    /// Solinas or Crandall prime in the right layout.
+    pub(crate) fn folding(layout: Layout, value: &BigUint) -> Self {
+        Self { folds: true, ..Self::constant(layout, value) }
     }
 
     /// A public or hidden modulus of exactly `bits` bits. Congruences are sound for whatever value
     /// `number` has, but a shorter one may leave an honest prover without a witness. That a hidden
     /// modulus is the intended one, and not 1 for instance, is for the caller to prove.
     pub fn variable(number: Number<F>, bits: usize) -> Self {
-        Self { number, bits, least: BigInt::one() << bits.saturating_sub(1) }
+        Self { number, bits, least: BigInt::one() << bits.saturating_sub(1), folds: false }
     }
 
     /// The modulus itself.
@@ -56,7 +71,10 @@ impl<F: PrimeField> Modulus<F> {
         name: &'static str,
         expression: impl Into<Expression<F>>,
     ) {
-        let expression = expression.into();
+        let mut expression = expression.into();
+        if self.folds {
+            expression = (&fold(&b.scope(name, |b| expression.expand(b)), &self.least)).into();
+        }
         let Interval { min, max } = expression.bounds();
         // Both round towards zero, which loses no exact quotient.
         let range =
