@@ -23,12 +23,11 @@ pub(crate) mod native;
 mod tests;
 
 use ark_ec::short_weierstrass::Affine;
-use ark_ff::{Field, PrimeField};
+use ark_ff::Field;
 use heirloom_curves::fields::{P256Base as F, P256Scalar as Scalar};
 use heirloom_r1cs::{Bit, Builder, Inputs, Lc, Size, Value, Var};
 pub use key::P256Key;
-use native::{P256, ladder_start, nonce_point_vartime, order, short_ratio_vartime};
-use num_bigint::BigUint;
+use native::{P256, ladder_start, nonce_point_vartime, order, signature_factors_vartime};
 use zeroize::Zeroizing;
 
 use crate::curve::{
@@ -54,10 +53,7 @@ impl EcdsaSignature {
         let mut r_le = Zeroizing::new(*r);
         r_le.reverse();
         assign_bits(inputs, &self.r, &*r_le);
-        // The circuit never sees `s`. Reducing one that is out of range would repair the signature.
-        let s = BigUint::from_bytes_be(s);
-        let s = if s < order() { Scalar::from(s) } else { Scalar::from(0) };
-        let [w, v] = short_ratio_vartime(Scalar::from_be_bytes_mod_order(r), s);
+        let [w, v] = signature_factors_vartime(r, s);
         inputs.set_field(self.w, w.into());
         assign_bits(inputs, &self.v, &Zeroizing::new(v.to_bytes_le()));
     }
@@ -89,7 +85,7 @@ pub fn verify_ecdsa(b: &mut Builder<F>, key: &P256Key, digest: &[Bit<F>]) -> Ecd
         let t = generator_factor(b, r, &w, digest);
 
         // Both sides carry the ladder's starting point, so neither is the identity.
-        let start = ladder_start();
+        let start = ladder_start::<P256>();
         let offset = start * Scalar::from(2).pow([FACTOR_BITS as u64 - 1]);
         let left = generator_multiple(b, &t, offset);
         let right = joint_multiple(b, start, [&w, v], [&key.point, &nonce]);

@@ -1,7 +1,7 @@
 //! P-256 outside the circuit: its constants, and the values that the prover derives.
 
 use ark_ec::short_weierstrass::{Affine, SWCurveConfig};
-use ark_ec::{CurveConfig, CurveGroup};
+use ark_ec::{AffineRepr, CurveConfig, CurveGroup};
 use ark_ff::{Field, MontFp, PrimeField};
 use heirloom_curves::fields::{P256Base, P256Scalar};
 use num_bigint::BigUint;
@@ -36,14 +36,15 @@ pub(super) fn order() -> BigUint {
     P256Scalar::MODULUS.into()
 }
 
-/// A point whose logarithm nobody knows: the first whose `x` is at least this text.
-pub(super) fn ladder_start() -> Affine<P256> {
-    let mut x = P256Base::from_be_bytes_mod_order(b"heirloom ECDSA ladder start");
+/// A point whose logarithm nobody knows: the first whose `x` is at least this text, times the
+/// cofactor.
+pub(crate) fn ladder_start<C: Curve>() -> Affine<C> {
+    let mut x = C::F::from_be_bytes_mod_order(b"heirloom ECDSA ladder start");
     loop {
         if let Some(point) = Affine::get_point_from_x_unchecked(x, false) {
-            return point;
+            return point.clear_cofactor();
         }
-        x += P256Base::ONE;
+        x += C::F::ONE;
     }
 }
 
@@ -51,9 +52,9 @@ pub(super) fn ladder_start() -> Affine<P256> {
 ///
 /// Euclid's algorithm on `(n, s/r)` keeps `|cofactor|·previous remainder ≤ n`, so the first
 /// remainder below `2^128` has a cofactor below `2^128` too.
-pub(super) fn short_ratio_vartime(r: P256Scalar, s: P256Scalar) -> [BigUint; 2] {
-    let ratio = BigUint::from(s * r.inverse().unwrap_or_default());
-    let mut previous = [BigUint::ZERO, order()];
+pub(crate) fn short_ratio_vartime<S: PrimeField>(r: S, s: S) -> [BigUint; 2] {
+    let ratio: BigUint = (s * r.inverse().unwrap_or_default()).into();
+    let mut previous = [BigUint::ZERO, S::MODULUS.into()];
     let mut current = [BigUint::from(1u8), ratio];
     while current[1].bits() > 128 {
         let times = &previous[1] / &current[1];
@@ -65,8 +66,16 @@ pub(super) fn short_ratio_vartime(r: P256Scalar, s: P256Scalar) -> [BigUint; 2] 
     current
 }
 
+/// The short `[w, v]` that stand for a signature's big-endian `s`.
+pub(crate) fn signature_factors_vartime(r: &[u8; 32], s: &[u8; 32]) -> [BigUint; 2] {
+    // The circuit never sees `s`. Reducing one that is out of range would repair the signature.
+    let s = BigUint::from_bytes_be(s);
+    let s = if s < order() { P256Scalar::from(s) } else { P256Scalar::from(0) };
+    short_ratio_vartime(P256Scalar::from_be_bytes_mod_order(r), s)
+}
+
 /// The `R` with `v·R = −w·(h/r·G + Q)`, whatever its `x`.
-pub(super) fn nonce_point_vartime(
+pub(crate) fn nonce_point_vartime(
     key: Affine<P256>,
     [h, r, w, v]: [P256Scalar; 4],
 ) -> Affine<P256> {

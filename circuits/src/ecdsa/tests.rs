@@ -1,7 +1,8 @@
 use ark_ec::CurveGroup;
 use ark_ec::short_weierstrass::SWCurveConfig;
-use ark_ff::{AdditiveGroup, UniformRand};
+use ark_ff::{AdditiveGroup, PrimeField, UniformRand};
 use heirloom_r1cs::Circuit;
+use num_bigint::BigUint;
 use p256::ecdsa::signature::hazmat::{PrehashSigner, PrehashVerifier};
 use p256::ecdsa::{Signature, SigningKey, VerifyingKey};
 use rand_chacha::ChaCha8Rng;

@@ -7,7 +7,7 @@ use heirloom_r1cs::{Builder, Lc, Template};
 
 use super::field::{Foreign, enforce_distinct, integer, residue};
 use super::point::{LazyPoint, Point};
-use crate::bigint::{Number, NumberInput};
+use crate::bigint::{Expression, Number, NumberInput};
 
 /// The line through two points with different `x`, and the `x` of their sum. Both are short.
 #[derive(Clone)]
@@ -29,16 +29,24 @@ impl<F: PrimeField> Chord<F> {
     }
 
     /// With the operands apart, the first congruence pins the slope and the second pins `x`.
-    fn enforce<C: Foreign>(&self, b: &mut Builder<F>, p: &LazyPoint<F>, q: &LazyPoint<F>) {
+    fn enforce<C: Foreign>(
+        &self,
+        b: &mut Builder<F>,
+        [from, to]: Ends<'_, F>,
+        rise: Expression<F>,
+    ) {
         let (Self { slope, x }, prime) = (self, C::prime());
-        enforce_distinct::<C, F>(b, &p.x, &q.x);
-        prime.enforce_divides(b, "chord", slope * &(&q.x - &p.x) + p.y.clone() - q.y.clone());
-        prime.enforce_divides(b, "third point", slope * slope - &p.x - &q.x - x);
+        enforce_distinct::<C, F>(b, from, to);
+        prime.enforce_divides(b, "chord", slope * &(to - from) - rise);
+        prime.enforce_divides(b, "third point", slope * slope - from - to - x);
     }
 }
 
-/// Gives a formula the chord through two points.
-pub(super) type Chords<'a, F> = dyn FnMut(&LazyPoint<F>, &LazyPoint<F>) -> Chord<F> + 'a;
+/// The `x` of two points.
+type Ends<'a, F> = [&'a Number<F>; 2];
+
+/// Gives a formula the chord through two points, from their `x` and the second `y` less the first.
+pub(super) type Chords<'a, F> = dyn FnMut(Ends<'_, F>, Expression<F>) -> Chord<F> + 'a;
 
 /// Takes a state of `N` short numbers and a point to the next state.
 pub(super) type Formula<F, const N: usize> =
@@ -62,14 +70,14 @@ impl<C: Foreign, F: PrimeField, const N: usize> Step<C, F, N> {
         let template = b.template(name, |b| {
             let state = std::array::from_fn(|_| port(b, "state").number());
             let term = Point { x: port(b, "term").number(), y: port(b, "term").number() };
-            formula(&state, &term, &mut |p, q| {
+            formula(&state, &term, &mut |ends, rise| {
                 let [slope, x] = ["slope", "x"].map(|name| {
                     let input = port(b, name);
                     input.range_check(b, name);
                     input.number()
                 });
                 let chord = Chord { slope, x };
-                chord.enforce::<C>(b, p, q);
+                chord.enforce::<C>(b, ends, rise);
                 chord
             });
         });
@@ -88,8 +96,8 @@ impl<C: Foreign, F: PrimeField, const N: usize> Step<C, F, N> {
             inputs.extend(padded.take(C::LIMBS));
         };
         state.iter().chain([&term.x, &term.y]).for_each(&mut pass);
-        let next = (self.formula)(state, term, &mut |p, q| {
-            let chord = unchecked_chord::<C, F>(b, p, q);
+        let next = (self.formula)(state, term, &mut |ends, rise| {
+            let chord = unchecked_chord::<C, F>(b, ends, rise);
             pass(&chord.slope);
             pass(&chord.x);
             chord
@@ -102,18 +110,19 @@ impl<C: Foreign, F: PrimeField, const N: usize> Step<C, F, N> {
 /// Computes a chord, with no constraint.
 fn unchecked_chord<C: Foreign, F: PrimeField>(
     b: &mut Builder<F>,
-    p: &LazyPoint<F>,
-    q: &LazyPoint<F>,
+    ends: Ends<'_, F>,
+    rise: Expression<F>,
 ) -> Chord<F> {
     let [slope, x] = ["slope", "sum x"]
         .map(|name| NumberInput::unchecked(C::LAYOUT, C::BITS, |size| b.witness(name, size)));
     let chord = Chord { slope: slope.number(), x: x.number() };
-    let (operands, written) = ([p.clone(), q.clone()], slope.number());
+    let (ends, written) = (ends.map(Number::clone), slope.number());
     b.hint(move |frame| {
-        let [p, q] = operands.each_ref().map(|operand| operand.value::<C>(frame));
-        slope.set(frame, integer((q.y - p.y) * (q.x - p.x).inverse().unwrap_or_default()));
+        let [from, to] = ends.each_ref().map(|end| residue::<C::F, F>(frame, end));
+        let rise: C::F = residue(frame, rise.clone());
+        slope.set(frame, integer(rise * (to - from).inverse().unwrap_or_default()));
         // Read back, so that a forged slope is followed through.
-        x.set(frame, integer(residue::<C::F, F>(frame, &written).square() - p.x - q.x));
+        x.set(frame, integer(residue::<C::F, F>(frame, &written).square() - from - to));
     });
     chord
 }
@@ -138,7 +147,8 @@ pub(super) fn extend_chain<F: PrimeField>(
     term: &Point<F>,
     chords: &mut Chords<'_, F>,
 ) -> Chain<F> {
-    link(chords(&chain_sum(chain), &term.lazy()), term)
+    let sum = chain_sum(chain);
+    link(chords([&term.x, &sum.x], sum.y - &term.y), term)
 }
 
 fn link<F: PrimeField>(chord: Chord<F>, operand: &Point<F>) -> Chain<F> {

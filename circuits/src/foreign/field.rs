@@ -1,7 +1,7 @@
 //! A curve's two fields, as limbs.
 
 use ark_ff::PrimeField;
-use heirloom_r1cs::{Builder, Lc, Size, Value, Values};
+use heirloom_r1cs::{Bit, Builder, Lc, Size, Value, Values};
 use num_bigint::{BigInt, BigUint};
 
 use crate::bigint::{Expression, Layout, Modulus, Number};
@@ -9,9 +9,12 @@ use crate::curve::Curve;
 use crate::ecdsa::native::P256;
 use crate::ed25519::model::Wei25519;
 
+/// The bits of an encoded scalar.
+pub(super) const SCALAR_BITS: usize = 256;
+
 /// A curve whose coordinates are *short* numbers: below `2^BITS`, with every limb within its width.
 pub(super) trait Foreign: Curve {
-    /// The layout of coordinates and scalars.
+    /// The layout of coordinates and scalars, in whose base `B` the prime has small digits.
     const LAYOUT: Layout;
     /// The length of the prime.
     const BITS: usize = Self::F::MODULUS_BIT_SIZE as usize;
@@ -19,7 +22,7 @@ pub(super) trait Foreign: Curve {
     const LIMBS: usize = Self::BITS.div_ceil(Self::LAYOUT.limb_bits());
 
     fn prime<F: PrimeField>() -> Modulus<F> {
-        Modulus::constant(Self::LAYOUT, &Self::F::MODULUS.into())
+        Modulus::folding(Self::LAYOUT, &Self::F::MODULUS.into())
     }
 
     fn order<F: PrimeField>() -> Modulus<F> {
@@ -36,14 +39,28 @@ pub(super) trait Foreign: Curve {
         let mask = (BigUint::from(1u8) << width) - 1u8;
         (0..Self::LIMBS).map(|limb| F::from((&value >> (limb * width)) & &mask)).collect()
     }
+
+    /// As many bits as the order has, which a hint computes.
+    fn hinted_scalar<F: PrimeField>(
+        b: &mut Builder<F>,
+        name: &'static str,
+        hint: impl Fn(&Values<F>) -> Self::ScalarField + Send + Sync + 'static,
+    ) -> Vec<Bit<F>> {
+        let bits = b.bits(name, Self::ScalarField::MODULUS_BIT_SIZE as usize);
+        let targets = bits.clone();
+        b.hint(move |frame| frame.set_biguint(&targets, &hint(frame).into()));
+        bits
+    }
 }
 
 impl Foreign for P256 {
-    const LAYOUT: Layout = Layout::new(54);
+    /// The prime is `B⁸ − B⁷ + B⁶ + B³ − 1`.
+    const LAYOUT: Layout = Layout::new(32);
 }
 
 impl Foreign for Wei25519 {
-    const LAYOUT: Layout = Layout::new(54);
+    /// The prime is `B⁵ − 19`.
+    const LAYOUT: Layout = Layout::new(51);
 }
 
 /// The least non-negative integer that stands for `value`.

@@ -59,10 +59,10 @@ pub(super) fn subtract_multiple<C: Foreign, F: PrimeField>(
 }
 
 /// The width at which tables and additions together cost least.
-fn window<C: Foreign>(bits: usize, costs: &Costs) -> usize {
-    // An addition checks a slope, an `x` and two quotients, and about as much in carries as one
-    // of those. Its three products take a row a coefficient.
-    let (limb, checked, rows) = (C::LAYOUT.limb_bits(), 5 * C::LIMBS, 3 * (2 * C::LIMBS - 1));
+pub(super) fn window<C: Foreign>(bits: usize, costs: &Costs) -> usize {
+    // An addition checks a slope, an `x`, and two quotients and two carries of just over a limb.
+    // Its three products take a row a coefficient.
+    let (limb, checked, rows) = (C::LAYOUT.limb_bits(), 2 * C::LIMBS + 5, 3 * (2 * C::LIMBS - 1));
     let price = |width: &usize| {
         let windows = (bits - 1) / width;
         let entries = (windows << (width - 1)) + (1 << (bits - windows * width));

@@ -7,6 +7,7 @@
 //! says why an honest prover does not meet the excluded case.
 //!
 //! [`unblind_p256`] and [`unblind_ed25519`] are the curve arithmetic of the sidecar protocols.
+//! [`verify_ecdsa`] and [`verify_ed25519`] check a whole signature, with several times the rows.
 //!
 //! The gadgets make range checks but no lookup of their own, so under
 //! [`Costs::BITS_ONLY`](heirloom_lookups::Costs::BITS_ONLY) they draw no challenge. The `costs`
@@ -14,14 +15,19 @@
 //! variable time.
 
 mod addition;
+mod ecdsa;
+mod ed25519;
 mod encoding;
 mod field;
 mod fixed_base;
+mod ladder;
 mod point;
 mod public;
 #[cfg(test)]
 mod tests;
 mod unblind;
 
+pub use ecdsa::{EcdsaSignature, verify_ecdsa};
+pub use ed25519::{Ed25519Key, Ed25519Signature, verify_ed25519};
 pub use public::{Ed25519Point, P256Point};
 pub use unblind::{Blinding, unblind_ed25519, unblind_p256};

@@ -6,7 +6,7 @@ use heirloom_lookups::Costs;
 use heirloom_r1cs::{Bit, Builder, Inputs};
 
 use super::encoding::encode;
-use super::field::Foreign;
+use super::field::{Foreign, SCALAR_BITS};
 use super::fixed_base::subtract_multiple;
 use super::point::{LazyPoint, Point};
 use super::public::{Ed25519Point, P256Point, checked_ed25519, checked_p256};
@@ -14,8 +14,6 @@ use crate::bigint::Number;
 use crate::curve::assign_bits;
 use crate::ecdsa::native::P256;
 use crate::ed25519::model::Wei25519;
-
-const SCALAR_BITS: usize = 256;
 
 /// The hidden scalar `v`, proved below the order of the group.
 #[derive(Clone)]

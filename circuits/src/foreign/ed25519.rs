@@ -1,0 +1,144 @@
+//! Ed25519, with its equation `s·B = R + c·A` scaled so that the ladder is half as long:
+//!
+//! ```text
+//! t·B = w·(±A) + v·R        t ≡ v·s        ±w ≡ v·c (mod ℓ)        0 < v < 2^128        s < ℓ
+//! ```
+//!
+//! `R` is proved to be eight times a point of the curve, so every point has order `ℓ` and dividing
+//! by `v` gives the equation back. An affine `R` is not the identity.
+
+use ark_ec::AffineRepr;
+use ark_ff::{Field, PrimeField};
+use heirloom_curves::fields::Ed25519Scalar as Scalar;
+use heirloom_lookups::Costs;
+use heirloom_r1cs::{Bit, Builder, Inputs, Lc, Var};
+
+use super::encoding::enforce_encoding;
+use super::field::{Foreign, SCALAR_BITS, residue};
+use super::ladder::{Factor, enforce_combination};
+use super::point::Point;
+use super::public::Ed25519Point;
+use crate::bigint::Number;
+use crate::curve::assign_bits;
+use crate::ecdsa::native::short_ratio_vartime;
+use crate::ed25519::model::{ENCODING_BITS, Wei25519, decode_vartime};
+use crate::{HashFunction, Hasher, Message};
+
+/// A public Ed25519 key in a circuit: a point of prime order and its canonical encoding.
+pub struct Ed25519Key<F> {
+    point: Ed25519Point<F>,
+    halves: [Var<F>; 2],
+    encoding: Vec<Bit<F>>,
+}
+
+impl<F: PrimeField> Ed25519Key<F> {
+    /// A key that the verifier supplies as the next public inputs.
+    ///
+    /// The circuit trusts them, so they must come from [`public_inputs`](Self::public_inputs).
+    pub fn public(b: &mut Builder<F>) -> Self {
+        b.scope("Ed25519 key", |b| {
+            let point = Ed25519Point::public(b);
+            let halves = ["low", "high"].map(|name| b.public(name));
+            let encoding = halves.map(|half| b.to_bits("half", half, ENCODING_BITS / 2)).concat();
+            Self { point, halves, encoding }
+        })
+    }
+
+    /// The values of the inputs that [`public`](Self::public) allocates, or `None` unless `key` is
+    /// the canonical encoding of a point of prime order.
+    pub fn public_inputs(key: &[u8; 32]) -> Option<Vec<F>> {
+        Some([&Ed25519Point::public_inputs(key)?[..], &halves(key)].concat())
+    }
+
+    /// Supplies the key, without checking it.
+    pub fn assign(&self, inputs: &mut Inputs<'_, F>, key: &[u8; 32]) {
+        self.point.assign(inputs, key);
+        self.halves.iter().zip(halves(key)).for_each(|(&var, half)| inputs.set_field(var, half));
+    }
+
+    /// The 256 bits of the key's encoding, least significant first.
+    pub fn encoding(&self) -> &[Bit<F>] {
+        &self.encoding
+    }
+}
+
+fn halves<F: PrimeField>(key: &[u8; 32]) -> [F; 2] {
+    [&key[..16], &key[16..]].map(F::from_le_bytes_mod_order)
+}
+
+/// The prover's handle on the signature that [`verify_ed25519`] checks: the bits of `R ‖ s`.
+pub struct Ed25519Signature<F>(Vec<Bit<F>>);
+
+impl<F: PrimeField> Ed25519Signature<F> {
+    /// Supplies `R ‖ s`. Any bytes are taken; an invalid signature fails a constraint.
+    pub fn assign(&self, inputs: &mut Inputs<'_, F>, signature: &[u8; 64]) {
+        assign_bits(inputs, &self.0, signature);
+    }
+}
+
+/// Proves that the prover holds an Ed25519 signature under `key` on `message`. It accepts what
+/// [`crate::ed25519::verify_ed25519`] does.
+///
+/// `hasher` must compute SHA-512. It is given 64 bytes more than the message.
+pub fn verify_ed25519<F: PrimeField>(
+    b: &mut Builder<F>,
+    costs: &Costs,
+    hasher: &mut Hasher<F>,
+    key: &Ed25519Key<F>,
+    message: &Message<F>,
+) -> Ed25519Signature<F> {
+    if hasher.function() != HashFunction::Sha512 {
+        b.fail("Ed25519 hashes with SHA-512");
+    }
+    let (nonce, s) = b.scope("ed25519", |b| (b.bits("R", ENCODING_BITS), b.bits("s", SCALAR_BITS)));
+    let prefix = nonce.chunks(8).chain(key.encoding.chunks(8)).map(Lc::from_bits);
+    let challenge = hasher.digest(b, &message.with_prefix(prefix.collect())).bits_le();
+
+    b.scope("ed25519", |b| {
+        let (order, number) =
+            (Wei25519::order(), |bits: &[_]| Number::from_bits(Wei25519::LAYOUT, bits));
+        order.enforce_canonical(b, "s is below the order", &number(&s));
+        let nonce = b.scope("nonce", |b| nonce_point(b, &nonce));
+        let ([v, w], negative) = short_factors(b, &number(&challenge));
+
+        let product = &number(&v) * &number(&s);
+        let honest = product.clone();
+        let t = Wei25519::hinted_scalar(b, "t", move |values| residue(values, honest.clone()));
+        order.enforce_divides(b, "t is v times s", product - &number(&t));
+
+        let Point { x, y } = key.point.point();
+        let y = Number::select(b, "key sign", negative, &-&y, &y);
+        let key = Point { x, y: Wei25519::prime().reduce(b, "signed key", &y) };
+        enforce_combination::<Wei25519, F>(b, costs, &t, [&w, &v], [&key, &nonce]);
+    });
+    Ed25519Signature([nonce, s].concat())
+}
+
+/// The point of prime order whose canonical encoding this is.
+fn nonce_point<F: PrimeField>(b: &mut Builder<F>, encoding: &[Bit<F>]) -> Point<F> {
+    let bits = encoding.to_vec();
+    let eighth = Point::hinted(b, move |values| {
+        decode_vartime(&values.biguint(&bits)).unwrap_or_default().mul_by_cofactor_inv()
+    });
+    let point = (0..3).fold(eighth, |point, _| point.double::<Wei25519>(b));
+    enforce_encoding(b, &point, encoding);
+    point
+}
+
+/// `[v, w]` and a sign, with `±w ≡ v·c` and `v ≠ 0`.
+fn short_factors<F: PrimeField>(b: &mut Builder<F>, c: &Number<F>) -> ([Factor<F>; 2], Bit<F>) {
+    let factors: [Factor<F>; 2] = ["v", "w"].map(|name| std::array::from_fn(|_| b.bit(name)));
+    let (negative, challenge) = (b.bit("w is negative"), c.clone());
+    b.hint(move |frame| {
+        let c: Scalar = residue(frame, &challenge);
+        let [v, w] = short_ratio_vartime(Scalar::ONE, c);
+        frame.set_biguint(&factors[0], &v);
+        frame.set_biguint(&factors[1], &w);
+        frame.set_bit(negative, Scalar::from(v) * c != Scalar::from(w));
+    });
+    b.enforce_nonzero("v is not zero", Lc::from_bits(&factors[0]));
+    let [v, w] = factors.map(|bits| Number::from_bits(Wei25519::LAYOUT, &bits));
+    let w = Number::select(b, "signed w", negative, &-&w, &w);
+    Wei25519::order().enforce_divides(b, "w is v times c", &v * c - &w);
+    (factors, negative)
+}

@@ -1,0 +1,97 @@
+use ark_ec::short_weierstrass::{Affine, SWCurveConfig};
+use ark_ec::{AffineRepr, CurveGroup};
+use heirloom_curves::fields::Ed25519Base;
+use heirloom_lookups::{Costs, finish};
+use heirloom_r1cs::{Bit, Builder};
+
+use super::*;
+use crate::bigint::NumberInput;
+use crate::ecdsa::native::P256;
+use crate::ed25519::model::{THIRD_OF_A, Wei25519, decode_vartime};
+use crate::foreign::encoding::enforce_encoding;
+use crate::foreign::field::enforce_distinct;
+use crate::foreign::point::Point;
+
+/// A circuit over two short secrets, and what fails for the given values.
+fn run<C: Foreign>(
+    values: [&BigUint; 2],
+    gadget: impl FnOnce(&mut Builder<F>, Point<F>),
+) -> Vec<String> {
+    let mut b = Builder::new();
+    let secrets = ["x", "y"].map(|name| NumberInput::secret(&mut b, name, C::LAYOUT, C::BITS));
+    gadget(&mut b, Point { x: secrets[0].number(), y: secrets[1].number() });
+    let circuit = finish(b, &Costs::BITS_ONLY).unwrap().0;
+    let mut inputs = circuit.inputs();
+    secrets.iter().zip(values).for_each(|(secret, value)| secret.assign(&mut inputs, value));
+    broken(&circuit, inputs)
+}
+
+fn run_on<C: Foreign>(
+    point: Affine<C>,
+    gadget: impl FnOnce(&mut Builder<F>, Point<F>),
+) -> Vec<String> {
+    run::<C>([&point.x.into(), &point.y.into()], gadget)
+}
+
+#[test]
+fn coordinates_that_differ_by_the_prime_are_not_distinct() {
+    fn check<C: Foreign>() {
+        let distinct = |pair| run::<C>(pair, |b, p| enforce_distinct::<C, F>(b, &p.x, &p.y));
+        let (small, large) = (BigUint::from(3u8), modulus::<C::F>() + 3u8);
+        for pair in [[&small, &small], [&small, &large], [&large, &small]] {
+            assert_eq!(distinct(pair), ["operands differ"]);
+        }
+        assert_eq!(distinct([&BigUint::ZERO, &large]), NONE);
+    }
+    check::<P256>();
+    check::<Wei25519>();
+}
+
+#[test]
+fn folded_products_agree_with_plain_integers_at_the_limits() {
+    fn check<C: Foreign>() {
+        let (prime, largest) = (modulus::<C::F>(), (BigUint::from(1u8) << C::BITS) - 1u8);
+        let edges = [BigUint::ZERO, &prime - 1u8, &largest / 3u8, largest];
+        for (x, y) in edges.iter().flat_map(|x| edges.iter().map(move |y| (x, y))) {
+            let claim = |offset: BigUint| {
+                let product = C::prime().number_of((x * y + offset) % &prime);
+                run::<C>([x, y], |b, p| {
+                    C::prime().enforce_divides(b, "product", &p.x * &p.y - &product)
+                })
+            };
+            assert_eq!(claim(BigUint::ZERO), NONE);
+            for offset in [BigUint::from(1u8), modulus::<F>()] {
+                assert!(claim(offset).iter().any(|path| path.starts_with("product/")));
+            }
+        }
+    }
+    check::<P256>();
+    check::<Wei25519>();
+}
+
+#[test]
+fn doubling_agrees_with_arkworks_and_refuses_the_point_of_order_two() {
+    let generator = Wei25519::GENERATOR;
+    let twice = |b: &mut Builder<F>, point: Point<F>| {
+        let point = point.double::<Wei25519>(b);
+        let expected = Point::constant((generator.into_group() + generator).into_affine());
+        point.x.enforce_equal(b, "x", &expected.x);
+        point.y.enforce_equal(b, "y", &expected.y);
+    };
+    assert_eq!(run_on(generator, twice), NONE);
+    let order_two = Affine::<Wei25519>::new_unchecked(THIRD_OF_A, 0.into());
+    assert_eq!(run_on(order_two, |b, point| point.enforce_on_curve::<Wei25519>(b)), NONE);
+    assert!(run_on(order_two, twice).iter().any(|path| path.starts_with("double/tangent")));
+}
+
+#[test]
+fn an_encoding_with_an_unreduced_y_is_rejected() {
+    let y = BigUint::from(3u8);
+    let encode = |encoding: &BigUint| {
+        let bits: Vec<_> = (0..256).map(|bit| Bit::constant(encoding.bit(bit))).collect();
+        run_on(decode_vartime(&y).unwrap(), |b, point| enforce_encoding(b, &point, &bits))
+    };
+    assert_eq!(encode(&y), NONE);
+    let broken = encode(&(&y + modulus::<Ed25519Base>()));
+    assert!(!broken.is_empty() && broken.iter().all(|path| path.contains("y is below the prime")));
+}
