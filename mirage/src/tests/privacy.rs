@@ -8,6 +8,8 @@ use crate::setup::hide;
 use crate::transcript::Protocol;
 use crate::{Fr, ProveError, ProvingKey};
 
+type Lists = ark_groth16::ProvingKey<ark_bls12_381::Bls12_381>;
+
 #[test]
 fn two_proofs_of_one_witness_share_no_element() {
     for fixture in both() {
@@ -37,7 +39,7 @@ fn a_key_that_would_mark_proofs_gives_none() {
     // Points with no part in the subgroup, which the pairing of a proof need not notice.
     let (p, q) = outsiders();
     let (p, q) = (p.mul_bigint(Fr::MODULUS), q.mul_bigint(Fr::MODULUS));
-    let spoilers: [&dyn Fn(&mut ark_groth16::ProvingKey<ark_bls12_381::Bls12_381>); 6] = [
+    let spoilers: [&dyn Fn(&mut Lists); 6] = [
         &|key| key.a_query[0] = (key.a_query[0] + p).into_affine(),
         &|key| key.b_g1_query[0] = (key.b_g1_query[0] + p).into_affine(),
         &|key| key.b_g2_query[0] = (key.b_g2_query[0] + q).into_affine(),
