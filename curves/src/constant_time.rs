@@ -1,5 +1,6 @@
 //! Multiplication by long-term secrets, delegated to the `p256` and `curve25519-dalek` crates.
 
+use ark_ff::{Field, PrimeField};
 use curve25519_dalek::edwards::{CompressedEdwardsY, EdwardsPoint};
 use curve25519_dalek::ristretto::{CompressedRistretto, RistrettoPoint};
 use p256::elliptic_curve::group::{Group as _, GroupEncoding};
@@ -30,6 +31,11 @@ pub trait ConstantTimeGroup: Group {
 
     /// `scalar` times the generator, from precomputed tables.
     fn mul_generator_secret(scalar: &Self::Scalar) -> Self::Point;
+
+    /// The encodings of [`Self::mul_generator_secret`] of each scalar, one after another.
+    fn encode_generator_multiples(scalars: &[Self::Scalar]) -> Vec<u8> {
+        encode_all::<Self>(&Vec::from_iter(scalars.iter().map(Self::mul_generator_secret)))
+    }
 }
 
 impl ConstantTimeGroup for P256 {
@@ -60,6 +66,15 @@ impl ConstantTimeGroup for Ristretto {
 
     fn mul_generator_secret(scalar: &Ed25519Scalar) -> Point<Self> {
         import::<Self>(RistrettoPoint::mul_base(&dalek_scalar(scalar)).compress().as_bytes())
+    }
+
+    /// The encoding of a double needs no square root, so all of these share one inversion.
+    fn encode_generator_multiples(scalars: &[Ed25519Scalar]) -> Vec<u8> {
+        let half =
+            Ed25519Scalar::from(Ed25519Scalar::MODULUS_MINUS_ONE_DIV_TWO) + Ed25519Scalar::ONE;
+        let halves = scalars.iter().map(|k| RistrettoPoint::mul_base(&dalek_scalar(&(half * k))));
+        let encodings = RistrettoPoint::double_and_compress_batch(&Vec::from_iter(halves));
+        encodings.iter().flat_map(CompressedRistretto::to_bytes).collect()
     }
 }
 
@@ -96,9 +111,13 @@ fn terms<'a, G: Group, const LEN: usize>(
     scalars: &'a [G::Scalar],
 ) -> impl Iterator<Item = ([u8; LEN], &'a G::Scalar)> {
     assert_eq!(points.len(), scalars.len(), "there must be one scalar for each point");
+    encode_all::<G>(points).as_chunks().0.to_vec().into_iter().zip(scalars)
+}
+
+fn encode_all<G: Group>(points: &[G::Point]) -> Vec<u8> {
     let mut bytes = Vec::new();
     G::normalize(points).iter().for_each(|point| G::encode(point, &mut bytes));
-    bytes.as_chunks().0.to_vec().into_iter().zip(scalars)
+    bytes
 }
 
 fn import<G: Group>(bytes: &[u8]) -> G::Point {

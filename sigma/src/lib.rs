@@ -35,6 +35,8 @@
 
 mod error;
 mod fiat_shamir;
+pub mod fischlin;
+pub mod okamoto;
 mod protocol;
 mod relation;
 #[cfg(test)]

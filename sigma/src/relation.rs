@@ -24,6 +24,11 @@ impl<G: Group> Equation<G> {
         Self { indices, points: G::normalize(&points) }
     }
 
+    /// Each index with its base.
+    pub(crate) fn terms(&self) -> impl Iterator<Item = (usize, G::Point)> {
+        self.indices.iter().zip(&self.points).map(|(&index, &base)| (index, base.into()))
+    }
+
     fn bases(&self) -> &[G::Affine] {
         &self.points[..self.indices.len()]
     }
@@ -66,6 +71,10 @@ impl<G: Group> Relation<G> {
     /// The number of equations, and so of points in a commitment.
     pub fn commitment_len(&self) -> usize {
         self.equations.len()
+    }
+
+    pub(crate) fn equations(&self) -> &[Equation<G>] {
+        &self.equations
     }
 
     /// Absorbs the group, the shape and every point, so that later challenges cover them.
