@@ -5,25 +5,44 @@
 
 use ark_ff::{FftField, Field};
 
-use super::{Ed25519Base, Inlined, P256Base};
+use super::{Ed25519Base, Inlined, P256Base, radix51};
+
+trait Chained: Inlined {
+    /// Each value to the power `2^shift`.
+    fn shifted(values: &[Self], shift: usize) -> Vec<Self> {
+        square_repeatedly(values, shift)
+    }
+}
+
+impl Chained for P256Base {}
+
+impl Chained for Ed25519Base {
+    fn shifted(values: &[Self], shift: usize) -> Vec<Self> {
+        if shift < 8 {
+            square_repeatedly(values, shift)
+        } else {
+            radix51::square_repeatedly(values, shift)
+        }
+    }
+}
 
 /// `high^(2^shift) · low`, element by element: the two exponents, side by side.
-fn append<F: Inlined>(high: &[F], shift: usize, low: &[F]) -> Vec<F> {
-    let mut powers = shifted(high, shift);
+fn append<F: Chained>(high: &[F], shift: usize, low: &[F]) -> Vec<F> {
+    let mut powers = F::shifted(high, shift);
     powers.iter_mut().zip(low).for_each(|(power, low)| *power = power.times(low));
     powers
 }
 
-fn shifted<F: Inlined>(values: &[F], shift: usize) -> Vec<F> {
+fn square_repeatedly<F: Inlined>(values: &[F], count: usize) -> Vec<F> {
     let mut powers = values.to_vec();
-    for _ in 0..shift {
+    for _ in 0..count {
         powers.iter_mut().for_each(|power| *power = power.squared());
     }
     powers
 }
 
 /// Each value to the power `2^count − 1`.
-fn ones<F: Inlined>(values: &[F], count: usize) -> Vec<F> {
+fn ones<F: Chained>(values: &[F], count: usize) -> Vec<F> {
     match count {
         0 | 1 => values.to_vec(),
         _ if count % 2 == 1 => append(&ones(values, count - 1), 1, values),
@@ -37,7 +56,7 @@ fn ones<F: Inlined>(values: &[F], count: usize) -> Vec<F> {
 /// A square root of each value that has one.
 pub(crate) fn p256_roots(values: &[P256Base]) -> Vec<Option<P256Base>> {
     // (p + 1)/4 = (((2^32 − 1)·2^32 + 1)·2^96 + 1)·2^94.
-    let roots = shifted(&append(&append(&ones(values, 32), 32, values), 96, values), 94);
+    let roots = P256Base::shifted(&append(&append(&ones(values, 32), 32, values), 96, values), 94);
     roots
         .into_iter()
         .zip(values)

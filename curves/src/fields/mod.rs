@@ -7,6 +7,7 @@ pub(crate) mod chains;
 mod inlined;
 mod inverse;
 pub(crate) mod portable;
+pub(crate) mod radix51;
 pub(crate) mod vartime;
 
 use ark_ff::{BigInt, Fp256, MontBackend, MontConfig, MontFp};

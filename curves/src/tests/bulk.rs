@@ -1,12 +1,12 @@
 //! The routines that work on many points at once, against those that take one.
 
-use ark_ff::{AdditiveGroup, UniformRand};
+use ark_ff::{AdditiveGroup, Field, UniformRand};
 use curve25519_dalek::constants::EIGHT_TORSION;
 use curve25519_dalek::{EdwardsPoint, Scalar};
 use rand_chacha::ChaCha8Rng;
 use rand_core::{RngCore, SeedableRng};
 
-use crate::fields::{P256Base, P256Scalar};
+use crate::fields::{Ed25519Base, P256Base, P256Scalar, radix51};
 use crate::{Affine, Ed25519, Group, P256, encode_scalar, msm_rows_vartime};
 
 fn assert_decodes_as_singly(encodings: &[[u8; 32]], members: usize) {
@@ -16,6 +16,19 @@ fn assert_decodes_as_singly(encodings: &[[u8; 32]], members: usize) {
         singly.iter().zip(encodings).filter_map(|(point, bytes)| Some(((*point)?, *bytes))).unzip();
     assert_eq!(points.len(), members);
     assert_eq!(Ed25519::encode_many(&points), valid);
+}
+
+#[test]
+fn squaring_in_51_bit_digits_agrees_with_the_field() {
+    let mut rng = ChaCha8Rng::seed_from_u64(3);
+    let powers = (0..256).map(|bit| Ed25519Base::from(2).pow([bit]));
+    let mut values: Vec<_> =
+        powers.flat_map(|power| [power, power - Ed25519Base::ONE, -power]).collect();
+    values.extend((0..100).map(|_| Ed25519Base::rand(&mut rng)));
+    for count in [0, 1, 2, 63] {
+        let plain: Vec<_> = values.iter().map(|value| value.pow([1 << count])).collect();
+        assert_eq!(radix51::square_repeatedly(&values, count), plain);
+    }
 }
 
 #[test]
