@@ -82,8 +82,8 @@ pub(crate) fn undivided_claim(
 impl Scheme for P256 {
     type Nonce = Nonce;
 
-    const SUM_BEATS_SINGLE: usize = 4;
-    const TABLE_BEATS_SINGLE: usize = 16;
+    const SUM_BEATS_SINGLE: usize = 6;
+    const TABLE_BEATS_SINGLE: usize = 12;
 
     fn table_beats_sum(claims: &[&Claim<Self>]) -> bool {
         // A hinted claim costs less in a sum than its additions from the tables would.

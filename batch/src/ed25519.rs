@@ -50,11 +50,11 @@ pub(crate) fn claim(
 impl Scheme for Ed25519 {
     type Nonce = [u8; 32];
 
-    const SUM_BEATS_SINGLE: usize = 64;
+    const SUM_BEATS_SINGLE: usize = 16;
     const TABLE_BEATS_SINGLE: usize = 24;
 
     fn table_beats_sum(claims: &[&Claim<Self>]) -> bool {
-        claims.len() >= 64
+        claims.len() >= 96
     }
 
     fn generator_table() -> &'static FixedBaseTable<Self> {
