@@ -75,6 +75,11 @@ impl Error {
         Self::new(ErrorKind::Internal, message)
     }
 
+    /// The same failure, with the input that it concerns named first.
+    pub(crate) fn about(self, input: &str) -> Self {
+        Self::new(self.kind, format!("{input}: {}", self.message))
+    }
+
     /// For a failure that the checks before it should have ruled out.
     pub(crate) fn bug(cause: impl std::fmt::Display) -> Self {
         Self::internal(format!("{cause}; this is a fault in Heirloom, so please report it"))

@@ -24,10 +24,12 @@
 //!   form they come.
 //! - [`Prepared`] makes many unlinkable proofs of one signature, and [`verify_many`] checks many
 //!   proofs together.
+//! - [`verify_signatures`] and [`verify_manifest`] check many ordinary signatures in the clear.
 //! - Work runs on the current rayon pool, and each phase is a `tracing` span that holds no data.
 //! - The default feature `cli` builds the command line. Libraries can turn it off.
 
 mod algorithm;
+mod batch;
 mod cache;
 mod choices;
 mod envelope;
@@ -40,6 +42,9 @@ mod testing;
 mod text;
 
 pub use algorithm::Algorithm;
+pub use batch::{
+    ManifestVerdict, ManifestVerdicts, SignedMessage, verify_manifest, verify_signatures,
+};
 pub use choices::{Backend, HashEncoding, Method};
 pub use envelope::FileKind;
 pub use error::{Error, ErrorKind};

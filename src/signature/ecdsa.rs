@@ -16,9 +16,7 @@ pub(super) fn verify(
     bytes: &[u8],
 ) -> Result<Option<CheckedSignature>, Error> {
     let key = VerifyingKey::from_sec1_bytes(&[&[4][..], x, y].concat()).map_err(unusable_key)?;
-    // 64 bytes can be both DER and r‖s.
-    let readings =
-        Zeroizing::new([Signature::from_der(bytes).ok(), Signature::from_slice(bytes).ok()]);
+    let readings = readings(bytes);
     if readings.iter().all(Option::is_none) {
         let expected = "DER or 64 bytes of r and s, each above zero and below the group's order";
         return Err(wrong_shape(bytes.len(), expected));
@@ -38,4 +36,9 @@ pub(super) fn verify(
         Some(hash) => Err(unsupported_scheme(&format!("ECDSA on P-256 with {}", hash.name()))),
         None => Ok(None),
     }
+}
+
+/// The bytes as DER and as `r‖s`. 64 bytes can be both.
+pub(super) fn readings(bytes: &[u8]) -> Zeroizing<[Option<Signature>; 2]> {
+    Zeroizing::new([Signature::from_der(bytes).ok(), Signature::from_slice(bytes).ok()])
 }

@@ -73,6 +73,16 @@ impl Signature {
             ))),
         }
     }
+
+    /// `r‖s`, if the bytes can be a P-256 signature. Of two readings, this is the first.
+    pub(crate) fn as_ecdsa(&self) -> Option<Zeroizing<[u8; 64]>> {
+        let reading = ecdsa::readings(&self.bytes).iter().flatten().next()?.to_bytes();
+        Some(Zeroizing::new(reading.into()))
+    }
+
+    pub(crate) fn as_ed25519(&self) -> Option<&[u8; 64]> {
+        self.bytes.as_slice().try_into().ok()
+    }
 }
 
 fn explain_text(text: &str) -> Error {
