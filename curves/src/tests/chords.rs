@@ -4,7 +4,7 @@ use ark_ff::{Field, Zero};
 
 use super::operands;
 use crate::msm::adder::{Chord, complete};
-use crate::{Affine, Group, P256, Ristretto, T256, T25519};
+use crate::{Affine, Ed25519, Group, P256, Ristretto, T256, T25519};
 
 super::suite!(groups: [batches_match_the_chord_formula_on_extreme_coordinates]);
 
