@@ -39,8 +39,10 @@ pub mod ed25519;
 pub mod foreign;
 
 mod message;
+mod poseidon;
 pub mod rsa;
 mod sha2;
 
 pub use self::message::{Message, MessageError};
+pub use self::poseidon::Poseidon;
 pub use self::sha2::{Digest, HashEncoding, HashFunction, Hasher};
