@@ -1,4 +1,4 @@
-//! Multiples of the generator, from constant tables.
+//! Multiples of a constant point, from constant tables.
 
 use ark_ec::CurveGroup;
 use ark_ec::short_weierstrass::{Affine, Projective};
@@ -11,8 +11,17 @@ use super::{Curve, Multiplexer, Point};
 /// A wider window would save few full-width values, and nearly double the tables and the rows.
 const WINDOW: usize = 4;
 
-/// Returns `scalar·G + offset`, for any bits, least significant first. Three full-width values a
-/// window.
+/// [`base_multiple`] of the curve's generator.
+pub(crate) fn generator_multiple<C: Curve>(
+    b: &mut Builder<C::F>,
+    scalar: &[Bit<C::F>],
+    offset: Projective<C>,
+) -> Point<C> {
+    base_multiple(b, C::GENERATOR, scalar, offset)
+}
+
+/// Returns `scalar·G + offset`, for a base `G` of the generator's order and any bits, least
+/// significant first. Three full-width values a window.
 ///
 /// Digit `d` of window `i` selects `(d + 2)·16^i·G`, so a zero digit is ordinary. The last table
 /// takes those twos back and adds `offset`.
@@ -21,14 +30,15 @@ const WINDOW: usize = 4;
 /// adds `m′·G` with `2·16^i ≤ m′ ≤ 17·16^i`. So `m′ ± m` lies strictly between 0 and `2^(4i + 5)`,
 /// and the operands have different `x` as long as that power is below the order. From there on,
 /// and for the last table, a constraint says so.
-pub(crate) fn generator_multiple<C: Curve>(
+pub(super) fn base_multiple<C: Curve>(
     b: &mut Builder<C::F>,
+    base: Affine<C>,
     scalar: &[Bit<C::F>],
     offset: Projective<C>,
 ) -> Point<C> {
     b.scope("fixed base", |b| {
         let windows = scalar.len().div_ceil(WINDOW);
-        let tables = tables(windows, offset);
+        let tables = tables(base, windows, offset);
         if tables.iter().any(ark_ec::AffineRepr::is_zero) {
             b.fail("the offset puts the identity in a table");
         }
@@ -46,9 +56,9 @@ pub(crate) fn generator_multiple<C: Curve>(
 }
 
 /// Every window's table, end to end, normalised with one inversion.
-fn tables<C: Curve>(windows: usize, offset: Projective<C>) -> Vec<Affine<C>> {
+fn tables<C: Curve>(base: Affine<C>, windows: usize, offset: Projective<C>) -> Vec<Affine<C>> {
     let mut entries = Vec::with_capacity(windows << WINDOW);
-    let (mut unit, mut correction) = (Projective::from(C::GENERATOR), offset);
+    let (mut unit, mut correction) = (Projective::from(base), offset);
     for window in 0..windows {
         let first = if window + 1 < windows { unit.double() } else { correction };
         correction -= first;

@@ -11,6 +11,7 @@ mod point;
 mod scalar;
 #[cfg(test)]
 pub(crate) mod tests;
+mod unblind;
 
 use ark_ec::short_weierstrass::SWCurveConfig;
 use ark_ff::PrimeField;
@@ -20,6 +21,7 @@ pub(crate) use ladder::{joint_multiple, shifted_multiple, xor};
 pub(crate) use multiplexer::Multiplexer;
 pub(crate) use point::{Point, quotient};
 pub(crate) use scalar::{assign_bits, constant_bits, enforce_below, enforce_multiple};
+pub(crate) use unblind::unblind;
 
 /// A curve `y² = x³ + ax + b` over the prime field `F`.
 pub(crate) trait Curve: SWCurveConfig<BaseField = Self::F> {

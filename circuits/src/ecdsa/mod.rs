@@ -21,6 +21,7 @@ mod key;
 pub(crate) mod native;
 #[cfg(test)]
 mod tests;
+mod unblind;
 
 use ark_ec::short_weierstrass::Affine;
 use ark_ff::Field;
@@ -28,6 +29,7 @@ use heirloom_curves::fields::{P256Base as F, P256Scalar as Scalar};
 use heirloom_r1cs::{Bit, Builder, Inputs, Lc, Size, Value, Var};
 pub use key::P256Key;
 use native::{P256, ladder_start, nonce_point_vartime, order, signature_factors_vartime};
+pub use unblind::unblind_p256;
 use zeroize::Zeroizing;
 
 use crate::curve::{

@@ -18,6 +18,7 @@ mod key;
 pub(crate) mod model;
 #[cfg(test)]
 mod tests;
+mod unblind;
 
 use ark_ec::short_weierstrass::Projective;
 use ark_ff::{AdditiveGroup, PrimeField};
@@ -26,6 +27,7 @@ use heirloom_r1cs::{Bit, Builder, Inputs, Lc};
 pub use key::Ed25519Key;
 use model::{ENCODING_BITS, enforce_encoding};
 use num_bigint::BigUint;
+pub use unblind::unblind_ed25519;
 
 use crate::curve::{
     assign_bits, constant_bits, enforce_below, enforce_multiple, generator_multiple,

@@ -7,7 +7,7 @@ use ark_ec::CurveConfig;
 use ark_ec::short_weierstrass::{Affine, SWCurveConfig};
 use ark_ff::{BigInteger, Field, MontFp, PrimeField};
 use heirloom_curves::fields::{Ed25519Base as F, Ed25519Scalar};
-use heirloom_r1cs::{Bit, Builder, Lc};
+use heirloom_r1cs::{Bit, Builder, Frame, Lc};
 use num_bigint::BigUint;
 
 use crate::curve::{Curve, Point, enforce_below, quotient};
@@ -58,6 +58,24 @@ pub(crate) fn decode_vartime(encoding: &BigUint) -> Option<Affine<Wei25519>> {
     let point = Affine::<Wei25519>::get_point_from_x_unchecked(u + THIRD_OF_A, false)?;
     let x = X_SCALE * u * point.y.inverse()?;
     Some(if x.into_bigint().is_odd() == encoding.bit(Y_BITS as u64) { point } else { -point })
+}
+
+/// The Edwards coordinates `[x, y]`, for a hint.
+pub(crate) fn edwards(point: Affine<Wei25519>) -> [F; 2] {
+    let u = point.x - THIRD_OF_A;
+    [(X_SCALE * u, point.y), (u - F::ONE, u + F::ONE)]
+        .map(|(numerator, denominator)| numerator * denominator.inverse().unwrap_or_default())
+}
+
+/// Writes the encoding of `point`, for a hint in a circuit over any field.
+pub(crate) fn set_encoding<N: PrimeField>(
+    frame: &mut Frame<'_, N>,
+    encoding: &[Bit<N>],
+    point: Affine<Wei25519>,
+) {
+    let [x, y] = edwards(point);
+    frame.set_biguint(&encoding[..Y_BITS], &BigUint::from(y));
+    frame.set_bit(encoding[Y_BITS], x.into_bigint().is_odd());
 }
 
 /// Proves that `encoding` is the canonical encoding of `point`, which must have odd order.

@@ -1,25 +1,20 @@
 //! The encodings of Ed25519's points, by the maps of [`model`](crate::ed25519::model).
 
-use ark_ec::short_weierstrass::Affine;
-use ark_ff::{BigInteger, Field, PrimeField};
-use heirloom_curves::fields::Ed25519Base as Base;
+use ark_ff::PrimeField;
 use heirloom_r1cs::{Bit, Builder};
-use num_bigint::BigUint;
 
 use super::field::{Foreign, integer};
 use super::point::Point;
 use crate::bigint::Number;
-use crate::ed25519::model::{ENCODING_BITS, THIRD_OF_A, Wei25519, X_SCALE, Y_BITS};
+use crate::ed25519::model::{
+    ENCODING_BITS, THIRD_OF_A, Wei25519, X_SCALE, Y_BITS, edwards, set_encoding,
+};
 
 /// The canonical encoding of `point`, which must have odd order.
 pub(super) fn encode<F: PrimeField>(b: &mut Builder<F>, point: &Point<F>) -> Vec<Bit<F>> {
     let encoding = b.bits("encoding bit", ENCODING_BITS);
     let (targets, source) = (encoding.clone(), point.lazy());
-    b.hint(move |frame| {
-        let [x, y] = edwards(source.value(frame));
-        frame.set_biguint(&targets[..Y_BITS], &BigUint::from(y));
-        frame.set_bit(targets[Y_BITS], x.into_bigint().is_odd());
-    });
+    b.hint(move |frame| set_encoding(frame, &targets, source.value(frame)));
     enforce_encoding(b, point, &encoding);
     encoding
 }
@@ -48,10 +43,4 @@ pub(super) fn enforce_encoding<F: PrimeField>(
         prime.enforce_canonical(b, "x is below the prime", &x);
         prime.enforce_divides(b, "x", &x * &point.y - &u * &Wei25519::constant(X_SCALE));
     });
-}
-
-fn edwards(point: Affine<Wei25519>) -> [Base; 2] {
-    let u = point.x - THIRD_OF_A;
-    [(X_SCALE * u, point.y), (u - Base::ONE, u + Base::ONE)]
-        .map(|(numerator, denominator)| numerator * denominator.inverse().unwrap_or_default())
 }
