@@ -9,7 +9,7 @@ use heirloom_lookups::{Costs, Plan};
 
 use super::CircuitReport;
 use super::shape::Shape;
-use super::signatures::{Ecdsa, Ed25519};
+use super::signatures::{Ecdsa, Ed25519, Rsa};
 use super::statement::{Public, Secret, SignatureGadget, Statement};
 use super::system::{LastCheck, Saved, System, does_not_verify};
 use crate::{Algorithm, Error, HashEncoding};
@@ -25,7 +25,7 @@ pub(super) fn build(shape: &Shape) -> Result<Arc<dyn System>, Error> {
     match shape.algorithm {
         Algorithm::Es256 => build_in::<T256, Ecdsa>(shape, LastCheck::T256),
         Algorithm::EdDsa => build_in::<T25519, Ed25519>(shape, LastCheck::T25519),
-        other => Err(Error::unsupported(format!("{other} cannot be proved yet"))),
+        _ => build_in::<T256, Rsa<_>>(shape, LastCheck::T256),
     }
 }
 
@@ -87,6 +87,10 @@ impl<G: Group> System for OnDorian<G> {
             Err(cause @ VerifyError::PublicInputs { .. }) => Err(Error::bug(cause)),
             Err(cause) => Err(Error::proof_rejected(format!("{cause}; it is damaged"))),
         }
+    }
+
+    fn body_len(&self) -> usize {
+        self.dorian.proof_len()
     }
 
     fn report(&self) -> CircuitReport {

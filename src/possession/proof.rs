@@ -135,9 +135,15 @@ impl Proof {
     ///
     /// # Errors
     ///
-    /// Only on a fault in Heirloom.
+    /// A [rejection](Error::is_rejection) if the proof is not as long as that circuit's are.
     pub fn describe(&self) -> Result<CircuitReport, Error> {
-        Ok(system::for_shape(&self.header.shape)?.report())
+        let system = system::for_shape(&self.header.shape)?;
+        if system.body_len() != self.body.len() {
+            let message =
+                "the proof is damaged: its length does not suit its header; ask for it again";
+            return Err(Error::proof_rejected(message));
+        }
+        Ok(system.report())
     }
 }
 

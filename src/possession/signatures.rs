@@ -1,11 +1,13 @@
 //! Each family of signatures, checked wholly inside the circuit.
 
+use ark_ff::PrimeField;
 use heirloom_circuits::ecdsa::{EcdsaSignature, P256Key, verify_ecdsa};
 use heirloom_circuits::ed25519::{Ed25519Key, Ed25519Signature, verify_ed25519};
+use heirloom_circuits::rsa::{RsaPadding, RsaParameters, RsaPublicKey, RsaSignature, verify_rsa};
 use heirloom_curves::fields::{Ed25519Base, P256Base};
 use heirloom_r1cs::{Builder, Inputs};
 
-use super::statement::{Parts, SignatureGadget};
+use super::statement::{Parts, SignatureGadget, misfit};
 use crate::key::KeyMaterial;
 use crate::signature::SignatureMaterial;
 use crate::{Error, PublicKey};
@@ -69,5 +71,41 @@ impl SignatureGadget<Ed25519Base> for Ed25519 {
         self.0.assign(inputs, point);
         self.1.assign(inputs, bytes);
         Some(())
+    }
+}
+
+/// RSA with either padding, over any field.
+pub(super) struct Rsa<F>(RsaPublicKey<F>, RsaSignature<F>);
+
+impl<F: PrimeField> SignatureGadget<F> for Rsa<F> {
+    fn build(b: &mut Builder<F>, parts: Parts<'_, F>) -> Result<Self, Error> {
+        let rsa = parts.shape.rsa.ok_or_else(misfit)?;
+        let pss = parts.shape.salt_length.map(|salt_len| RsaPadding::Pss { salt_len });
+        let padding = pss.unwrap_or(RsaPadding::Pkcs1);
+        let parameters = RsaParameters::new(rsa.bits, rsa.exponent, padding).map_err(Error::bug)?;
+        let hash = parts.hasher.function();
+        let blocks = hash.blocks(parts.shape.capacity) + parameters.padding_blocks(hash);
+        let mut hasher = parts.hasher.expecting_blocks(blocks);
+        let key = RsaPublicKey::public(b, parameters, parts.costs);
+        let digest = hasher.digest(b, parts.message);
+        let signature = verify_rsa(b, &mut hasher, &key, &digest);
+        Ok(Self(key, signature))
+    }
+
+    fn public_inputs(&self, key: &PublicKey) -> Option<Vec<F>> {
+        let KeyMaterial::Rsa { modulus, .. } = key.material() else { return None };
+        self.0.public_inputs(modulus).ok()
+    }
+
+    fn assign(
+        &self,
+        inputs: &mut Inputs<'_, F>,
+        key: &PublicKey,
+        signature: &SignatureMaterial,
+    ) -> Option<()> {
+        let KeyMaterial::Rsa { modulus, .. } = key.material() else { return None };
+        let SignatureMaterial::Rsa(bytes) = signature else { return None };
+        self.1.assign(inputs, bytes);
+        self.0.assign(inputs, modulus).ok()
     }
 }

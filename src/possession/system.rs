@@ -45,6 +45,9 @@ pub(super) trait System: Send + Sync {
         transcript: Transcript,
     ) -> Result<LastCheck, Error>;
 
+    /// The length of every body.
+    fn body_len(&self) -> usize;
+
     fn report(&self) -> CircuitReport;
 }
 
