@@ -1,0 +1,124 @@
+mod case;
+mod timing;
+
+use heirloom::{Algorithm, Backend, HashEncoding, MAX_MESSAGE_BYTES, Method, ProveOptions};
+use serde_json::Value;
+
+use self::case::Case;
+use super::support::{Failure, output, spans};
+
+/// The members of a result that the table shows, and the width of each.
+const COLUMNS: [(&str, usize); 11] = [
+    ("alg", 5),
+    ("backend", 7),
+    ("method", 7),
+    ("hash_encoding", 13),
+    ("message_bytes", 13),
+    ("threads", 7),
+    ("constraints", 11),
+    ("setup_ms", 8),
+    ("prove_ms", 8),
+    ("verify_ms", 9),
+    ("proof_bytes", 11),
+];
+
+/// Measure proving and verifying on this machine, with freshly generated keys
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  RAYON_NUM_THREADS=1 heirloom bench --alg ES256 --bytes 2048 --phases"
+)]
+pub(super) struct Args {
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+
+    /// An algorithm to measure; may be repeated
+    #[arg(long, default_values = ["ES256", "RS256", "EdDSA"])]
+    alg: Vec<Algorithm>,
+
+    /// A proof system to measure; may be repeated
+    #[arg(long, default_value = "dorian")]
+    backend: Vec<Backend>,
+
+    /// The message's length and the capacity; may be repeated
+    #[arg(long, value_name = "N", default_value = "2048")]
+    #[arg(value_parser = clap::value_parser!(u32).range(..=MAX_MESSAGE_BYTES as i64))]
+    bytes: Vec<u32>,
+
+    /// How the signature's equation is proved [default: the back end's]
+    #[arg(long)]
+    method: Option<Method>,
+
+    /// How the circuit hashes: bits or lookup [default: the back end's]
+    #[arg(long, value_name = "ENCODING")]
+    hash_encoding: Option<HashEncoding>,
+
+    /// How many runs each median is taken over
+    #[arg(long, value_name = "N", default_value_t = 7, value_parser = clap::value_parser!(u16).range(1..))]
+    runs: u16,
+
+    /// Also print the median time of each phase
+    #[arg(long)]
+    phases: bool,
+
+    /// Also measure a prepared prover, and the time a proof when this many are verified together
+    #[arg(long, value_name = "PROOFS", value_parser = clap::value_parser!(u16).range(1..))]
+    many: Option<u16>,
+
+    /// Print the set-up time for this JWK and stop. A process keeps its tables, so `bench` starts
+    /// a new one for each such measurement.
+    #[arg(long, hide = true)]
+    set_up_for: Option<String>,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<(), Failure> {
+        if let Some(jwk) = &self.set_up_for {
+            return self.cases().try_for_each(|case| output::line(case.set_up_ms(jwk)?));
+        }
+        if self.phases {
+            spans::follow();
+        }
+        if !self.json {
+            print_row(|name| name.to_owned())?;
+        }
+        for case in self.cases() {
+            let result = case.measure(&self)?;
+            if self.json { output::json(&result)? } else { print_result(&result)? }
+        }
+        Ok(())
+    }
+
+    fn cases(&self) -> impl Iterator<Item = Case> {
+        let options = ProveOptions::new().method(self.method).hash_encoding(self.hash_encoding);
+        let mut cases = Vec::new();
+        for &algorithm in &self.alg {
+            for &backend in &self.backend {
+                let options = options.clone().backend(backend);
+                let case = |&bytes: &u32| Case::new(algorithm, bytes as usize, options.clone());
+                cases.extend(self.bytes.iter().map(case));
+            }
+        }
+        cases.into_iter()
+    }
+}
+
+fn print_row(cell: impl Fn(&str) -> String) -> Result<(), Failure> {
+    output::line(COLUMNS.map(|(name, width)| format!("{:>width$}", cell(name))).join("  "))
+}
+
+fn print_result(result: &Value) -> Result<(), Failure> {
+    print_row(|name| output::plain(&result[name]))?;
+    for name in ["prove_prepared_ms", "verify_many_ms"] {
+        if let Some(time) = result.get(name) {
+            output::line(format_args!("{name:>35} {time}"))?;
+        }
+    }
+    for side in ["prove", "verify"] {
+        for phase in result[format!("{side}_phases")].as_array().into_iter().flatten() {
+            let name = format!("{side}: {}", output::plain(&phase["phase"]));
+            output::line(format_args!("{name:>35} {} ms", phase["ms"]))?;
+        }
+    }
+    Ok(())
+}

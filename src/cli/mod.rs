@@ -1,0 +1,59 @@
+//! The subcommands. Each is a file with an `Args` type, whose doc comment is its help.
+
+mod bench;
+mod completions;
+mod demo;
+mod inspect;
+mod prove;
+mod support;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use self::support::Failure;
+
+macro_rules! commands {
+    ($($variant:ident => $module:ident,)+) => {
+        #[derive(clap::Subcommand)]
+        enum Command {
+            $($variant($module::Args),)+
+        }
+
+        impl Command {
+            fn run(self) -> Result<(), Failure> {
+                match self {
+                    $(Self::$variant(args) => args.run(),)+
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    Demo => demo,
+    Prove => prove,
+    Verify => verify,
+    Inspect => inspect,
+    Bench => bench,
+    Completions => completions,
+}
+
+/// Prove that you hold an RSA, ECDSA or Ed25519 signature, showing neither it nor the message
+#[derive(Parser)]
+#[command(
+    name = "heirloom",
+    version,
+    after_help = "Example:\n  heirloom demo\n\n\
+        Exit status: 0 on success, 1 if a signature or proof is rejected, and 2 for wrong usage\n\
+        or an input that is unreadable, unsupported or over a limit."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+pub(crate) fn run() -> ExitCode {
+    Cli::parse().command.run().map_or_else(|failure| failure.exit(), |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,12 @@
+//! What the subcommands share.
+
+mod failure;
+pub(super) mod files;
+mod flags;
+pub(super) mod output;
+pub(super) mod progress;
+pub(super) mod signer;
+pub(super) mod spans;
+
+pub(super) use failure::{Failure, InFile};
+pub(super) use flags::{KeyFlags, parse_range};

@@ -1,0 +1,72 @@
+//! Results on stdout and messages on stderr. Unlike `println!`, none of this panics.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
+
+use heirloom::Revealed;
+use serde_json::{Value, json};
+
+use super::Failure;
+
+/// Prints a result. A reader that has gone away is no error, and leaves the exit status as it is.
+pub(crate) fn line(text: impl Display) -> Result<(), Failure> {
+    match writeln!(io::stdout().lock(), "{text}") {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::unusable(format!("cannot write to standard output: {cause}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Prints one line of JSON. It is all ASCII, so nothing in it acts on a terminal.
+pub(crate) fn json(value: &Value) -> Result<(), Failure> {
+    let ascii = |unit: u16| match u8::try_from(unit) {
+        Ok(byte @ b' '..=b'~') => char::from(byte).to_string(),
+        _ => format!("\\u{unit:04x}"),
+    };
+    line(value.to_string().encode_utf16().map(ascii).collect::<String>())
+}
+
+/// Prints a message. If stderr is gone too, there is nobody left to tell.
+pub(crate) fn note(text: impl Display) {
+    let _ = writeln!(io::stderr().lock(), "heirloom: {text}");
+}
+
+/// `bytes` in double quotes, with control characters and whatever is not UTF-8 escaped.
+pub(crate) fn quote(bytes: &[u8]) -> String {
+    format!("\"{}\"", escape(bytes, &['\'']))
+}
+
+pub(crate) fn path(path: &Path) -> String {
+    escape(path.as_os_str().as_encoded_bytes(), &['\'', '"', '\\'])
+}
+
+fn escape(bytes: &[u8], kept: &[char]) -> String {
+    let mut text = String::new();
+    for chunk in bytes.utf8_chunks() {
+        for c in chunk.valid().chars() {
+            if kept.contains(&c) { text.push(c) } else { text.extend(c.escape_debug()) }
+        }
+        text += &chunk.invalid().escape_ascii().to_string();
+    }
+    text
+}
+
+/// One of our own values as a table shows it: strings have no quotes.
+pub(crate) fn plain(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+/// One line for a disclosed range.
+pub(crate) fn revealed_text(part: &Revealed) -> String {
+    format!("{:?} {}", part.range(), quote(part.bytes()))
+}
+
+pub(crate) fn revealed_json(parts: &[Revealed]) -> Value {
+    let describe = |part: &Revealed| {
+        let (range, text) = (part.range(), str::from_utf8(part.bytes()).ok());
+        json!({"start": range.start, "end": range.end, "hex": hex::encode(part.bytes()), "text": text})
+    };
+    parts.iter().map(describe).collect()
+}

@@ -1,0 +1,14 @@
+//! Whole proofs, through the library and through the command line.
+
+#![allow(clippy::unwrap_used, clippy::panic, reason = "helpers fail a test as its body would")]
+
+mod cli;
+mod conformance;
+mod damage;
+mod fixtures;
+mod many;
+mod privacy;
+mod proving;
+mod readme;
+#[path = "../../src/cli/support/signer.rs"]
+mod signer;
