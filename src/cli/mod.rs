@@ -1,5 +1,6 @@
 //! The subcommands. Each is a file with an `Args` type, whose doc comment is its help.
 
+mod batch;
 mod bench;
 mod completions;
 mod demo;
@@ -36,6 +37,7 @@ commands! {
     Prove => prove,
     Verify => verify,
     Inspect => inspect,
+    Batch => batch,
     Bench => bench,
     Completions => completions,
 }

@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, clippy::panic, reason = "helpers fail a test as its body would")]
 
+mod batch;
 mod cli;
 mod conformance;
 mod damage;
