@@ -53,10 +53,7 @@ impl<'a, G: Group> Linear<'a, G> {
     }
 
     fn commit(&self, nonces: &[G::Scalar], map: impl Fn(&[G::Scalar]) -> Vec<G::Point>) -> Vec<u8> {
-        let points = Vec::from_iter(nonces.chunks(self.relation.witness_len()).flat_map(map));
-        let mut bytes = Vec::new();
-        G::normalize(&points).iter().for_each(|point| G::encode(point, &mut bytes));
-        bytes
+        encode_all::<G>(nonces.chunks(self.relation.witness_len()).flat_map(map))
     }
 }
 
@@ -106,6 +103,12 @@ impl<G: Group> Statement for Linear<'_, G> {
         let commitment = Vec::from_iter((0..equations).map(sum));
         self.relation.check(&commitment, folded.powers[0], &folded.response).is_ok()
     }
+}
+
+pub(super) fn encode_all<G: Group>(points: impl Iterator<Item = G::Point>) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    G::normalize(&Vec::from_iter(points)).iter().for_each(|point| G::encode(point, &mut bytes));
+    bytes
 }
 
 pub(super) fn decode_all<G: Group>(bytes: &[u8]) -> Option<Vec<G::Affine>> {

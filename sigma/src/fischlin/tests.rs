@@ -13,9 +13,11 @@ use crate::{Equation, Rejected, Relation, SigmaTranscript, Transcript};
 type G = Ristretto;
 type Scalar = <G as Group>::Scalar;
 
+/// The repetition, the challenge and the response.
+type Query = (usize, Vec<u8>, Vec<[u8; 32]>);
+
 thread_local! {
-    /// Every hash query of this thread: the repetition, the challenge and the response.
-    static QUERIES: RefCell<Vec<(usize, Vec<u8>, Vec<[u8; 32]>)>> = const { RefCell::new(vec![]) };
+    static QUERIES: RefCell<Vec<Query>> = const { RefCell::new(vec![]) };
 }
 
 pub(super) fn log<F: Field256>(index: usize, challenge: &[u8], response: impl Iterator<Item = F>) {
