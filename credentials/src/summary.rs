@@ -15,6 +15,10 @@ pub struct Claim {
 }
 
 impl Claim {
+    pub(crate) fn new(path: Path, value: Value) -> Self {
+        Self { path, value }
+    }
+
     /// Where it sits in the credential.
     pub fn path(&self) -> &Path {
         &self.path

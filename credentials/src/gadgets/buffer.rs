@@ -142,8 +142,13 @@ impl Selector {
         })
     }
 
-    /// The words that `count` bytes can touch. A read costs this many rows for each of the buffer's.
-    pub(crate) fn words_for(count: usize) -> usize {
+    /// The rows in the root that reading `count` bytes takes.
+    pub(crate) fn rows<F>(buffer: &Buffer<F>, count: usize) -> usize {
+        (buffer.words.len() + 1) * (Self::words_for(count) + 1)
+    }
+
+    /// The words that `count` bytes can touch.
+    fn words_for(count: usize) -> usize {
         (count.max(1) + WORD_BYTES - 1).div_ceil(WORD_BYTES)
     }
 }

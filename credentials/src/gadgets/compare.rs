@@ -1,7 +1,7 @@
 //! Comparing numbers and strings of bytes. The caller proves every byte below 256.
 
 use ark_ff::PrimeField;
-use heirloom_r1cs::{Bit, Builder, Lc, Value, Values};
+use heirloom_r1cs::{Bit, Builder, Lc, Phase, Size, Value, Values};
 
 use super::WORD_BYTES;
 
@@ -19,6 +19,21 @@ pub(crate) fn enforce_at_most<F: PrimeField>(
     bits: usize,
 ) {
     b.to_bits(name, high.into() - low, bits);
+}
+
+/// `left · right + offset` as one variable of any size. One row.
+pub(crate) fn multiply_add<F: PrimeField, P: Phase>(
+    b: &mut Builder<F, P>,
+    name: &'static str,
+    [left, right, offset]: [&Lc<F>; 3],
+) -> Lc<F> {
+    let result = b.witness(name, Size::Full);
+    b.enforce(name, left, right, result - offset);
+    let [left, right, offset] = [left, right, offset].map(Lc::clone);
+    b.hint(move |frame| {
+        frame.set(result, frame.eval(&left) * frame.eval(&right) + frame.eval(&offset))
+    });
+    result.into()
 }
 
 /// **Relation.** Exactly one of `count` bits is set. An honest prover sets the one at `position`.

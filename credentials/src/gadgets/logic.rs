@@ -54,6 +54,14 @@ impl<F: PrimeField> Logic<'_, F> {
         result.into()
     }
 
+    /// A flag as one variable, which keeps later combinations short. One row.
+    pub(crate) fn alias(&mut self, name: &'static str, flag: &Lc<F>) -> Lc<F> {
+        let result = self.b.witness(name, Size::Bit);
+        self.b.enforce_equal(name, result, flag);
+        self.record(Target::Var(result), &flag.clone().merged(), std::iter::empty());
+        result.into()
+    }
+
     /// Proves `value < 2^count` and returns its bits, least significant first.
     pub(crate) fn bits(&mut self, name: &'static str, value: &Lc<F>, count: u32) -> Vec<Lc<F>> {
         let run = self.booleans(name, count);

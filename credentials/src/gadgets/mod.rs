@@ -10,7 +10,8 @@ mod tests;
 
 pub(crate) use buffer::{Buffer, Selector, WORD_BYTES};
 pub(crate) use compare::{
-    INTEGER_BITS, enforce_at_most, enforce_bytes, enforce_one_of, enforce_same, one_hot, pack,
+    INTEGER_BITS, enforce_at_most, enforce_bytes, enforce_one_of, enforce_same, multiply_add,
+    one_hot, pack,
 };
 pub(crate) use date::{read_date, read_digits};
 pub use hidden::{Hidden, HiddenText};

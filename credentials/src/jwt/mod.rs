@@ -1,32 +1,40 @@
-//! Compact JWT and SD-JWT, which are recognised and, for now, refused.
+//! Compact JWT, and SD-JWT as in RFC 9901.
+//!
+//! Holder and verifier both turn the request into [`Goals`]: places in the payload, and what to
+//! prove of each. An SD-JWT's circuit has a *slot* for every disclosure that those goals could
+//! need. The prover says in secret which place a slot is for, if any, so a presentation does not
+//! tell which claims were selectively disclosable.
 
-use ark_ff::PrimeField;
-use heirloom_r1cs::Builder;
+mod answer;
+mod circuit;
+mod claims;
+mod goals;
+mod sizes;
+mod slots;
+#[cfg(test)]
+mod tests;
+mod token;
 
-use crate::context::{Context, Signed};
-use crate::format::Document;
-use crate::{Error, Format, SizeClass, Statement};
+pub(crate) use circuit::build;
+use goals::Goals;
+pub(crate) use sizes::size_classes;
+pub(crate) use token::{parse, recognises};
 
-pub(crate) fn recognises(bytes: &[u8]) -> bool {
-    bytes.contains(&b'.') && bytes.is_ascii()
-}
+/// The member of an object that lists the digests of its disclosures.
+const DIGESTS: &str = "_sd";
+/// The only member of an object that stands in for an array's element.
+const STAND_IN: &str = "...";
+const DIGEST_ALGORITHM: &str = "_sd_alg";
+/// The one digest algorithm, as a JSON string.
+const SHA_256: &str = "\"sha-256\"";
 
-pub(crate) fn parse(_: &[u8]) -> Result<Box<dyn Document>, Error> {
-    Err(refusal())
-}
-
-pub(crate) fn size_classes(_: Format, _: &[usize]) -> Result<Vec<SizeClass>, Error> {
-    Err(refusal())
-}
-
-pub(crate) fn build<F: PrimeField>(
-    _: &mut Builder<F>,
-    _: &mut Context<F>,
-    _: &Statement<'_>,
-) -> Result<Signed<F>, Error> {
-    Err(refusal())
-}
-
-fn refusal() -> Error {
-    Error::unsupported("JWTs cannot be presented yet")
+/// The names of the prover's advice.
+mod advice {
+    pub(super) const SIGNED: &str = "signed";
+    pub(super) const PADDING: &str = "padding";
+    pub(super) const DISCLOSURE: &str = "disclosure";
+    /// The place that a slot is for, or zero.
+    pub(super) const PLACE: &str = "slot's place";
+    pub(super) const DIGEST_OFFSET: &str = "digest offset";
+    pub(super) const ELEMENT_OFFSET: &str = "element offset";
 }

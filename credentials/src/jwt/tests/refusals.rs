@@ -1,0 +1,123 @@
+//! What holders and verifiers are told about bad input.
+
+use super::*;
+use ErrorKind::*;
+
+#[track_caller]
+fn assert_error(error: &Error, kind: ErrorKind, words: &str) {
+    assert!(
+        error.kind() == kind && error.to_string().contains(words),
+        "{:?}: {error}",
+        error.kind()
+    );
+}
+
+#[test]
+fn bad_tokens_are_refused_by_cause() {
+    let with_header = |header: &str| format!("{}.{}.", base64(header), base64("{}"));
+    let (member, listed) = (r#"["s","a",1]"#, |d: &str| format!(r#"{{"_sd":[{d}]}}"#));
+    for (token, kind, words) in [
+        (String::new(), Unreadable, "not a credential"),
+        ("a.b".into(), Unreadable, "between dots"),
+        ("a.b.c.d.e".into(), Unsupported, "encrypted"),
+        (with_header(r#"{"alg":"none"}"#), CredentialRejected, "not signed"),
+        (with_header(r#"{"alg":"ES256","crit":["b64"]}"#), Unsupported, "crit"),
+        (with_header("{}"), Unreadable, "no \"alg\""),
+        (jwt("{} ").replace(".c2ln", "=.c2ln"), Unreadable, "payload is not base64url"),
+        (jwt("{"), Unreadable, "not valid JSON"),
+        (jwt("[]"), Unreadable, "not a JSON object"),
+        (jwt(&" ".repeat(50_000)), OverLimit, "size of the credential"),
+        (jwt(r#"{"exp":1}"#), NotMet, "has expired"),
+        (jwt(r#"{"nbf":1800000000}"#), NotMet, "not yet valid"),
+        (sd_jwt(r#"{"_sd_alg":"sha-512"}"#, &[]), Unsupported, "sha-512"),
+        (sd_jwt("{}", &[member]), CredentialRejected, "does not belong"),
+        (sd_jwt(&listed(&digest(member)), &[member, member]), CredentialRejected, "repeated"),
+        (
+            sd_jwt(&listed(&format!("{0},{0}", digest(member))), &[member]),
+            CredentialRejected,
+            "repeated",
+        ),
+        (
+            sd_jwt(&listed(&digest(r#"["s",1]"#)), &[r#"["s",1]"#]),
+            CredentialRejected,
+            "[salt, name, value]",
+        ),
+    ] {
+        assert_error(&refusal(&token, &request()), kind, words);
+    }
+}
+
+#[test]
+fn an_unmet_request_names_the_claim_and_not_its_value() {
+    let token = jwt(r#"{"age":17,"height":1.5,"a":1,"a":2,"cnf":{"jwk":{"crv":"Ed25519"}}}"#);
+    for (request, kind, words) in [
+        (request().reveal(["address", "town"]), NotMet, "no claim address.town"),
+        (
+            request().require("age", Predicate::AtLeast(18.into())),
+            NotMet,
+            "does not meet age >= 18",
+        ),
+        (request().require("age", Predicate::NotEqual("x".into())), NotMet, "is not text"),
+        (request().require("age", Predicate::Contains(1.into())), NotMet, "not an array"),
+        (request().require("height", Predicate::Below(2.into())), Unsupported, "64-bit integer"),
+        (request().reveal("a"), Unreadable, "repeated"),
+        (request().with_holder_binding(), Unsupported, "Ed25519"),
+        (request().with_session_transcript([0xf6]), NotMet, "needs an mdoc"),
+    ] {
+        let error = refusal(&token, &request);
+        assert_error(&error, kind, words);
+        assert!(!error.to_string().contains("17"), "{error}");
+    }
+    assert_error(&refusal(&jwt("{}"), &request().with_holder_binding()), NotMet, "no holder key");
+}
+
+#[test]
+fn bad_requests_are_refused_by_cause() {
+    let start = r#""nonce":"n","audience":"a","time":"2026-06-01T02:00:00.5+02:00""#;
+    let read = |rest: &str| Request::from_json(&format!("{{{start}{rest}}}"));
+    assert_eq!(read("").unwrap().time().to_string(), "2026-06-01T00:00:00Z");
+    let test = |op: &str, value: &str| {
+        format!(r#","require":[{{"path":["a"],"op":"{op}","value":{value}}}]"#)
+    };
+    for (rest, kind, words) in [
+        (r#","reveals":[]"#.into(), Unreadable, "unknown member \"reveals\""),
+        (r#","nonce":"m""#.into(), Unreadable, "repeated"),
+        (r#","reveal":["a"]"#.into(), Unreadable, "a path is an array"),
+        (r#","reveal":[[]]"#.into(), Unreadable, "at least one key"),
+        (r#","holder_binding":"yes""#.into(), Unreadable, "true or false"),
+        (r#","session_transcript":"!""#.into(), Unreadable, "base64url"),
+        (format!(r#","reveal":[[{}0]]"#, "0,".repeat(16)), OverLimit, "length of a path"),
+        (test("=", "1"), Unreadable, "unknown op"),
+        (test("<", "\"tomorrow\""), Unreadable, "`<` takes"),
+        (test("<", "1.5"), Unreadable, "`<` takes"),
+        (test("in", "[1,\"a\"]"), Unreadable, "`in` takes"),
+        (test("in", "[]"), Unreadable, "`in` takes"),
+    ] {
+        assert_error(&read(&rest).unwrap_err(), kind, words);
+    }
+    assert_error(&Request::from_json("{}").unwrap_err(), Unreadable, "needs the member \"nonce\"");
+    for time in ["2026-06-01", "2026-02-30T00:00:00Z", "2026-06-01T00:00:00", "2026-06-01T00:00:0é"]
+    {
+        assert_error(&time.parse::<Time>().unwrap_err(), Unreadable, "not a time");
+    }
+}
+
+#[test]
+fn a_summary_has_one_encoding_and_bounded_sizes() {
+    let summary = Case::new(&jwt(r#"{"a":[1.5,"b",{"c":null}]}"#), request().reveal("a")).summary;
+    let bytes = summary.to_bytes();
+    assert_eq!(Summary::from_bytes(&bytes).unwrap(), summary);
+    for position in 0..bytes.len() {
+        assert!(Summary::from_bytes(&bytes[..position]).is_err());
+        let mut changed = bytes.clone();
+        changed[position] ^= 0x81;
+        assert!(Summary::from_bytes(&changed).ok().is_none_or(|other| other != summary));
+    }
+    for sizes in
+        [vec![504, 64], vec![503], vec![503, 64, 119, 247], [&[503, 64][..], &[65527; 4]].concat()]
+    {
+        assert_error(&Format::SdJwt.size_classes(&sizes).unwrap_err(), ProofRejected, "damaged");
+    }
+    // A revealed "number" that is more of the payload would be compared as a literal.
+    assert_eq!(Value::number("1,\"a\":2").or(Value::number("true")).or(Value::number("1 ")), None);
+}

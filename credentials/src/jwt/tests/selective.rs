@@ -1,0 +1,110 @@
+//! Disclosures: where their digests must be, and what stays hidden.
+
+use super::*;
+
+const ADULT: &str = r#"["salt", "adult", true]"#;
+const DE: &str = r#"["salt", "DE"]"#;
+
+/// Keeps the first slot's disclosure and place, and anchors it at its digest in `payload`.
+fn anchored(case: Case, disclosure: &str, payload: &str) -> Case {
+    let payload = payload.replace('@', &digest(disclosure));
+    let mut case = case.with_payload(&payload);
+    *case.advice.messages.get_mut(advice::DISCLOSURE).unwrap()[0] = base64(disclosure).into();
+    case.with_number(advice::DIGEST_OFFSET, 0, offset_of(&digest(disclosure), &payload))
+}
+
+fn issue(payload: &str, disclosure: &str) -> String {
+    sd_jwt(&payload.replace('@', &digest(disclosure)), &[disclosure])
+}
+
+#[test]
+fn nested_and_recursive_disclosures_are_followed() {
+    let (town, fr) = (r#"["s1","town","K\u00f6ln"]"#, r#"["s2", {"code": "FR"}]"#);
+    let address = format!(
+        r#"["s3", "address", {{"_sd": [{}, {}], "zip": 1, "lands": ["IT", {{"...": {}}}, {{"...": {}}}]}}]"#,
+        digest("decoy"),
+        digest(town),
+        digest(DE),
+        digest(fr)
+    );
+    let token = sd_jwt(
+        &format!(r#"{{"_sd":[{}],"_sd_alg":"sha-256"}}"#, digest(&address)),
+        &[DE, town, &address, fr],
+    );
+    let lands = Path::from(["address", "lands"]);
+    let parts = request()
+        .reveal(["address", "town"])
+        .reveal(lands.clone().index(2).key("code"))
+        .require(lands.clone(), Predicate::Contains("DE".into()))
+        .require(lands, Predicate::Contains("IT".into()));
+    assert_eq!(Case::new(&token, parts).holds().revealed(), [r#""Köln""#, r#""FR""#]);
+    assert_eq!(
+        Case::new(&(token + "a.key-binding.jwt"), request().reveal("address")).holds().revealed(),
+        [r#"{"lands": ["IT", "DE", {"code": "FR"}], "town": "Köln", "zip": 1}"#]
+    );
+}
+
+#[test]
+fn a_members_digest_must_be_in_its_parents_list() {
+    let honest = || Case::new(&issue(r#"{"_sd":[@]}"#, ADULT), request().reveal("adult"));
+    anchored(honest(), ADULT, r#"{"a":0,"_sd":["x",@]}"#).holds();
+    for payload in [
+        r#"{"child":{"_sd":[@]}}"#,
+        r#"{"_sd":[],"name":@}"#,
+        r#"{"_sd":[[@]]}"#,
+        r#"{"_sd":{"a":@}}"#,
+        r#"{"list":[{"...":@}]}"#,
+    ] {
+        anchored(honest(), ADULT, payload).fails("digest is at its place");
+    }
+    anchored(honest(), ADULT, r#"{"_sd":[@],"adult":false}"#).fails("occurs at most once");
+    anchored(honest(), ADULT, r#"{"_sd":[@],"_sd_alg":"sha-512"}"#).fails("digests are SHA-256");
+    anchored(honest(), r#"["salt","child",true]"#, r#"{"_sd":[@]}"#).fails("is there");
+    anchored(honest(), r#"["adult",true]"#, r#"{"_sd":[@]}"#).fails("is there");
+    anchored(honest(), r#"["salt","adult",true,0]"#, r#"{"_sd":[@]}"#)
+        .fails("a salt, a key if needed, and a value");
+    honest().with_payload(&format!(r#"{{"_sd":[{}]}}"#, digest(DE))).fails("slot/digest");
+    honest().with_number(advice::PLACE, 0, 0).fails("is there");
+}
+
+#[test]
+fn a_disclosure_cannot_vouch_for_itself_or_a_sibling() {
+    let carrier = format!(r#"["salt","note",{{"_sd":[{}]}}]"#, digest(ADULT));
+    let both = format!(r#"{{"_sd":[{},{}]}}"#, digest(&carrier), digest(ADULT));
+    let request = request().reveal("adult").reveal(["note", "n"]);
+    let twin = r#"["salt","note",{"n":1,"filler":"0123456789012345678901234567890123456789"}]"#;
+    let token = sd_jwt(&both.replace(&digest(&carrier), &digest(twin)), &[twin, ADULT]);
+    let forged = anchored(Case::new(&token, request).holds(), &carrier, r#"{"_sd":[@]}"#);
+    let within_carrier = 8 * 48 + carrier.find(&digest(ADULT)).unwrap();
+    let forged = forged.with_number(advice::DIGEST_OFFSET, 1, within_carrier);
+    forged.fails("digest is at its place");
+    assert!(!forged.failures().iter().any(|failure| failure.is("slot/digest")));
+}
+
+#[test]
+fn an_element_keeps_the_index_that_it_was_signed_at() {
+    let (second, decoy) = (|| request().reveal(Path::from("l").index(1)), digest("decoy"));
+    let payload = format!(r#"{{"l":[{{"...":{decoy}}},{{"...":@}}]}}"#);
+    let honest = || Case::new(&issue(&payload, DE), second());
+    assert_eq!(honest().holds().revealed(), [r#""DE""#]);
+    for payload in [r#"{"l":[{"...":@},"FR"]}"#, r#"{"l":[0,@]}"#, r#"{"l":[0,0,{"...":@}]}"#] {
+        anchored(honest(), DE, payload).fails("digest is at its place");
+    }
+    anchored(honest(), r#"["salt","DE",false]"#, &payload)
+        .fails("a salt, a key if needed, and a value");
+    let error = refusal(&issue(&payload, DE), &request().reveal("l"));
+    assert!(error.to_string().contains("cannot be revealed whole"), "{error}");
+
+    let empty = Case::new(&sd_jwt(r#"{"l":[0,{}]}"#, &[]), second()).holds();
+    empty.with_payload(&payload.replace('@', &decoy)).fails("has no other entry");
+}
+
+#[test]
+fn what_is_public_does_not_tell_how_a_claim_was_issued() {
+    let tokens = [
+        issue(r#"{"_sd":[@],"exp":1800000000}"#, ADULT),
+        sd_jwt(r#"{ "name": "Erika", "\u0061dult" : true, "nbf": 1 }"#, &[]),
+    ];
+    let [first, second] = tokens.map(|token| Case::new(&token, request().reveal("adult")).holds());
+    assert_eq!(first.summary.to_bytes(), second.summary.to_bytes());
+}
