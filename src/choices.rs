@@ -11,6 +11,17 @@ pub enum Backend {
     /// Transparent: it needs no set-up and no key files.
     #[default]
     Dorian = 1,
+    /// Groth16 with a commitment, for proofs of a few hundred bytes after a trusted set-up.
+    Mirage = 2,
+    /// Plain Groth16, after a trusted set-up. It has no lookups, and so more rows.
+    Groth16 = 3,
+}
+
+impl Backend {
+    /// Whether it proves and verifies only under the parameters of a [`setup`](crate::setup).
+    pub fn needs_setup(self) -> bool {
+        self != Self::Dorian
+    }
 }
 
 /// How the signature's equation is proved.
@@ -19,6 +30,8 @@ pub enum Backend {
 pub enum Method {
     /// Wholly inside the circuit.
     Direct = 1,
+    /// In a sigma protocol beside the circuit, which then has fewer rows. Not for RSA.
+    Sidecar = 2,
 }
 
 /// How the circuit holds the words of SHA-2. It changes the cost, never what is proved.
@@ -54,8 +67,8 @@ macro_rules! names {
     };
 }
 
-names!(Backend, "back end": Dorian = "dorian");
-names!(Method, "method": Direct = "direct");
+names!(Backend, "back end": Dorian = "dorian", Mirage = "mirage", Groth16 = "groth16");
+names!(Method, "method": Direct = "direct", Sidecar = "sidecar");
 names!(HashEncoding, "hash encoding": Bits = "bits", Lookup = "lookup");
 
 fn parse<T: Copy + fmt::Display>(name: &str, noun: &str, choices: &[T]) -> Result<T, Error> {

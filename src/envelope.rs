@@ -12,10 +12,14 @@ const FORMAT_VERSION: u8 = 1;
 pub enum FileKind {
     /// A [`Proof`](crate::Proof) of possession.
     Proof = 1,
+    /// [`ProvingParameters`](crate::ProvingParameters).
+    ProvingKey = 2,
+    /// [`VerifyingParameters`](crate::VerifyingParameters).
+    VerifyingKey = 3,
 }
 
 impl FileKind {
-    const ALL: &[Self] = &[Self::Proof];
+    const ALL: &[Self] = &[Self::Proof, Self::ProvingKey, Self::VerifyingKey];
 
     /// Reads the kind from the start of a file. The rest is not looked at.
     ///
@@ -34,6 +38,8 @@ impl FileKind {
     fn noun(self) -> &'static str {
         match self {
             Self::Proof => "proof",
+            Self::ProvingKey => "proving key",
+            Self::VerifyingKey => "verifying key",
         }
     }
 }
@@ -76,6 +82,11 @@ impl<'a> Reader<'a> {
         self.rest.split_off(..count).ok_or_else(|| self.damaged("it is cut short"))
     }
 
+    /// A reader for the next `count` bytes, which this one skips.
+    pub(crate) fn part(&mut self, count: usize) -> Result<Self, Error> {
+        Ok(Self { kind: self.kind, rest: self.bytes(count)? })
+    }
+
     pub(crate) fn u8(&mut self) -> Result<u8, Error> {
         self.array().map(u8::from_be_bytes)
     }
@@ -114,7 +125,7 @@ impl<'a> Reader<'a> {
         Error::proof_rejected(format!("the {noun} is damaged: {cause}; ask for it again"))
     }
 
-    fn array<const N: usize>(&mut self) -> Result<[u8; N], Error> {
+    pub(crate) fn array<const N: usize>(&mut self) -> Result<[u8; N], Error> {
         let mut array = [0; N];
         array.copy_from_slice(self.bytes(N)?);
         Ok(array)

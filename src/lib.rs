@@ -25,6 +25,8 @@
 //! - [`Prepared`] makes many unlinkable proofs of one signature, and [`verify_many`] checks many
 //!   proofs together.
 //! - [`verify_signatures`] and [`verify_manifest`] check many ordinary signatures in the clear.
+//! - [`setup`] makes the parameters for proofs of a few hundred bytes, on a [`Backend`] that needs
+//!   a trusted party.
 //! - Work runs on the current rayon pool, and each phase is a `tracing` span that holds no data.
 //! - The default feature `cli` builds the command line. Libraries can turn it off.
 
@@ -50,7 +52,8 @@ pub use envelope::FileKind;
 pub use error::{Error, ErrorKind};
 pub use key::PublicKey;
 pub use possession::{
-    CAPACITY_LADDER, CircuitReport, MAX_MESSAGE_BYTES, Prepared, Proof, ProveOptions, Revealed,
-    Verified, VerifyOptions, precompute, prove, verify, verify_many,
+    CAPACITY_LADDER, CircuitReport, MAX_MESSAGE_BYTES, MAX_SETUP_BYTES, Prepared, Proof,
+    ProveOptions, ProvingParameters, Revealed, SetupOptions, Shape, Verified, VerifyOptions,
+    VerifyingParameters, precompute, prove, setup, verify, verify_many,
 };
 pub use signature::Signature;

@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
-use heirloom::{CircuitReport, FileKind, Proof};
+use heirloom::{CircuitReport, FileKind, Proof, Shape, VerifyingParameters};
 use serde_json::{Value, json};
 
-use super::support::{Failure, InFile, files, output, progress};
+use super::support::{Failure, InFile, files, output, parameters, progress};
 
 /// Show what a file discloses and what its circuit is made of, without verifying it
 #[derive(clap::Args)]
@@ -13,53 +13,97 @@ pub(super) struct Args {
     #[arg(long)]
     json: bool,
 
-    /// A file that Heirloom wrote
+    /// A file that Heirloom wrote, or the folder from a set-up
     file: PathBuf,
 }
 
 impl Args {
     pub(super) fn run(self) -> Result<(), Failure> {
-        let bytes = files::read(&self.file, Proof::MAX_BYTES)?;
-        match FileKind::of(&bytes).in_file(&self.file)? {
+        let file = &parameters::locate(&self.file, parameters::VERIFYING_FILE);
+        let bytes = files::read(file, Proof::MAX_BYTES)?;
+        match FileKind::of(&bytes).in_file(file)? {
             FileKind::Proof => self.proof(&bytes),
+            FileKind::VerifyingKey => {
+                let parameters = VerifyingParameters::from_bytes(&bytes).in_file(file)?;
+                self.parameters("verifying key", &parameters)
+            }
+            FileKind::ProvingKey => {
+                let parameters = progress::during("loading", || parameters::proving(file))?;
+                self.parameters("proving key", parameters.verifying())
+            }
             other => Err(Failure::unusable(format!("cannot inspect a file of the kind {other:?}"))),
         }
     }
 
     fn proof(&self, bytes: &[u8]) -> Result<(), Failure> {
         let proof = Proof::from_bytes(bytes).in_file(&self.file)?;
-        let circuit = progress::during("inspecting", || proof.describe()).in_file(&self.file)?;
-        let facts = [
-            ("kind", json!("proof")),
-            ("verified", json!(false)),
-            ("circuit_version", json!(proof.circuit_version())),
-            ("alg", json!(proof.algorithm().to_string())),
-            ("rsa_bits", json!(proof.rsa_bits())),
-            ("rsa_exponent", json!(proof.rsa_exponent())),
-            ("salt_length", json!(proof.salt_length())),
-            ("backend", json!(proof.backend().to_string())),
-            ("method", json!(proof.method().to_string())),
-            ("hash_encoding", json!(proof.hash_encoding().to_string())),
-            ("capacity", json!(proof.capacity())),
-            ("proof_bytes", json!(bytes.len())),
-            ("circuit_digest", json!(hex::encode(circuit.digest()))),
-            ("constraints", json!(circuit.rows())),
-        ];
-        let facts = facts.into_iter().filter(|(_, value)| !value.is_null());
+        // With a set-up, a proof is too short to vouch for the size of the circuit that it names.
+        let describe = || progress::during("inspecting", || proof.describe()).in_file(&self.file);
+        let circuit = (!proof.shape().backend().needs_setup()).then(describe).transpose()?;
+        let mut facts = vec![("kind", json!("proof")), ("verified", json!(false))];
+        facts.extend(shape_facts(proof.shape()));
+        facts.push(("proof_bytes", json!(bytes.len())));
+        let revealed = proof.unverified_revealed();
         if self.json {
-            let mut object: Value = facts.collect();
-            object["revealed"] = output::revealed_json(proof.unverified_revealed());
-            object["gadgets"] = circuit.gadgets().collect();
-            object["plan"] = circuit.plan().collect();
-            return output::json(&object);
+            facts.push(("revealed", output::revealed_json(revealed)));
+        } else {
+            facts.extend(
+                revealed.iter().map(|part| ("revealed", json!(output::revealed_text(part)))),
+            );
         }
-        let revealed = proof.unverified_revealed().iter().map(output::revealed_text);
-        let lines = facts.map(|(name, value)| (name, output::plain(&value)));
-        for (name, value) in lines.chain(revealed.map(|part| ("revealed", part))) {
-            output::line(format_args!("{:<17}{value}", name.replace('_', " ")))?;
-        }
-        print_circuit(&circuit)
+        self.print(facts, circuit.as_ref())
     }
+
+    fn parameters(&self, kind: &str, parameters: &VerifyingParameters) -> Result<(), Failure> {
+        let circuit =
+            progress::during("inspecting", || parameters.describe()).in_file(&self.file)?;
+        let mut facts = vec![("kind", json!(kind))];
+        facts.push(("fingerprint", json!(hex::encode(parameters.fingerprint()))));
+        facts.extend(shape_facts(parameters.shape()));
+        let ranges = parameters.shape().revealed_ranges().iter();
+        if self.json {
+            let ranges = ranges.map(|range| json!({"start": range.start, "end": range.end}));
+            facts.push(("revealed", ranges.collect()));
+        } else {
+            facts.extend(ranges.map(|range| ("revealed", json!(format!("{range:?}")))));
+        }
+        self.print(facts, Some(&circuit))
+    }
+
+    fn print(&self, mut facts: Vec<Fact>, circuit: Option<&CircuitReport>) -> Result<(), Failure> {
+        facts.push(("circuit_digest", json!(circuit.map(|circuit| hex::encode(circuit.digest())))));
+        facts.push(("constraints", json!(circuit.map(CircuitReport::rows))));
+        facts.retain(|(_, value)| !value.is_null());
+        if self.json {
+            facts.extend(circuit.map(|circuit| ("gadgets", circuit.gadgets().collect())));
+            facts.extend(circuit.map(|circuit| ("plan", circuit.plan().collect())));
+            return output::json(&facts.into_iter().collect());
+        }
+        for (name, value) in facts {
+            output::line(format_args!("{:<17}{}", name.replace('_', " "), output::plain(&value)))?;
+        }
+        circuit.map_or_else(
+            || output::line("\nFor its circuit, inspect its parameters."),
+            print_circuit,
+        )
+    }
+}
+
+/// A member's name and value. A null is left out.
+type Fact = (&'static str, Value);
+
+fn shape_facts(shape: &Shape) -> [Fact; 9] {
+    [
+        ("circuit_version", json!(shape.circuit_version())),
+        ("alg", json!(shape.algorithm().to_string())),
+        ("rsa_bits", json!(shape.rsa_bits())),
+        ("rsa_exponent", json!(shape.rsa_exponent())),
+        ("salt_length", json!(shape.salt_length())),
+        ("backend", json!(shape.backend().to_string())),
+        ("method", json!(shape.method().to_string())),
+        ("hash_encoding", json!(shape.hash_encoding().to_string())),
+        ("capacity", json!(shape.capacity())),
+    ]
 }
 
 fn print_circuit(circuit: &CircuitReport) -> Result<(), Failure> {

@@ -6,6 +6,7 @@ mod completions;
 mod demo;
 mod inspect;
 mod prove;
+mod setup;
 mod support;
 mod verify;
 
@@ -36,6 +37,7 @@ commands! {
     Demo => demo,
     Prove => prove,
     Verify => verify,
+    Setup => setup,
     Inspect => inspect,
     Batch => batch,
     Bench => bench,

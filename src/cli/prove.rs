@@ -6,7 +6,7 @@ use heirloom::{
 };
 
 use super::support::files::{self, Access};
-use super::support::{Failure, KeyFlags, output, parse_range, progress};
+use super::support::{Failure, KeyFlags, output, parameters, parse_range, progress};
 
 /// Prove that you hold a signed message, showing neither the message nor the signature
 #[derive(clap::Args)]
@@ -45,15 +45,19 @@ pub(super) struct Args {
     #[arg(long, value_name = "START..END", value_parser = parse_range)]
     reveal: Vec<Range<usize>>,
 
-    /// The proof system
-    #[arg(long, default_value_t)]
-    backend: Backend,
+    /// The proof system: dorian, mirage or groth16 [default: the parameters', or dorian]
+    #[arg(long)]
+    backend: Option<Backend>,
 
-    /// How the signature's equation is proved [default: direct]
+    /// The folder from `setup`. It supplies the back end, capacity, method and hash encoding
+    #[arg(long, value_name = "DIR")]
+    params: Option<PathBuf>,
+
+    /// How the signature's equation is proved: direct or sidecar [default: the parameters', or direct]
     #[arg(long)]
     method: Option<Method>,
 
-    /// How the circuit hashes: bits or lookup [default: bits]
+    /// How the circuit hashes: bits or lookup [default: the parameters', or bits]
     #[arg(long, value_name = "ENCODING")]
     hash_encoding: Option<HashEncoding>,
 }
@@ -61,12 +65,17 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<(), Failure> {
         files::require_apart(&self.out, &[&self.key.path, &self.message, &self.signature])?;
+        for name in [parameters::PROVING_FILE, parameters::VERIFYING_FILE] {
+            let path = self.params.as_deref().map(|path| parameters::locate(path, name));
+            files::require_apart(&self.out, path.as_deref().as_slice())?;
+        }
         let key = self.key.load()?;
         let message = files::read(&self.message, MAX_MESSAGE_BYTES)?;
         let signature = files::load(&self.signature, Signature::MAX_INPUT_BYTES, Signature::parse)?;
 
-        let options = self.options();
         let proof = progress::during("proving", || {
+            let parameters = self.params.as_deref().map(parameters::proving).transpose()?;
+            let options = self.options().parameters(&parameters);
             heirloom::prove(&key, &message, &signature, &options).map_err(|error| self.blame(error))
         })?;
         let bytes = proof.to_bytes();
@@ -102,9 +111,7 @@ impl Args {
             ErrorKind::SignatureRejected | ErrorKind::Unsupported => {
                 failure.in_file(&self.signature)
             }
-            ErrorKind::OverLimit if self.capacity <= Some(MAX_MESSAGE_BYTES) => {
-                failure.in_file(&self.message)
-            }
+            ErrorKind::OverLimit if self.capacity.is_none() => failure.in_file(&self.message),
             _ => failure,
         }
     }

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use heirloom::{Algorithm, Proof, PublicKey, Verified, VerifyOptions};
 use serde_json::json;
 
-use super::support::{Failure, InFile, KeyFlags, files, output, progress};
+use super::support::{Failure, InFile, KeyFlags, files, output, parameters, progress};
 
 /// The most proofs that are in memory at once.
 const BATCH: usize = 64;
@@ -25,6 +25,10 @@ pub(super) struct Args {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     context: Option<String>,
 
+    /// The folder from a set-up that you trust, or its verifying.key, for Mirage and Groth16
+    #[arg(long, value_name = "DIR")]
+    params: Option<PathBuf>,
+
     /// Reject proofs of a larger capacity without working on them
     #[arg(long, value_name = "BYTES")]
     max_capacity: Option<usize>,
@@ -41,7 +45,9 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<(), Failure> {
         let key = self.key.load()?;
+        let parameters = self.params.as_deref().map(parameters::verifying).transpose()?;
         let options = VerifyOptions::new()
+            .parameters(&parameters)
             .algorithm(self.alg)
             .context(self.context.as_deref().unwrap_or_default())
             .max_capacity(self.max_capacity);

@@ -3,18 +3,22 @@
 use std::sync::Arc;
 
 use heirloom_circuits::HashFunction;
-use heirloom_curves::{Group, T256, T25519};
+use heirloom_curves::{Ed25519, Group, P256, T256, T25519};
 use heirloom_dorian::{Dorian, Equation, Transcript, VerifyError};
-use heirloom_lookups::{Costs, Plan};
+use heirloom_lookups::Plan;
 
 use super::CircuitReport;
+use super::family::Family;
 use super::shape::Shape;
-use super::signatures::{Ecdsa, Ed25519, Rsa};
-use super::statement::{Public, Secret, SignatureGadget, Statement};
-use super::system::{LastCheck, Saved, System, does_not_verify};
-use crate::{Algorithm, Error, HashEncoding};
+use super::sidecar::sidecar;
+use super::signatures::{native_ecdsa, native_ed25519, rsa};
+use super::statement::{Public, Secret, Statement};
+use super::system::{Checker, LastCheck, Prover, Saved, System, does_not_verify};
+use crate::{Algorithm, Error, HashEncoding, Method};
 
 struct OnDorian<G: Group> {
+    shape: Shape,
+    family: Family<G::Scalar>,
     statement: Statement<G::Scalar>,
     dorian: Dorian<G>,
     plan: Plan,
@@ -22,19 +26,25 @@ struct OnDorian<G: Group> {
 }
 
 pub(super) fn build(shape: &Shape) -> Result<Arc<dyn System>, Error> {
-    match shape.algorithm {
-        Algorithm::Es256 => build_in::<T256, Ecdsa>(shape, LastCheck::T256),
-        Algorithm::EdDsa => build_in::<T25519, Ed25519>(shape, LastCheck::T25519),
-        _ => build_in::<T256, Rsa<_>>(shape, LastCheck::T256),
+    let t256 = |family| build_in::<T256>(shape, family, LastCheck::T256);
+    let t25519 = |family| build_in::<T25519>(shape, family, LastCheck::T25519);
+    match (shape.algorithm, shape.method) {
+        (Algorithm::Es256, Method::Direct) => t256(native_ecdsa()),
+        (Algorithm::Es256, Method::Sidecar) => t256(sidecar::<P256, _>()),
+        (Algorithm::EdDsa, Method::Direct) => t25519(native_ed25519()),
+        (Algorithm::EdDsa, Method::Sidecar) => t25519(sidecar::<Ed25519, _>()),
+        _ => t256(rsa()),
     }
 }
 
-fn build_in<G: Group, S: SignatureGadget<G::Scalar>>(
+fn build_in<G: Group>(
     shape: &Shape,
+    family: Family<G::Scalar>,
     last_check: fn(Equation<G>) -> LastCheck,
 ) -> Result<Arc<dyn System>, Error> {
-    let (statement, circuit, plan) = Statement::build::<S>(shape, &Costs::DORIAN)?;
-    Ok(Arc::new(OnDorian { statement, dorian: Dorian::new(circuit), plan, last_check }))
+    let (statement, circuit, plan) = Statement::build(shape, family)?;
+    let (shape, dorian) = (shape.clone(), Dorian::new(circuit));
+    Ok(Arc::new(OnDorian { shape, family, statement, dorian, plan, last_check }))
 }
 
 /// A proof has a point of at least 32 bytes for each row of the witness matrix, and a matrix of
@@ -49,13 +59,15 @@ pub(super) fn shortest_body(shape: &Shape) -> usize {
     32 * ((per_block * hash.blocks(shape.capacity)).isqrt() / 2)
 }
 
-impl<G: Group> System for OnDorian<G> {
+impl<G: Group> Prover for OnDorian<G> {
     fn precompute(&self) {
         self.dorian.precompute();
     }
 
     fn prepare(&self, public: Public<'_>, secret: Secret<'_>) -> Result<Box<Saved>, Error> {
-        let inputs = self.statement.inputs(self.dorian.circuit(), public, secret)?;
+        // This sidecar is never sent. Each proof draws its own, and commits again to what changes.
+        let unused = &mut Transcript::new(b"heirloom preparation");
+        let (inputs, _) = self.statement.inputs(self.dorian.circuit(), public, secret, unused)?;
         Ok(Box::new(self.dorian.prepare(inputs).map_err(Error::bug)?))
     }
 
@@ -66,31 +78,36 @@ impl<G: Group> System for OnDorian<G> {
         saved: Option<&Saved>,
         mut transcript: Transcript,
     ) -> Result<Vec<u8>, Error> {
-        let inputs = self.statement.inputs(self.dorian.circuit(), public, secret)?;
-        match saved.and_then(|saved| saved.downcast_ref()) {
+        let (inputs, sidecar) =
+            self.statement.inputs(self.dorian.circuit(), public, secret, &mut transcript)?;
+        let snark = match saved.and_then(|saved| saved.downcast_ref()) {
             Some(prepared) => self.dorian.prove_prepared(prepared, inputs, &mut transcript),
             None => self.dorian.prove(inputs, &mut transcript),
-        }
-        .map_err(Error::bug)
+        };
+        Ok([sidecar, snark.map_err(Error::bug)?].concat())
     }
+}
 
+impl<G: Group> Checker for OnDorian<G> {
     fn check(
         &self,
         public: Public<'_>,
         body: &[u8],
         mut transcript: Transcript,
     ) -> Result<LastCheck, Error> {
-        let inputs = self.statement.public_inputs(public)?;
-        match self.dorian.equation(&inputs, body, &mut transcript) {
+        let (inputs, snark) = self.family.open(&self.shape, public, body, &mut transcript)?;
+        match self.dorian.equation(&inputs, snark, &mut transcript) {
             Ok(equation) => Ok((self.last_check)(equation)),
             Err(VerifyError::Invalid) => Err(does_not_verify()),
             Err(cause @ VerifyError::PublicInputs { .. }) => Err(Error::bug(cause)),
             Err(cause) => Err(Error::proof_rejected(format!("{cause}; it is damaged"))),
         }
     }
+}
 
+impl<G: Group> System for OnDorian<G> {
     fn body_len(&self) -> usize {
-        self.dorian.proof_len()
+        self.family.sidecar_len() + self.dorian.proof_len()
     }
 
     fn report(&self) -> CircuitReport {

@@ -2,10 +2,14 @@
 
 use std::ops::Range;
 
+use super::{ProvingParameters, VerifyingParameters};
 use crate::{Algorithm, Backend, HashEncoding, Method};
 
 /// The longest message that can be proved, and so the largest capacity.
 pub const MAX_MESSAGE_BYTES: usize = 64 * 1024;
+
+/// The largest capacity on Mirage and Groth16, whose proving keys grow with it.
+pub const MAX_SETUP_BYTES: usize = 4 * 1024;
 
 /// The default capacities. A message takes the smallest that fits it.
 pub const CAPACITY_LADDER: &[usize] =
@@ -23,9 +27,10 @@ pub struct ProveOptions {
     pub(super) context: Vec<u8>,
     pub(super) capacity: Option<usize>,
     pub(super) reveal: Vec<Range<usize>>,
-    pub(super) backend: Backend,
+    pub(super) backend: Option<Backend>,
     pub(super) method: Option<Method>,
     pub(super) hash_encoding: Option<HashEncoding>,
+    pub(super) parameters: Option<ProvingParameters>,
 }
 
 impl ProveOptions {
@@ -59,9 +64,17 @@ impl ProveOptions {
         self
     }
 
-    /// Chooses the proof system.
-    pub fn backend(self, backend: Backend) -> Self {
-        Self { backend, ..self }
+    /// Chooses the proof system. Otherwise it is that of the parameters, or Dorian without any.
+    pub fn backend(self, backend: impl Into<Option<Backend>>) -> Self {
+        Self { backend: backend.into(), ..self }
+    }
+
+    /// Proves under the parameters of a [`setup`](crate::setup), as Mirage and Groth16 must.
+    ///
+    /// They supply the back end, capacity, method and hash encoding, and any that is also chosen
+    /// here must agree. Their revealed ranges are never taken over: [ask](Self::reveal) for the same.
+    pub fn parameters<'a>(self, parameters: impl Into<Option<&'a ProvingParameters>>) -> Self {
+        Self { parameters: parameters.into().cloned(), ..self }
     }
 
     /// Overrides the back end's choice of method.
@@ -82,6 +95,7 @@ pub struct VerifyOptions {
     pub(super) algorithm: Option<Algorithm>,
     pub(super) context: Vec<u8>,
     pub(super) max_capacity: Option<usize>,
+    pub(super) parameters: Option<VerifyingParameters>,
 }
 
 impl VerifyOptions {
@@ -98,6 +112,12 @@ impl VerifyOptions {
     /// The [context](ProveOptions::context) that the proof must have been made for.
     pub fn context(self, context: impl AsRef<[u8]>) -> Self {
         Self { context: context.as_ref().to_vec(), ..self }
+    }
+
+    /// Trusts this [`setup`](crate::setup) for proofs on Mirage or Groth16. Dorian's need none,
+    /// and are still accepted.
+    pub fn parameters<'a>(self, parameters: impl Into<Option<&'a VerifyingParameters>>) -> Self {
+        Self { parameters: parameters.into().cloned(), ..self }
     }
 
     /// Rejects proofs of a larger capacity at once, which bounds the work that a stranger can cause.

@@ -4,10 +4,10 @@ use std::fmt;
 
 use heirloom_dorian::Transcript;
 
-use super::shape::{CIRCUIT_VERSION, Shape};
-use super::{CircuitReport, Revealed, system};
+use super::shape::Shape;
+use super::{CircuitReport, Revealed, dorian, pairing, system};
 use crate::envelope::Reader;
-use crate::{Algorithm, Backend, Error, FileKind, HashEncoding, Method, PublicKey};
+use crate::{Algorithm, Error, FileKind, PublicKey};
 
 /// A proof that its maker holds a signed message.
 ///
@@ -18,10 +18,15 @@ pub struct Proof {
     pub(super) body: Vec<u8>,
 }
 
+/// The start of a verifying key's hash. It explains a mix-up; the transcript holds the whole hash.
+pub(super) type SetupTag = [u8; 4];
+
 /// All that a proof says in the clear.
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct Header {
     pub(super) shape: Shape,
+    /// Present exactly for the back ends that need a set-up.
+    pub(super) setup: Option<SetupTag>,
     /// One for each of the shape's ranges.
     pub(super) revealed: Vec<Revealed>,
 }
@@ -41,6 +46,7 @@ impl Header {
     fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = FileKind::Proof.prefix();
         self.shape.encode(&mut bytes);
+        bytes.extend(self.setup.iter().flatten());
         bytes.extend(self.revealed.iter().flat_map(Revealed::bytes));
         bytes
     }
@@ -63,14 +69,18 @@ impl Proof {
         }
         let mut reader = Reader::open(bytes, FileKind::Proof)?;
         let shape = Shape::decode(&mut reader)?;
+        let setup = shape.backend.needs_setup().then(|| reader.array()).transpose()?;
         let revealed = shape.revealed.iter().map(|range| {
             Ok(Revealed { start: range.start, bytes: reader.bytes(range.len())?.to_vec() })
         });
         let revealed = revealed.collect::<Result<_, Error>>()?;
-        if reader.rest().len() < system::shortest_body(&shape) {
+        if setup.is_some() && reader.rest().len() != pairing::body_len(&shape) {
+            return Err(reader.damaged("its length does not suit its header"));
+        }
+        if setup.is_none() && reader.rest().len() < dorian::shortest_body(&shape) {
             return Err(reader.damaged("it is too short for the capacity that it claims"));
         }
-        Ok(Self { header: Header { shape, revealed }, body: reader.rest().to_vec() })
+        Ok(Self { header: Header { shape, setup, revealed }, body: reader.rest().to_vec() })
     }
 
     /// The bytes to store or send. Their number depends only on what the accessors return.
@@ -80,9 +90,9 @@ impl Proof {
         bytes
     }
 
-    /// The version of the circuits and protocols that it was made with.
-    pub fn circuit_version(&self) -> u32 {
-        CIRCUIT_VERSION.into()
+    /// All that it says about its circuit.
+    pub fn shape(&self) -> &Shape {
+        &self.header.shape
     }
 
     /// The signature's algorithm.
@@ -90,39 +100,9 @@ impl Proof {
         self.header.shape.algorithm
     }
 
-    /// The proof system.
-    pub fn backend(&self) -> Backend {
-        self.header.shape.backend
-    }
-
-    /// How the signature's equation is proved.
-    pub fn method(&self) -> Method {
-        self.header.shape.method
-    }
-
-    /// How the circuit hashes.
-    pub fn hash_encoding(&self) -> HashEncoding {
-        self.header.shape.hash_encoding
-    }
-
     /// The most bytes that the hidden message can have.
     pub fn capacity(&self) -> usize {
         self.header.shape.capacity
-    }
-
-    /// The length of the modulus in bits, for RSA.
-    pub fn rsa_bits(&self) -> Option<usize> {
-        self.header.shape.rsa.map(|rsa| rsa.bits)
-    }
-
-    /// The public exponent, for RSA.
-    pub fn rsa_exponent(&self) -> Option<u32> {
-        self.header.shape.rsa.map(|rsa| rsa.exponent)
-    }
-
-    /// The length of the salt in bytes, for RSA-PSS.
-    pub fn salt_length(&self) -> Option<usize> {
-        self.header.shape.salt_length
     }
 
     /// The bytes that it discloses, which anyone can have written. Trust only
@@ -136,6 +116,8 @@ impl Proof {
     /// # Errors
     ///
     /// A [rejection](Error::is_rejection) if the proof is not as long as that circuit's are.
+    /// Another kind of error for Mirage and Groth16, where a few hundred bytes can claim any
+    /// circuit: [describe the parameters](crate::VerifyingParameters::describe) instead.
     pub fn describe(&self) -> Result<CircuitReport, Error> {
         let system = system::for_shape(&self.header.shape)?;
         if system.body_len() != self.body.len() {

@@ -8,7 +8,7 @@ use zeroize::Zeroizing;
 use super::proof::Header;
 use super::shape::{self, Shape};
 use super::statement::{Public, Secret};
-use super::system::{self, Saved, System};
+use super::system::{self, Prover, Saved};
 use super::{Proof, ProveOptions, Revealed};
 use crate::signature::{self, CheckedSignature};
 use crate::{Error, PublicKey, Signature};
@@ -48,15 +48,23 @@ pub fn precompute(key: &PublicKey, options: &ProveOptions) -> Result<(), Error> 
     };
     key.require_suits(algorithm)?;
     let salt_length = algorithm.is_pss().then(|| algorithm.hash().digest_bytes());
-    system::for_shape(&Shape::new(key, algorithm, salt_length, capacity, options)?)?.precompute();
+    prover(&Shape::new(key, algorithm, salt_length, capacity, options)?, options)?.precompute();
     Ok(())
+}
+
+/// `shape` was made from `options`, so it is that of their parameters, if they have any.
+fn prover(shape: &Shape, options: &ProveOptions) -> Result<Arc<dyn Prover>, Error> {
+    Ok(match &options.parameters {
+        Some(parameters) => parameters.prover.clone(),
+        None => system::for_shape(shape)?,
+    })
 }
 
 /// A signed message made ready to be proved many times, each proof for its own context.
 ///
 /// It keeps the commitments that do not depend on the context, and blinds them afresh from the
 /// operating system for every proof, so its proofs cannot be linked. It is as secret as the
-/// signature, and is zeroised on drop.
+/// signature, and is zeroised on drop. On Mirage and Groth16 it saves only the check in the clear.
 pub struct Prepared {
     holding: Holding,
     saved: Box<Saved>,
@@ -87,7 +95,7 @@ impl Prepared {
     ///
     /// # Errors
     ///
-    /// Only on a fault in Heirloom.
+    /// Only on a fault in Heirloom, or under parameters from a dishonest set-up.
     pub fn prove(&self, context: impl AsRef<[u8]>) -> Result<Proof, Error> {
         self.holding.prove(context.as_ref(), Some(&*self.saved))
     }
@@ -105,7 +113,7 @@ struct Holding {
     message: Zeroizing<Vec<u8>>,
     signature: CheckedSignature,
     header: Header,
-    system: Arc<dyn System>,
+    system: Arc<dyn Prover>,
 }
 
 impl Holding {
@@ -116,7 +124,7 @@ impl Holding {
         options: &ProveOptions,
     ) -> Result<Self, Error> {
         // Limits come first, so that nothing over them is hashed.
-        shape::capacity(message.len(), options.capacity)?;
+        shape::capacity(message.len(), options)?;
         let signature = tracing::info_span!("native check")
             .in_scope(|| signature::check(key, message, signature, options.algorithm))?;
         let (algorithm, salt_length) = (signature.algorithm(), signature.salt_length());
@@ -124,12 +132,13 @@ impl Holding {
         let revealed = (shape.revealed.iter())
             .map(|range| Revealed { start: range.start, bytes: message[range.clone()].to_vec() })
             .collect();
+        let setup = options.parameters.as_ref().map(|parameters| parameters.verifying().tag());
         Ok(Self {
             key: key.clone(),
             message: Zeroizing::new(message.to_vec()),
             signature,
-            system: system::for_shape(&shape)?,
-            header: Header { shape, revealed },
+            system: prover(&shape, options)?,
+            header: Header { shape, setup, revealed },
         })
     }
 

@@ -3,8 +3,11 @@
 use std::ops::Range;
 
 use heirloom_circuits::HashFunction;
+use heirloom_lookups::Costs;
 
-use super::{CAPACITY_LADDER, MAX_MESSAGE_BYTES, ProveOptions, reveal};
+use super::{
+    CAPACITY_LADDER, MAX_MESSAGE_BYTES, MAX_SETUP_BYTES, ProveOptions, ProvingParameters, reveal,
+};
 use crate::envelope::Reader;
 use crate::key::{KeyMaterial, RSA_BITS, bit_length};
 use crate::{Algorithm, Backend, Error, HashEncoding, Method, PublicKey};
@@ -12,9 +15,10 @@ use crate::{Algorithm, Backend, Error, HashEncoding, Method, PublicKey};
 /// Rises with any change to a circuit or a protocol that makes earlier proofs fail.
 pub(super) const CIRCUIT_VERSION: u8 = 1;
 
-/// Every constructor keeps each number within its limit, and so within its field in the header.
+/// Everything public that decides a circuit, and so the length of its proofs.
+// Every constructor keeps each number within its limit, and so within its field in the header.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Shape {
+pub struct Shape {
     pub(super) algorithm: Algorithm,
     pub(super) backend: Backend,
     pub(super) method: Method,
@@ -27,6 +31,9 @@ pub(super) struct Shape {
     /// In the form that [`reveal::canonical`] gives, and within the capacity.
     pub(super) revealed: Vec<Range<usize>>,
 }
+
+/// Why a shape has no circuit: the kind of error in options, the cause, and the remedy.
+type Refusal = (fn(String) -> Error, String, &'static str);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct RsaShape {
@@ -56,6 +63,9 @@ impl RsaShape {
 
 impl Shape {
     /// The shape for a message of `length` bytes. `algorithm` and `salt_length` must suit `key`.
+    ///
+    /// What the options leave open comes from their parameters, apart from the revealed ranges:
+    /// only the holder may choose to disclose anything.
     pub(super) fn new(
         key: &PublicKey,
         algorithm: Algorithm,
@@ -63,19 +73,66 @@ impl Shape {
         length: usize,
         options: &ProveOptions,
     ) -> Result<Self, Error> {
-        let (method, hash_encoding) = match options.backend {
-            Backend::Dorian => (Method::Direct, HashEncoding::Bits),
-        };
-        Ok(Self {
+        let fixed = options.parameters.as_ref().map(ProvingParameters::shape);
+        let backend = options.backend.or(fixed.map(Self::backend)).unwrap_or_default();
+        let has_sidecar = backend.needs_setup() && !algorithm.is_rsa();
+        let method = if has_sidecar { Method::Sidecar } else { Method::Direct };
+        let has_lookups = backend == Backend::Mirage;
+        let encoding = if has_lookups { HashEncoding::Lookup } else { HashEncoding::Bits };
+        let shape = Self {
             algorithm,
-            backend: options.backend,
-            method: options.method.unwrap_or(method),
-            hash_encoding: options.hash_encoding.unwrap_or(hash_encoding),
-            capacity: capacity(length, options.capacity)?,
+            backend,
+            method: options.method.or(fixed.map(Self::method)).unwrap_or(method),
+            hash_encoding: (options.hash_encoding.or(fixed.map(Self::hash_encoding)))
+                .unwrap_or(encoding),
+            capacity: capacity(length, options)?,
             rsa: RsaShape::of(key),
             salt_length,
             revealed: reveal::canonical(&options.reveal, length)?,
-        })
+        };
+        if let Some(differences) = fixed.and_then(|fixed| fixed.differences(&shape)) {
+            return Err(Error::invalid_options(format!(
+                "the parameters are for another circuit, with {differences}; ask for the same, or \
+                 run a set-up for this one"
+            )));
+        }
+        shape
+            .require_supported()
+            .map_err(|(error, cause, remedy)| error(format!("{cause}; {remedy}")))?;
+        Ok(shape)
+    }
+
+    /// The prices that the circuit's range checks and windows are chosen by.
+    pub(super) fn costs(&self) -> &'static Costs {
+        match self.backend {
+            Backend::Dorian => &Costs::DORIAN,
+            Backend::Mirage => &Costs::ROWS,
+            Backend::Groth16 => &Costs::BITS_ONLY,
+        }
+    }
+
+    fn require_supported(&self) -> Result<(), Refusal> {
+        let Self { algorithm, backend, .. } = self;
+        let longest_salt = self.rsa.map(|rsa| rsa.longest_salt(algorithm.hash()));
+        if self.salt_length > longest_salt {
+            let cause = format!(
+                "a salt under this modulus has at most {} bytes",
+                longest_salt.unwrap_or(0)
+            );
+            Err((Error::invalid_options, cause, "choose a shorter one"))
+        } else if self.method == Method::Sidecar && algorithm.is_rsa() {
+            let cause = format!("{algorithm} has no sidecar method, which is for ES256 and EdDSA");
+            Err((Error::invalid_options, cause, "use the direct method"))
+        } else if self.hash_encoding == HashEncoding::Lookup && *backend == Backend::Groth16 {
+            let cause = "groth16 has no challenges, which the lookup encoding needs".to_owned();
+            Err((Error::invalid_options, cause, "use bits, or mirage"))
+        } else if self.capacity > MAX_SETUP_BYTES && backend.needs_setup() {
+            let cause =
+                format!("the capacity is over the limit of {MAX_SETUP_BYTES} bytes on {backend}");
+            Err((Error::over_limit, cause, "choose a smaller one, or use dorian"))
+        } else {
+            Ok(())
+        }
     }
 
     /// Rejects a key of another type, size or exponent.
@@ -119,20 +176,36 @@ impl Shape {
         }
         let rsa = algorithm.is_rsa().then(|| RsaShape::decode(reader)).transpose()?;
         let salt_length = algorithm.is_pss().then(|| reader.u16().map(usize::from)).transpose()?;
-        if salt_length > rsa.map(|rsa| rsa.longest_salt(algorithm.hash())) {
-            return Err(reader.damaged("its salt does not fit its modulus"));
-        }
         let ranges = (0..reader.u8()?).map(|_| Ok(reader.u32()? as usize..reader.u32()? as usize));
         let revealed = ranges.collect::<Result<Vec<_>, Error>>()?;
         if !reveal::canonical(&revealed, capacity).is_ok_and(|ranges| ranges == revealed) {
             return Err(reader.damaged("its revealed ranges are out of order or out of bounds"));
         }
-        Ok(Self { algorithm, backend, method, hash_encoding, capacity, rsa, salt_length, revealed })
+        let shape = Self {
+            algorithm,
+            backend,
+            method,
+            hash_encoding,
+            capacity,
+            rsa,
+            salt_length,
+            revealed,
+        };
+        shape.require_supported().map_err(|(_, cause, _)| reader.damaged(&cause))?;
+        Ok(shape)
     }
 }
 
-/// The capacity for a message of `length` bytes: the one asked for, or one from the ladder.
-pub(super) fn capacity(length: usize, asked: Option<usize>) -> Result<usize, Error> {
+/// The capacity for a message of `length` bytes: the options', their parameters' or the ladder's.
+pub(super) fn capacity(length: usize, options: &ProveOptions) -> Result<usize, Error> {
+    let fixed = options.parameters.as_ref().map(|parameters| parameters.shape().capacity);
+    if let Some(fixed) = fixed.filter(|&fixed| fixed < length) {
+        return Err(Error::over_limit(format!(
+            "the message is longer than the parameters' capacity of {fixed} bytes; run a set-up \
+             with a larger one"
+        )));
+    }
+    let asked = options.capacity.or(fixed);
     let over_limit = |what: &str, remedy: &str| {
         Error::over_limit(format!("the {what} is over the limit of 64 KiB (65536 bytes); {remedy}"))
     };

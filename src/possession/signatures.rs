@@ -1,111 +1,158 @@
 //! Each family of signatures, checked wholly inside the circuit.
 
 use ark_ff::PrimeField;
-use heirloom_circuits::ecdsa::{EcdsaSignature, P256Key, verify_ecdsa};
-use heirloom_circuits::ed25519::{Ed25519Key, Ed25519Signature, verify_ed25519};
-use heirloom_circuits::rsa::{RsaPadding, RsaParameters, RsaPublicKey, RsaSignature, verify_rsa};
+use heirloom_circuits::ecdsa::{self, P256Key};
+use heirloom_circuits::rsa::{RsaPadding, RsaParameters, RsaPublicKey, verify_rsa};
+use heirloom_circuits::{ed25519, foreign};
 use heirloom_curves::fields::{Ed25519Base, P256Base};
 use heirloom_r1cs::{Builder, Inputs};
 
-use super::statement::{Parts, SignatureGadget, misfit};
+use super::family::{Family, SignatureGadget, Source, misfit};
+use super::shape::Shape;
+use super::statement::Secret;
+use crate::PublicKey;
 use crate::key::KeyMaterial;
 use crate::signature::SignatureMaterial;
-use crate::{Error, PublicKey};
 
 /// ES256, over the field of P-256's coordinates.
-pub(super) struct Ecdsa(P256Key, EcdsaSignature);
-
-impl SignatureGadget<P256Base> for Ecdsa {
-    fn build(b: &mut Builder<P256Base>, mut parts: Parts<'_, P256Base>) -> Result<Self, Error> {
-        let key = P256Key::public(b);
-        let digest = parts.hasher.digest(b, parts.message);
-        let signature = verify_ecdsa(b, &key, &digest.bits_be());
-        Ok(Self(key, signature))
+pub(super) fn native_ecdsa() -> Family<P256Base> {
+    Family {
+        build: |b, mut parts| {
+            let key = P256Key::public(b);
+            let digest = parts.hasher.digest(b, parts.message);
+            let signature = ecdsa::verify_ecdsa(b, &key, &digest.bits_be());
+            Ok(ecdsa_gadget(move |inputs, [x, y, r, s]| {
+                key.assign(inputs, x, y);
+                signature.assign(inputs, r, s);
+            }))
+        },
+        inputs: Source::Key(|_, key| p256(key).map(|[x, y]| P256Key::public_inputs(x, y).to_vec())),
     }
+}
 
-    fn public_inputs(&self, key: &PublicKey) -> Option<Vec<P256Base>> {
-        let KeyMaterial::P256 { x, y } = key.material() else { return None };
-        Some(P256Key::public_inputs(x, y).to_vec())
-    }
-
-    fn assign(
-        &self,
-        inputs: &mut Inputs<'_, P256Base>,
-        key: &PublicKey,
-        signature: &SignatureMaterial,
-    ) -> Option<()> {
-        let KeyMaterial::P256 { x, y } = key.material() else { return None };
-        let SignatureMaterial::Ecdsa { r, s } = signature else { return None };
-        self.0.assign(inputs, x, y);
-        self.1.assign(inputs, r, s);
-        Some(())
+/// ES256 in limbs, over any field.
+pub(super) fn foreign_ecdsa<F: PrimeField>() -> Family<F> {
+    Family {
+        build: |b, mut parts| {
+            let key = foreign::P256Point::public(b);
+            let digest = parts.hasher.digest(b, parts.message);
+            let signature = foreign::verify_ecdsa(b, parts.shape.costs(), &key, &digest.bits_be());
+            Ok(ecdsa_gadget(move |inputs, [x, y, r, s]| {
+                key.assign(inputs, x, y);
+                signature.assign(inputs, r, s);
+            }))
+        },
+        inputs: Source::Key(|_, key| {
+            p256(key).and_then(|[x, y]| foreign::P256Point::public_inputs(x, y))
+        }),
     }
 }
 
 /// Ed25519, over the field of its coordinates.
-pub(super) struct Ed25519(Ed25519Key, Ed25519Signature);
-
-impl SignatureGadget<Ed25519Base> for Ed25519 {
-    fn build(
-        b: &mut Builder<Ed25519Base>,
-        mut parts: Parts<'_, Ed25519Base>,
-    ) -> Result<Self, Error> {
-        let key = Ed25519Key::public(b);
-        let signature = verify_ed25519(b, &mut parts.hasher, &key, parts.message);
-        Ok(Self(key, signature))
+pub(super) fn native_ed25519() -> Family<Ed25519Base> {
+    Family {
+        build: |b, mut parts| {
+            let key = ed25519::Ed25519Key::public(b);
+            let signature = ed25519::verify_ed25519(b, &mut parts.hasher, &key, parts.message);
+            Ok(ed25519_gadget(move |inputs, point, bytes| {
+                key.assign(inputs, point);
+                signature.assign(inputs, bytes);
+            }))
+        },
+        inputs: Source::Key(|_, key| {
+            ed25519::Ed25519Key::public_inputs(edwards(key)?).map(Vec::from)
+        }),
     }
+}
 
-    fn public_inputs(&self, key: &PublicKey) -> Option<Vec<Ed25519Base>> {
-        let KeyMaterial::Ed25519(point) = key.material() else { return None };
-        Ed25519Key::public_inputs(point).map(Vec::from)
-    }
-
-    fn assign(
-        &self,
-        inputs: &mut Inputs<'_, Ed25519Base>,
-        key: &PublicKey,
-        signature: &SignatureMaterial,
-    ) -> Option<()> {
-        let KeyMaterial::Ed25519(point) = key.material() else { return None };
-        let SignatureMaterial::Ed25519(bytes) = signature else { return None };
-        self.0.assign(inputs, point);
-        self.1.assign(inputs, bytes);
-        Some(())
+/// Ed25519 in limbs, over any field.
+pub(super) fn foreign_ed25519<F: PrimeField>() -> Family<F> {
+    Family {
+        build: |b, mut parts| {
+            let (key, costs) = (foreign::Ed25519Key::public(b), parts.shape.costs());
+            let signature =
+                foreign::verify_ed25519(b, costs, &mut parts.hasher, &key, parts.message);
+            Ok(ed25519_gadget(move |inputs, point, bytes| {
+                key.assign(inputs, point);
+                signature.assign(inputs, bytes);
+            }))
+        },
+        inputs: Source::Key(|_, key| foreign::Ed25519Key::public_inputs(edwards(key)?)),
     }
 }
 
 /// RSA with either padding, over any field.
-pub(super) struct Rsa<F>(RsaPublicKey<F>, RsaSignature<F>);
-
-impl<F: PrimeField> SignatureGadget<F> for Rsa<F> {
-    fn build(b: &mut Builder<F>, parts: Parts<'_, F>) -> Result<Self, Error> {
-        let rsa = parts.shape.rsa.ok_or_else(misfit)?;
-        let pss = parts.shape.salt_length.map(|salt_len| RsaPadding::Pss { salt_len });
-        let padding = pss.unwrap_or(RsaPadding::Pkcs1);
-        let parameters = RsaParameters::new(rsa.bits, rsa.exponent, padding).map_err(Error::bug)?;
-        let hash = parts.hasher.function();
-        let blocks = hash.blocks(parts.shape.capacity) + parameters.padding_blocks(hash);
-        let mut hasher = parts.hasher.expecting_blocks(blocks);
-        let key = RsaPublicKey::public(b, parameters, parts.costs);
-        let digest = hasher.digest(b, parts.message);
-        let signature = verify_rsa(b, &mut hasher, &key, &digest);
-        Ok(Self(key, signature))
+pub(super) fn rsa<F: PrimeField>() -> Family<F> {
+    Family {
+        build: |b, parts| {
+            let key = rsa_key(b, parts.shape).ok_or_else(misfit)?;
+            let hash = parts.hasher.function();
+            let blocks = hash.blocks(parts.shape.capacity) + key.parameters().padding_blocks(hash);
+            let mut hasher = parts.hasher.expecting_blocks(blocks);
+            let digest = hasher.digest(b, parts.message);
+            let signature = verify_rsa(b, &mut hasher, &key, &digest);
+            Ok(direct(move |inputs, public, secret| {
+                let SignatureMaterial::Rsa(bytes) = secret else { return None };
+                signature.assign(inputs, bytes);
+                key.assign(inputs, modulus(public)?).ok()
+            }))
+        },
+        // The key's gadget adds no rows, so a spare builder gives its limbs at no cost.
+        inputs: Source::Key(|shape, key| {
+            rsa_key(&mut Builder::new(), shape)?.public_inputs(modulus(key)?).ok()
+        }),
     }
+}
 
-    fn public_inputs(&self, key: &PublicKey) -> Option<Vec<F>> {
-        let KeyMaterial::Rsa { modulus, .. } = key.material() else { return None };
-        self.0.public_inputs(modulus).ok()
-    }
+fn rsa_key<F: PrimeField>(b: &mut Builder<F>, shape: &Shape) -> Option<RsaPublicKey<F>> {
+    let pss = shape.salt_length.map(|salt_len| RsaPadding::Pss { salt_len });
+    let (rsa, padding) = (shape.rsa?, pss.unwrap_or(RsaPadding::Pkcs1));
+    let parameters = RsaParameters::new(rsa.bits, rsa.exponent, padding).ok()?;
+    Some(RsaPublicKey::public(b, parameters, shape.costs()))
+}
 
-    fn assign(
-        &self,
-        inputs: &mut Inputs<'_, F>,
-        key: &PublicKey,
-        signature: &SignatureMaterial,
-    ) -> Option<()> {
-        let KeyMaterial::Rsa { modulus, .. } = key.material() else { return None };
-        let SignatureMaterial::Rsa(bytes) = signature else { return None };
-        self.1.assign(inputs, bytes);
-        self.0.assign(inputs, modulus).ok()
-    }
+fn modulus(key: &PublicKey) -> Option<&[u8]> {
+    let KeyMaterial::Rsa { modulus, .. } = key.material() else { return None };
+    Some(modulus)
+}
+
+pub(super) fn p256(key: &PublicKey) -> Option<[&[u8; 32]; 2]> {
+    let KeyMaterial::P256 { x, y } = key.material() else { return None };
+    Some([x, y])
+}
+
+pub(super) fn edwards(key: &PublicKey) -> Option<&[u8; 32]> {
+    let KeyMaterial::Ed25519(point) = key.material() else { return None };
+    Some(point)
+}
+
+/// `assign` takes `[x, y, r, s]`.
+fn ecdsa_gadget<F: PrimeField>(
+    assign: impl Fn(&mut Inputs<'_, F>, [&[u8; 32]; 4]) + Send + Sync + 'static,
+) -> SignatureGadget<F> {
+    direct(move |inputs, key, signature| {
+        let SignatureMaterial::Ecdsa { r, s } = signature else { return None };
+        p256(key).map(|[x, y]| assign(inputs, [x, y, r, s]))
+    })
+}
+
+fn ed25519_gadget<F: PrimeField>(
+    assign: impl Fn(&mut Inputs<'_, F>, &[u8; 32], &[u8; 64]) + Send + Sync + 'static,
+) -> SignatureGadget<F> {
+    direct(move |inputs, key, signature| {
+        let SignatureMaterial::Ed25519(bytes) = signature else { return None };
+        edwards(key).map(|point| assign(inputs, point, bytes))
+    })
+}
+
+/// A gadget with no sidecar. Only its constraints judge the signature.
+fn direct<F: PrimeField>(
+    assign: impl Fn(&mut Inputs<'_, F>, &PublicKey, &SignatureMaterial) -> Option<()>
+    + Send
+    + Sync
+    + 'static,
+) -> SignatureGadget<F> {
+    Box::new(move |inputs, key, secret: Secret<'_>, _| {
+        assign(inputs, key, secret.signature).map(|()| Vec::new())
+    })
 }

@@ -1,4 +1,4 @@
-//! The seam between statements and back ends. A new back end adds an arm to each `match` here.
+//! The seam between statements and back ends.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -9,8 +9,8 @@ use heirloom_dorian::{Equation, Transcript};
 use super::shape::Shape;
 use super::statement::{Public, Secret};
 use super::{CircuitReport, MAX_MESSAGE_BYTES, dorian};
+use crate::Error;
 use crate::cache::Cache;
-use crate::{Backend, Error};
 
 /// What a circuit weighs in the cache apart from its message, in bytes of capacity.
 const BASE_WEIGHT: usize = 12 * 1024;
@@ -21,8 +21,8 @@ static SYSTEMS: Cache<Shape, Arc<dyn System>> = Cache::new(MAX_MESSAGE_BYTES + 3
 /// Work that a back end keeps between proofs of one secret. It is as secret as the witness.
 pub(super) type Saved = dyn Any + Send + Sync;
 
-/// The circuit of one shape, in the hands of a back end.
-pub(super) trait System: Send + Sync {
+/// What proves the statements of one shape.
+pub(super) trait Prover: Send + Sync {
     /// Builds the prover's tables.
     fn precompute(&self);
 
@@ -36,7 +36,10 @@ pub(super) trait System: Send + Sync {
         saved: Option<&Saved>,
         transcript: Transcript,
     ) -> Result<Vec<u8>, Error>;
+}
 
+/// What verifies the proofs of one shape.
+pub(super) trait Checker: Send + Sync {
     /// All of verification but the step that many proofs can take together.
     fn check(
         &self,
@@ -44,45 +47,50 @@ pub(super) trait System: Send + Sync {
         body: &[u8],
         transcript: Transcript,
     ) -> Result<LastCheck, Error>;
+}
 
+/// A circuit in the hands of a back end that needs no set-up.
+pub(super) trait System: Prover + Checker {
     /// The length of every body.
     fn body_len(&self) -> usize;
 
     fn report(&self) -> CircuitReport;
 }
 
-/// The system for `shape`, built unless it was used lately.
+/// The system for `shape`, built unless it was used lately. A back end with a set-up has none.
 pub(super) fn for_shape(shape: &Shape) -> Result<Arc<dyn System>, Error> {
-    SYSTEMS.get_or_build(shape, BASE_WEIGHT + shape.capacity, || match shape.backend {
-        Backend::Dorian => dorian::build(shape),
-    })
-}
-
-/// A length that no body of this shape is below, found without building anything.
-pub(super) fn shortest_body(shape: &Shape) -> usize {
-    match shape.backend {
-        Backend::Dorian => dorian::shortest_body(shape),
+    if shape.backend.needs_setup() {
+        return Err(Error::invalid_options(format!(
+            "{} needs the parameters of a set-up; pass them (--params), or make them with \
+             `heirloom setup`",
+            shape.backend
+        )));
     }
+    SYSTEMS.get_or_build(shape, BASE_WEIGHT + shape.capacity, || dorian::build(shape))
 }
 
-/// What is left of a proof after [`System::check`]. The proof is valid only if this holds.
+/// What is left of a proof after [`Checker::check`]. The proof is valid only if this holds.
 #[must_use]
 pub(super) enum LastCheck {
     T256(Equation<T256>),
     T25519(Equation<T25519>),
+    Pairing(Box<heirloom_mirage::Equation>),
 }
 
 impl LastCheck {
     /// Merges the checks of each kind under fresh random weights.
     pub(super) fn all_hold<'a>(checks: impl IntoIterator<Item = &'a Self>) -> bool {
-        let (mut t256, mut t25519) = (Vec::new(), Vec::new());
+        let (mut t256, mut t25519, mut pairings) = (Vec::new(), Vec::new(), Vec::new());
         for check in checks {
             match check {
                 Self::T256(equation) => t256.push(equation),
                 Self::T25519(equation) => t25519.push(equation),
+                Self::Pairing(equation) => pairings.push(&**equation),
             }
         }
-        Equation::all_hold(&t256) && Equation::all_hold(&t25519)
+        Equation::all_hold(&t256)
+            && Equation::all_hold(&t25519)
+            && (pairings.is_empty() || heirloom_mirage::Equation::all_hold(&pairings))
     }
 }
 

@@ -1,8 +1,7 @@
 //! Provers that skip the checks of [`prove`], so that only the circuit stands in their way.
 
 use ed25519_dalek::Signer;
-use heirloom_curves::fields::P256Base;
-use heirloom_lookups::Costs;
+use heirloom_dorian::Transcript;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 use rsa::{Pss, pkcs1v15::Pkcs1v15Sign};
@@ -10,8 +9,7 @@ use sha2::{Digest, Sha256, Sha384, Sha512};
 use zeroize::Zeroizing;
 
 use super::proof::Header;
-use super::shape::Shape;
-use super::signatures::Ecdsa;
+use super::signatures::native_ecdsa;
 use super::statement::{Public, Secret, Statement};
 use super::*;
 use crate::Algorithm::{self, *};
@@ -85,7 +83,8 @@ fn the_circuit_and_the_native_verifier_agree_on_valid_and_damaged_signatures() {
             assert_eq!(is_valid, round < 2);
 
             let shape = shape(&key, algorithm, 64, &ProveOptions::new());
-            let (system, header) = (system::for_shape(&shape), Header { shape, revealed: vec![] });
+            let (system, header) =
+                (system::for_shape(&shape), Header { shape, setup: None, revealed: vec![] });
             let public = Public { key: &key, revealed: &[] };
             let secret = Secret { message: &message, signature: &unchecked(algorithm, &signature) };
             match system.unwrap().prove(public, secret, None, header.transcript(&key, b"")) {
@@ -110,10 +109,10 @@ fn revealed_bytes_must_be_the_signed_ones_and_lie_inside_the_message() {
     let broken = |start: usize, bytes: &[u8]| -> Vec<String> {
         let options = ProveOptions::new().capacity(8).reveal(start..start + bytes.len());
         let (statement, circuit, _) =
-            Statement::<P256Base>::build::<Ecdsa>(&shape(&key, Es256, 8, &options), &Costs::DORIAN)
-                .unwrap();
+            Statement::build(&shape(&key, Es256, 8, &options), native_ecdsa()).unwrap();
         let public = Public { key: &key, revealed: &[Revealed { start, bytes: bytes.to_vec() }] };
-        let failures = circuit.failures(statement.inputs(&circuit, public, secret).unwrap());
+        let inputs = statement.inputs(&circuit, public, secret, &mut Transcript::new(b"test"));
+        let failures = circuit.failures(inputs.unwrap().0);
         failures.unwrap().iter().map(|failure| failure.path().to_owned()).collect()
     };
     assert!(broken(2, b"c\0").is_empty());
@@ -127,7 +126,8 @@ fn the_header_the_key_and_the_context_each_change_the_first_challenge() {
     let challenge = |seed, capacity, byte, context: &[u8]| {
         let key = p256_pair(seed).1;
         let shape = shape(&key, Es256, 1, &ProveOptions::new().capacity(capacity).reveal(0..1));
-        let header = Header { shape, revealed: vec![Revealed { start: 0, bytes: vec![byte] }] };
+        let header =
+            Header { shape, setup: None, revealed: vec![Revealed { start: 0, bytes: vec![byte] }] };
         let mut challenge = [0; 32];
         header.transcript(&key, context).challenge_bytes(b"first", &mut challenge);
         challenge
@@ -150,7 +150,7 @@ fn real_proofs_lie_between_the_cheap_bound_and_the_limit() {
             let length = system::for_shape(&shape).unwrap().body_len();
             // The header can hold the whole message and 255 ranges.
             let room = Proof::MAX_BYTES - MAX_MESSAGE_BYTES - 4096;
-            assert!((system::shortest_body(&shape)..room).contains(&length), "{shape:?}: {length}");
+            assert!((dorian::shortest_body(&shape)..room).contains(&length), "{shape:?}: {length}");
         }
     }
 }

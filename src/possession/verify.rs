@@ -1,13 +1,14 @@
 //! Checking proofs, alone or many together.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::shape::Shape;
 use super::statement::Public;
-use super::system::{self, LastCheck, System, does_not_verify};
-use super::{Proof, Revealed, VerifyOptions};
+use super::system::{self, Checker, LastCheck, does_not_verify};
+use super::{Proof, Revealed, VerifyOptions, VerifyingParameters};
 use crate::{Algorithm, Error, PublicKey};
 
 /// The most proofs whose last checks are held in memory and merged at once.
@@ -50,18 +51,19 @@ impl Verified {
 /// # Errors
 ///
 /// A [rejection](Error::is_rejection) if the proof is damaged, or is for another key or context,
-/// or is not what `options` demands. Another kind of error if `options` does not suit the key.
+/// or is not what `options` demands. Another kind of error if `options` does not suit the key,
+/// or lacks the parameters that the proof's back end needs.
 pub fn verify(key: &PublicKey, proof: &Proof, options: &VerifyOptions) -> Result<Verified, Error> {
     let job = Job { key, proof, options };
     let verified = job.admit()?;
-    let last = job.check(&*system::for_shape(&proof.header.shape)?)?;
+    let last = job.check(&*job.checker()?)?;
     if LastCheck::all_hold([&last]) { Ok(verified) } else { Err(does_not_verify()) }
 }
 
 /// What [`verify`] says of each proof, in order, at less cost.
 ///
 /// The proofs' group equations are merged under random weights. If the sum fails, it is halved
-/// until the bad proofs are found. Keys, contexts and algorithms may all differ.
+/// until the bad proofs are found. Keys, contexts, algorithms and parameters may all differ.
 #[must_use = "each proof has its own verdict"]
 pub fn verify_many<'a>(
     proofs: impl IntoIterator<Item = (&'a PublicKey, &'a Proof, &'a VerifyOptions)>,
@@ -69,15 +71,17 @@ pub fn verify_many<'a>(
     let jobs: Vec<_> =
         proofs.into_iter().map(|(key, proof, options)| Job { key, proof, options }).collect();
     let mut verdicts: Vec<_> = jobs.iter().map(Job::admit).collect();
-    let mut by_shape = HashMap::<&Shape, Vec<usize>>::new();
+    let mut by_checker = HashMap::<(&Shape, _), Vec<usize>>::new();
     for (position, job) in jobs.iter().enumerate().filter(|(at, _)| verdicts[*at].is_ok()) {
-        by_shape.entry(&job.proof.header.shape).or_default().push(position);
+        let setup = job.parameters().map(|parameters| parameters.0.key.fingerprint());
+        by_checker.entry((job.proof.shape(), setup)).or_default().push(position);
     }
 
     let mut waiting = Vec::new();
-    for (shape, positions) in by_shape {
-        let system = system::for_shape(shape);
-        let check = |&at: &usize| (at, system.clone().and_then(|system| jobs[at].check(&*system)));
+    for positions in by_checker.into_values() {
+        let checker = jobs[positions[0]].checker();
+        let check =
+            |&at: &usize| (at, checker.clone().and_then(|checker| jobs[at].check(&*checker)));
         for positions in positions.chunks(BATCH) {
             for (position, outcome) in positions.par_iter().map(check).collect::<Vec<_>>() {
                 match outcome {
@@ -131,12 +135,37 @@ impl Job<'_> {
             )));
         }
         shape.require_fits(self.key)?;
+        if let Some(parameters) = self.parameters() {
+            if let Some(differences) = parameters.shape().differences(shape) {
+                return Err(Error::proof_rejected(format!(
+                    "the parameters are for another circuit than the proof, with {differences}"
+                )));
+            }
+            if self.proof.header.setup != Some(parameters.tag()) {
+                let message =
+                    "the proof was made with the parameters of another set-up, or is damaged";
+                return Err(Error::proof_rejected(message));
+            }
+        }
         Ok(Verified::claimed_by(self.proof))
     }
 
-    fn check(&self, system: &dyn System) -> Result<LastCheck, Error> {
+    /// The verifier's parameters, if this proof needs any.
+    fn parameters(&self) -> Option<&VerifyingParameters> {
+        self.options.parameters.as_ref().filter(|_| self.proof.shape().backend.needs_setup())
+    }
+
+    /// Only for a job that was admitted.
+    fn checker(&self) -> Result<Arc<dyn Checker>, Error> {
+        Ok(match self.parameters() {
+            Some(parameters) => parameters.0.clone(),
+            None => system::for_shape(self.proof.shape())?,
+        })
+    }
+
+    fn check(&self, checker: &dyn Checker) -> Result<LastCheck, Error> {
         let Proof { header, body } = self.proof;
         let public = Public { key: self.key, revealed: &header.revealed };
-        system.check(public, body, header.transcript(self.key, &self.options.context))
+        checker.check(public, body, header.transcript(self.key, &self.options.context))
     }
 }

@@ -1,7 +1,7 @@
 mod case;
 mod timing;
 
-use heirloom::{Algorithm, Backend, HashEncoding, MAX_MESSAGE_BYTES, Method, ProveOptions};
+use heirloom::{Algorithm, Backend, HashEncoding, MAX_MESSAGE_BYTES, Method};
 use serde_json::Value;
 
 use self::case::Case;
@@ -36,7 +36,7 @@ pub(super) struct Args {
     #[arg(long, default_values = ["ES256", "RS256", "EdDSA"])]
     alg: Vec<Algorithm>,
 
-    /// A proof system to measure; may be repeated
+    /// A proof system to measure: dorian, mirage or groth16; may be repeated
     #[arg(long, default_value = "dorian")]
     backend: Vec<Backend>,
 
@@ -53,9 +53,9 @@ pub(super) struct Args {
     #[arg(long, value_name = "ENCODING")]
     hash_encoding: Option<HashEncoding>,
 
-    /// How many runs each median is taken over
-    #[arg(long, value_name = "N", default_value_t = 7, value_parser = clap::value_parser!(u16).range(1..))]
-    runs: u16,
+    /// How many runs each median is taken over [default: 7, or 3 on mirage and groth16]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    runs: Option<u16>,
 
     /// Also print the median time of each phase
     #[arg(long)]
@@ -90,12 +90,10 @@ impl Args {
     }
 
     fn cases(&self) -> impl Iterator<Item = Case> {
-        let options = ProveOptions::new().method(self.method).hash_encoding(self.hash_encoding);
         let mut cases = Vec::new();
         for &algorithm in &self.alg {
             for &backend in &self.backend {
-                let options = options.clone().backend(backend);
-                let case = |&bytes: &u32| Case::new(algorithm, bytes as usize, options.clone());
+                let case = |&bytes: &u32| Case::new(algorithm, backend, bytes as usize, self);
                 cases.extend(self.bytes.iter().map(case));
             }
         }

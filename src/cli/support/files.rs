@@ -32,6 +32,18 @@ pub(crate) fn read(path: &Path, limit: usize) -> Result<Zeroizing<Vec<u8>>, Fail
     read().map_err(|cause| explain("read", &cause)).in_file(path)
 }
 
+/// Reads a regular file that holds no secret. One over `limit` is refused unread.
+pub(crate) fn read_large(path: &Path, limit: usize) -> Result<Vec<u8>, Failure> {
+    let failure = |cause| explain("read", &cause).in_file(path);
+    let about = fs::metadata(path).map_err(failure)?;
+    if !about.is_file() || about.len() > limit as u64 {
+        let message =
+            format!("this is not a regular file of at most {limit} bytes; check the path");
+        return Err(Failure::unusable(message).in_file(path));
+    }
+    fs::read(path).map_err(failure)
+}
+
 /// Reads a file with [`read`], and names it in any error from `parse`.
 pub(crate) fn load<T>(
     path: &Path,
@@ -63,16 +75,32 @@ pub(crate) fn write(path: &Path, bytes: &[u8], access: Access) -> Result<(), Fai
     written.map_err(|cause| explain("write", &cause)).in_file(path)
 }
 
-#[cfg_attr(not(unix), expect(unused_variables, unused_mut))]
+/// Writes a public file in one step, unless something is there already.
+pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    let create = || Ok(stage(path, bytes, Access::Public)?.persist_noclobber(path).map(drop)?);
+    create().map_err(|cause| explain("write", &cause)).in_file(path)
+}
+
+/// Makes a folder unless it exists, and checks that files can be written in it.
+pub(crate) fn create_folder(path: &Path) -> Result<(), Failure> {
+    let created = fs::create_dir_all(path).and_then(|()| tempfile::tempfile_in(path));
+    created.map(drop).map_err(|cause| explain("make room for", &cause)).in_file(path)
+}
+
 fn replace(path: &Path, bytes: &[u8], access: Access) -> io::Result<()> {
+    Ok(stage(path, bytes, access)?.persist(path).map(drop)?)
+}
+
+/// A temporary file beside `path`, with `bytes` safely on the disk.
+#[cfg_attr(not(unix), expect(unused_variables, unused_mut))]
+fn stage(path: &Path, bytes: &[u8], access: Access) -> io::Result<tempfile::NamedTempFile> {
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(access as u32));
     let mut file = builder.tempfile_in(path.parent().unwrap_or(Path::new(".")))?;
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
+    Ok(file)
 }
 
 fn explain(verb: &str, cause: &io::Error) -> Failure {

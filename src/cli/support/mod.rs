@@ -4,6 +4,7 @@ mod failure;
 pub(super) mod files;
 mod flags;
 pub(super) mod output;
+pub(super) mod parameters;
 pub(super) mod progress;
 pub(super) mod signer;
 pub(super) mod spans;
