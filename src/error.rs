@@ -16,6 +16,10 @@ pub enum ErrorKind {
     OverLimit,
     /// The options contradict each other or the inputs, or leave a choice open.
     InvalidOptions,
+    /// A private key is encrypted, and its passphrase is missing or wrong.
+    PassphraseNeeded,
+    /// A [`Signer`](crate::Signer) could not be reached, or declined to sign.
+    SignerFailed,
     /// A fault in Heirloom or in the operating system, not in the input.
     Internal,
 }
@@ -41,6 +45,11 @@ impl Error {
     /// The command line exits with status 1 for a rejection, and with 2 otherwise.
     pub fn is_rejection(&self) -> bool {
         matches!(self.kind, ErrorKind::SignatureRejected | ErrorKind::ProofRejected)
+    }
+
+    /// The error for a [`Signer`](crate::Signer) to return. `cause` must hold no secret.
+    pub fn signer_failed(cause: impl std::fmt::Display) -> Self {
+        Self::signer(format!("the signer failed: {}", crate::text::escape(&cause.to_string())))
     }
 
     fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
@@ -69,6 +78,14 @@ impl Error {
 
     pub(crate) fn invalid_options(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::InvalidOptions, message)
+    }
+
+    pub(crate) fn passphrase_needed(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::PassphraseNeeded, message)
+    }
+
+    pub(crate) fn signer(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::SignerFailed, message)
     }
 
     pub(crate) fn internal(message: impl Into<String>) -> Self {

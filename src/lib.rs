@@ -39,6 +39,7 @@ mod error;
 mod key;
 mod possession;
 mod signature;
+mod signer;
 #[cfg(test)]
 mod testing;
 mod text;
@@ -57,3 +58,6 @@ pub use possession::{
     VerifyingParameters, precompute, prove, setup, verify, verify_many,
 };
 pub use signature::Signature;
+#[cfg(unix)]
+pub use signer::SshAgent;
+pub use signer::{Nonces, PrivateKey, Signer};

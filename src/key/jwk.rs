@@ -20,10 +20,22 @@ pub(super) fn read(text: &str, kid: Option<&str>) -> Result<PublicKey, Error> {
     key
 }
 
-fn choose(document: &Value, kid: Option<&str>) -> Result<PublicKey, Error> {
+/// The private member of a JWK, or of the first key in a set that has one.
+pub(crate) fn secret(text: &str) -> Option<Zeroizing<Vec<u8>>> {
+    let mut document: Value = serde_json::from_str(text).ok()?;
+    let secret = signing_keys(&document).find_map(|jwk| member(jwk, "d").ok());
+    wipe(&mut document);
+    secret
+}
+
+fn signing_keys(document: &Value) -> impl Iterator<Item = &Value> {
     let set = document.get("keys").unwrap_or(document);
     let all = set.as_array().map_or(std::slice::from_ref(set), Vec::as_slice);
-    let signing: Vec<&Value> = all.iter().filter(|jwk| is_for_signatures(jwk)).collect();
+    all.iter().filter(|jwk| is_for_signatures(jwk))
+}
+
+fn choose(document: &Value, kid: Option<&str>) -> Result<PublicKey, Error> {
+    let signing: Vec<&Value> = signing_keys(document).collect();
     if signing.is_empty() {
         return Err(Error::unsupported(
             "the JSON holds no signing key (keys marked for encryption are passed over)",

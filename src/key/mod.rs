@@ -13,7 +13,10 @@ mod tests;
 
 use std::fmt;
 
+pub(crate) use jwk::secret as jwk_secret;
 pub(crate) use material::{KeyMaterial, RSA_BITS, bit_length};
+pub(crate) use openssh::from_key_data as from_ssh_key_data;
+pub(crate) use pem::blocks as pem_blocks;
 
 use crate::{Algorithm, Error, Signature, signature};
 

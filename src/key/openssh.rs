@@ -65,7 +65,7 @@ pub(super) fn read_private(bytes: &[u8]) -> Result<PublicKey, Error> {
     from_key_data(key.public_key().key_data())
 }
 
-fn from_key_data(key: &KeyData) -> Result<PublicKey, Error> {
+pub(crate) fn from_key_data(key: &KeyData) -> Result<PublicKey, Error> {
     match key {
         KeyData::Rsa(key) => PublicKey::from_rsa(key.n().as_bytes(), key.e().as_bytes()),
         KeyData::Ecdsa(EcdsaPublicKey::NistP256(point)) => PublicKey::from_p256(point.as_bytes()),

@@ -37,6 +37,11 @@ pub(super) fn read_all(text: &str) -> Vec<Result<PublicKey, Error>> {
     keys
 }
 
+/// The label and the body of each whole block.
+pub(crate) fn blocks(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    text.split(BEGIN).skip(1).filter_map(split_block)
+}
+
 /// Splits what follows `BEGIN` into its label and its body.
 fn split_block(block: &str) -> Option<(&str, &str)> {
     let (label, rest) = block.split_once(DASHES)?;

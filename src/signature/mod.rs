@@ -34,6 +34,12 @@ impl Signature {
     /// The longest input that [`parse`](Self::parse) reads.
     pub const MAX_INPUT_BYTES: usize = 64 * 1024;
 
+    /// Takes the bytes of a signature as they are, where [`parse`](Self::parse) would recognise
+    /// their form. They are judged when the signature is checked.
+    pub fn from_bytes(bytes: &[u8]) -> Self {
+        Self { bytes: Zeroizing::new(bytes.to_vec()) }
+    }
+
     /// Reads a signature given as bytes, hex, base64 or base64url.
     ///
     /// ECDSA may be DER or `r‖s`, with a high or a low `s`.
