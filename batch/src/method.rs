@@ -29,7 +29,7 @@ impl Method {
     /// The positions of the valid claims.
     pub(crate) fn find_valid<S: Scheme>(self, claims: &[Claim<S>]) -> Vec<usize> {
         let mut sorted: Vec<_> = claims.iter().collect();
-        sorted.sort_by(|a, b| a.key.bytes.cmp(&b.key.bytes));
+        sorted.sort_by_key(|claim| claim.key.bytes);
         let threads = rayon::current_num_threads();
         let shares = threads.min(sorted.len() / SMALLEST_SHARE).max(1);
         let share = sorted.len().div_ceil(shares).clamp(1, LARGEST_SHARE);

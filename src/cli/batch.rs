@@ -59,6 +59,9 @@ impl Args {
                 tally.unchecked += usize::from(!error.is_rejection());
             }
         }
+        if tally.total == 0 {
+            output::note(format_args!("{name}: the manifest has no entries"));
+        }
         Ok(tally)
     }
 }

@@ -3,7 +3,6 @@ use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
 use curve25519_dalek::constants::{ED25519_BASEPOINT_POINT, EIGHT_TORSION};
 use curve25519_dalek::{EdwardsPoint, Scalar};
-use ed25519_dalek::ed25519::SignatureEncoding;
 use ed25519_dalek::{Signer, Verifier};
 use num_bigint::BigUint;
 use sha1::Sha1;
@@ -45,7 +44,7 @@ fn samples() -> [(PublicKey, Vec<u8>, Algorithm); 5] {
         (rsa_public(&RSA), pss::<Sha384>(&RSA, 48), Ps384),
         (p256_pair(0).1, ecdsa(MESSAGE).to_vec(), Es256),
         (p256_pair(0).1, ecdsa(MESSAGE).to_der().as_bytes().to_vec(), Es256),
-        (ed25519_pair(0).1, ed25519_pair(0).0.sign(MESSAGE).to_vec(), EdDsa),
+        (ed25519_pair(0).1, ed25519_pair(0).0.sign(MESSAGE).to_bytes().to_vec(), EdDsa),
     ]
 }
 

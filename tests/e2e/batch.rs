@@ -87,3 +87,12 @@ fn a_manifest_that_cannot_be_read_gets_no_tally() {
         assert!(printed.err.contains(&format!("{name}: cannot read")), "{}", printed.err);
     }
 }
+
+#[test]
+fn an_empty_manifest_passes_with_a_warning() {
+    let folder = Folder::empty();
+    folder.write("manifest", "\n");
+    let printed = folder.run("batch --json manifest", 0);
+    assert_eq!(printed.out, "{\"total\":0,\"invalid\":[]}\n");
+    assert!(printed.err.contains("has no entries"), "{}", printed.err);
+}
