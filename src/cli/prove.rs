@@ -2,7 +2,8 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use heirloom::{
-    Algorithm, Backend, ErrorKind, HashEncoding, MAX_MESSAGE_BYTES, Method, ProveOptions, Signature,
+    Algorithm, Backend, ErrorKind, HashEncoding, MAX_MESSAGE_BYTES, MAX_SETUP_BYTES, Method,
+    ProveOptions, Signature,
 };
 
 use super::support::files::{self, Access};
@@ -107,11 +108,13 @@ impl Args {
 
     fn blame(&self, error: heirloom::Error) -> Failure {
         let (kind, failure) = (error.kind(), Failure::from(error));
+        let needs_setup = self.backend.is_some_and(Backend::needs_setup);
+        let limit = if needs_setup { MAX_SETUP_BYTES } else { MAX_MESSAGE_BYTES };
         match kind {
             ErrorKind::SignatureRejected | ErrorKind::Unsupported => {
                 failure.in_file(&self.signature)
             }
-            ErrorKind::OverLimit if self.capacity.is_none() => failure.in_file(&self.message),
+            ErrorKind::OverLimit if self.capacity <= Some(limit) => failure.in_file(&self.message),
             _ => failure,
         }
     }

@@ -1,5 +1,7 @@
 //! Provers that skip the checks of [`prove`], so that only the circuit stands in their way.
 
+mod succinct;
+
 use ed25519_dalek::Signer;
 use heirloom_dorian::Transcript;
 use rand_chacha::ChaCha8Rng;

@@ -13,3 +13,4 @@ mod proving;
 mod readme;
 #[path = "../../src/cli/support/signer.rs"]
 mod signer;
+mod succinct;
