@@ -16,10 +16,12 @@ pub enum FileKind {
     ProvingKey = 2,
     /// [`VerifyingParameters`](crate::VerifyingParameters).
     VerifyingKey = 3,
+    /// A [`Presentation`](crate::Presentation) of a credential.
+    Presentation = 8,
 }
 
 impl FileKind {
-    const ALL: &[Self] = &[Self::Proof, Self::ProvingKey, Self::VerifyingKey];
+    const ALL: &[Self] = &[Self::Proof, Self::ProvingKey, Self::VerifyingKey, Self::Presentation];
 
     /// Reads the kind from the start of a file. The rest is not looked at.
     ///
@@ -38,6 +40,7 @@ impl FileKind {
     fn noun(self) -> &'static str {
         match self {
             Self::Proof => "proof",
+            Self::Presentation => "presentation",
             Self::ProvingKey => "proving key",
             Self::VerifyingKey => "verifying key",
         }

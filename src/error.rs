@@ -8,6 +8,8 @@ pub enum ErrorKind {
     SignatureRejected,
     /// The proof is damaged, or does not prove the statement.
     ProofRejected,
+    /// The credential does not meet the request.
+    RequestNotMet,
     /// An input is damaged, or is not what it was passed as.
     Unreadable,
     /// An input uses an algorithm or a format that Heirloom does not handle.
@@ -44,7 +46,10 @@ impl Error {
     ///
     /// The command line exits with status 1 for a rejection, and with 2 otherwise.
     pub fn is_rejection(&self) -> bool {
-        matches!(self.kind, ErrorKind::SignatureRejected | ErrorKind::ProofRejected)
+        matches!(
+            self.kind,
+            ErrorKind::SignatureRejected | ErrorKind::ProofRejected | ErrorKind::RequestNotMet
+        )
     }
 
     /// The error for a [`Signer`](crate::Signer) to return. `cause` must hold no secret.
@@ -62,6 +67,10 @@ impl Error {
 
     pub(crate) fn proof_rejected(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::ProofRejected, message)
+    }
+
+    pub(crate) fn request_not_met(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::RequestNotMet, message)
     }
 
     pub(crate) fn unreadable(message: impl Into<String>) -> Self {

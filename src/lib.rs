@@ -24,6 +24,8 @@
 //!   form they come.
 //! - [`Prepared`] makes many unlinkable proofs of one signature, and [`verify_many`] checks many
 //!   proofs together.
+//! - [`present`] proves that a [`Credential`] meets a [`Request`], and [`check`] returns the claims
+//!   that it revealed.
 //! - [`verify_signatures`] and [`verify_manifest`] check many ordinary signatures in the clear.
 //! - [`setup`] makes the parameters for proofs of a few hundred bytes, on a [`Backend`] that needs
 //!   a trusted party.
@@ -34,6 +36,7 @@ mod algorithm;
 mod batch;
 mod cache;
 mod choices;
+mod credential;
 mod envelope;
 mod error;
 mod key;
@@ -49,8 +52,17 @@ pub use batch::{
     ManifestVerdict, ManifestVerdicts, SignedMessage, verify_manifest, verify_signatures,
 };
 pub use choices::{Backend, HashEncoding, Method};
+pub use credential::{
+    Claims, Credential, MAX_REQUEST_BYTES, PreparedCredential, Presentation, check, parse_request,
+    present,
+};
 pub use envelope::FileKind;
 pub use error::{Error, ErrorKind};
+pub use heirloom_credentials::{
+    Claim, Condition, Decimal, Error as RequestError, ErrorKind as RequestErrorKind,
+    Format as CredentialFormat, Path as ClaimPath, Predicate, Request, SizeClass, Step as PathStep,
+    Time, Value as ClaimValue,
+};
 pub use key::PublicKey;
 pub use possession::{
     CAPACITY_LADDER, CircuitReport, MAX_MESSAGE_BYTES, MAX_SETUP_BYTES, Prepared, Proof,

@@ -5,9 +5,6 @@ use heirloom_dorian::Transcript;
 use crate::encoding::Writer;
 use crate::{Error, Issuer, Request, Summary};
 
-/// Fewer committed values than any hash function takes for one byte.
-const LEAST_VARIABLES_PER_BYTE: usize = 200;
-
 /// "I hold a credential from this issuer that meets this request and has this summary."
 #[derive(Clone, Copy, Debug)]
 pub struct Statement<'a> {
@@ -36,20 +33,17 @@ impl<'a> Statement<'a> {
         Ok(Self { issuer, request, summary })
     }
 
-    /// A length that every proof of this statement reaches, known before any circuit is built.
-    pub fn least_proof_len(&self) -> usize {
-        let hashed = self.summary.size_classes().iter().filter(|class| class.hashed);
-        let variables = LEAST_VARIABLES_PER_BYTE * hashed.map(|class| class.bytes).sum::<usize>();
-        // A proof has a point for each row of a matrix at most `2√n` and 8,192 columns wide.
-        32 * (variables.isqrt() / 2).max(variables / 8192)
-    }
-
     pub(crate) fn holder_message(&self) -> Vec<u8> {
         self.summary.format().holder_message(self.request)
     }
 
+    /// The bytes that the circuit hashes for the credential, which decide most of its size.
+    pub fn hashed_bytes(&self) -> usize {
+        self.summary.hashed_bytes()
+    }
+
     /// All that the circuit depends on.
-    pub(crate) fn shape(&self) -> Vec<u8> {
+    pub fn shape(&self) -> Vec<u8> {
         let mut out = Writer::default();
         self.issuer.write(&mut out);
         self.request.write_questions(&mut out);

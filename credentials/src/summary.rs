@@ -122,6 +122,19 @@ impl Summary {
         Ok(summary)
     }
 
+    /// A length that every proof with this summary reaches, known before any circuit is built.
+    pub fn least_proof_len(&self) -> usize {
+        /// Fewer committed values than any hash function takes for one byte.
+        const LEAST_VARIABLES_PER_BYTE: usize = 200;
+        let variables = LEAST_VARIABLES_PER_BYTE * self.hashed_bytes();
+        // A proof has a point for each row of a matrix at most `2√n` and 8,192 columns wide.
+        32 * (variables.isqrt() / 2).max(variables / 8192)
+    }
+
+    pub(crate) fn hashed_bytes(&self) -> usize {
+        self.classes.iter().filter(|class| class.hashed).map(|class| class.bytes).sum()
+    }
+
     pub(crate) fn sizes(&self) -> &[usize] {
         &self.sizes
     }

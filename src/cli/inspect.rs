@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
-use heirloom::{CircuitReport, FileKind, Proof, Shape, VerifyingParameters};
+use heirloom::{CircuitReport, FileKind, Presentation, Proof, Shape, VerifyingParameters};
 use serde_json::{Value, json};
 
-use super::support::{Failure, InFile, files, output, parameters, progress};
+use super::support::{Failure, InFile, credentials, files, output, parameters, progress};
 
 /// Show what a file discloses and what its circuit is made of, without verifying it
 #[derive(clap::Args)]
@@ -23,6 +23,9 @@ impl Args {
         let bytes = files::read(file, Proof::MAX_BYTES)?;
         match FileKind::of(&bytes).in_file(file)? {
             FileKind::Proof => self.proof(&bytes),
+            FileKind::Presentation => {
+                credentials::inspect(&Presentation::from_bytes(&bytes).in_file(file)?, self.json)
+            }
             FileKind::VerifyingKey => {
                 let parameters = VerifyingParameters::from_bytes(&bytes).in_file(file)?;
                 self.parameters("verifying key", &parameters)

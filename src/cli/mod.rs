@@ -2,9 +2,11 @@
 
 mod batch;
 mod bench;
+mod check;
 mod completions;
 mod demo;
 mod inspect;
+mod present;
 mod prove;
 mod setup;
 mod support;
@@ -38,6 +40,8 @@ commands! {
     Prove => prove,
     Verify => verify,
     Setup => setup,
+    Present => present,
+    Check => check,
     Inspect => inspect,
     Batch => batch,
     Bench => bench,

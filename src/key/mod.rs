@@ -8,6 +8,7 @@ mod jwk;
 mod material;
 mod openssh;
 mod pem;
+mod set;
 #[cfg(test)]
 mod tests;
 

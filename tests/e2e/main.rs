@@ -5,6 +5,7 @@
 mod batch;
 mod cli;
 mod conformance;
+mod credentials;
 mod damage;
 mod fixtures;
 mod many;

@@ -1,4 +1,5 @@
 mod case;
+mod credential;
 mod timing;
 
 use heirloom::{Algorithm, Backend, HashEncoding, MAX_MESSAGE_BYTES, Method};
@@ -65,6 +66,10 @@ pub(super) struct Args {
     #[arg(long, value_name = "PROOFS", value_parser = clap::value_parser!(u16).range(1..))]
     many: Option<u16>,
 
+    /// Measure presenting and checking a sample SD-JWT instead
+    #[arg(long, conflicts_with_all = ["alg", "backend", "bytes", "method", "hash_encoding", "many"])]
+    credential: bool,
+
     /// Print the set-up time for this JWK and stop. A process keeps its tables, so `bench` starts
     /// a new one for each such measurement.
     #[arg(long, hide = true)]
@@ -82,11 +87,11 @@ impl Args {
         if !self.json {
             print_row(|name| name.to_owned())?;
         }
-        for case in self.cases() {
-            let result = case.measure(&self)?;
-            if self.json { output::json(&result)? } else { print_result(&result)? }
+        let print = |result| if self.json { output::json(&result) } else { print_result(&result) };
+        if self.credential {
+            return print(credential::measure(&self)?);
         }
-        Ok(())
+        self.cases().try_for_each(|case| print(case.measure(&self)?))
     }
 
     fn cases(&self) -> impl Iterator<Item = Case> {

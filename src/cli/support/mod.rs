@@ -1,5 +1,6 @@
 //! What the subcommands share.
 
+pub(super) mod credentials;
 mod failure;
 pub(super) mod files;
 mod flags;

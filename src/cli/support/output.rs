@@ -21,11 +21,16 @@ pub(crate) fn line(text: impl Display) -> Result<(), Failure> {
 
 /// Prints one line of JSON. It is all ASCII, so nothing in it acts on a terminal.
 pub(crate) fn json(value: &Value) -> Result<(), Failure> {
+    json_text(&value.to_string())
+}
+
+/// [`json`] for a value that is already written on one line.
+pub(crate) fn json_text(json: &str) -> Result<(), Failure> {
     let ascii = |unit: u16| match u8::try_from(unit) {
         Ok(byte @ b' '..=b'~') => char::from(byte).to_string(),
         _ => format!("\\u{unit:04x}"),
     };
-    line(value.to_string().encode_utf16().map(ascii).collect::<String>())
+    line(json.encode_utf16().map(ascii).collect::<String>())
 }
 
 /// Prints a message. If stderr is gone too, there is nobody left to tell.

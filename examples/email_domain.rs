@@ -1,0 +1,20 @@
+//! Shows from an OpenID Connect ID token that its holder has an address at example.com.
+
+use heirloom::{Credential, Predicate, PublicKey, Request};
+
+fn main() -> Result<(), heirloom::Error> {
+    let keys = PublicKey::parse_all(include_bytes!("sample/jwks.json"))?;
+    // Any site that the user signed in to holds such a token, so `aud` names the one that counts.
+    let request = Request::new("nonce 7", "https://forum.example", "2026-06-01T00:00:00Z".parse()?)
+        .require("iss", Predicate::Equal("https://login.example".into()))
+        .require("aud", Predicate::Equal("wallet".into()))
+        .require("email_verified", Predicate::Equal(true.into()))
+        .require("email", Predicate::EndsWith("@example.com".into()));
+
+    let token = Credential::parse(include_bytes!("sample/id-token.jwt"))?;
+    let presentation = heirloom::present(&token, token.issuer_among(&keys)?, &request, None)?;
+
+    heirloom::check(presentation.issuer_among(&keys)?, &request, &presentation)?;
+    presentation.unverified_facts().iter().for_each(|fact| println!("proved: {fact}"));
+    Ok(())
+}

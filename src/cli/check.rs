@@ -1,0 +1,55 @@
+use std::path::PathBuf;
+
+use heirloom::{Claims, Presentation, PublicKey, Request};
+use serde_json::json;
+
+use super::support::credentials::{self, RequestFlags};
+use super::support::{Failure, InFile, files, output, progress};
+
+/// Check a presentation against the issuer's key and the request
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  heirloom check --issuer issuer.pem --request request.json presentation.bin"
+)]
+pub(super) struct Args {
+    #[command(flatten)]
+    inputs: RequestFlags,
+
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+
+    /// The presentation
+    presentation: PathBuf,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<(), Failure> {
+        let (keys, request) = self.inputs.load()?;
+        match (self.check(&keys, &request), self.json) {
+            (Ok(claims), true) => {
+                let claims = credentials::claims_json(&claims);
+                output::json_text(&format!(r#"{{"valid": true, "claims": {claims}}}"#))
+            }
+            (Ok(claims), false) => {
+                let file = output::path(&self.presentation);
+                output::line(format_args!(
+                    "{file}: valid; a credential from this issuer meets the request"
+                ))?;
+                claims.iter().try_for_each(|claim| output::line(format_args!("  {claim}")))
+            }
+            (Err(failure), true) => {
+                output::json(&json!({"valid": false, "error": failure.to_string()}))
+                    .and(Err(failure))
+            }
+            (Err(failure), false) => Err(failure),
+        }
+    }
+
+    fn check(&self, keys: &[PublicKey], request: &Request) -> Result<Claims, Failure> {
+        let path = &self.presentation;
+        let presentation = files::load(path, Presentation::MAX_BYTES, Presentation::from_bytes)?;
+        let check = || heirloom::check(presentation.issuer_among(keys)?, request, &presentation);
+        progress::during("checking", check).in_file(path)
+    }
+}

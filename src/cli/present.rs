@@ -1,0 +1,65 @@
+use std::path::{Path, PathBuf};
+
+use heirloom::{Credential, ErrorKind, PrivateKey, PublicKey, Signer};
+
+use super::support::credentials::{self, RequestFlags};
+use super::support::files::{self, Access};
+use super::support::{Failure, InFile, output, progress};
+
+/// Prove that a credential meets a request, showing only what the request reveals
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  heirloom present --credential pid.sdjwt --issuer issuer.pem \
+    --request request.json \\\n    --holder-key holder.pem --out presentation.bin")]
+pub(super) struct Args {
+    /// The credential. Its format is recognised from its content
+    #[arg(long, value_name = "FILE")]
+    credential: PathBuf,
+
+    #[command(flatten)]
+    inputs: RequestFlags,
+
+    /// Where to write the presentation
+    #[arg(long, value_name = "PRESENTATION")]
+    out: PathBuf,
+
+    /// The private key that the credential is bound to: PKCS#8, SEC1, a JWK or OpenSSH
+    #[arg(long, value_name = "KEY")]
+    holder_key: Option<PathBuf>,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<(), Failure> {
+        let mut inputs: Vec<&Path> =
+            vec![&self.credential, &self.inputs.issuer, &self.inputs.request];
+        inputs.extend(self.holder_key.as_deref());
+        files::require_apart(&self.out, &inputs)?;
+        let credential =
+            files::load(&self.credential, Credential::MAX_INPUT_BYTES, Credential::parse)?;
+        let (keys, request) = self.inputs.load()?;
+        let issuer = credential.issuer_among(&keys).in_file(&self.inputs.issuer)?;
+        let load = |path: &Path| files::load(path, PublicKey::MAX_INPUT_BYTES, PrivateKey::parse);
+        let holder = self.holder_key.as_deref().map(load).transpose()?;
+
+        let presentation = progress::during("presenting", || {
+            let holder = holder.as_ref().map(|key| key as &dyn Signer);
+            heirloom::present(&credential, issuer, &request, holder)
+        });
+        let presentation = presentation.map_err(|error| match error.kind() {
+            ErrorKind::InvalidOptions => Failure::unusable(format!("{error} with --holder-key")),
+            _ => Failure::from(error).in_file(&self.credential),
+        })?;
+        let bytes = presentation.to_bytes();
+        files::write(&self.out, &bytes, Access::Public)?;
+
+        output::note(format_args!(
+            "wrote {}: {} bytes for {}, which disclose this and nothing else:",
+            output::path(&self.out),
+            bytes.len(),
+            output::quote(request.audience().as_bytes())
+        ));
+        for (label, text) in credentials::disclosed(&presentation) {
+            output::note(format_args!("  {label:<12}{text}"));
+        }
+        Ok(())
+    }
+}

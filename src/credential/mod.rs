@@ -1,0 +1,181 @@
+//! Anonymous presentations of credentials.
+
+mod check;
+mod present;
+mod presentation;
+
+use std::fmt;
+use std::sync::Arc;
+
+use heirloom_circuits::rsa::RsaPadding;
+use heirloom_credentials::{self as credentials, Issuer, Statement, System};
+
+pub use self::check::{Claims, check};
+pub use self::present::{PreparedCredential, present};
+pub use self::presentation::Presentation;
+use crate::cache::Cache;
+use crate::key::KeyMaterial;
+use crate::signature::{self, CheckedSignature};
+use crate::{Algorithm, CredentialFormat, Error, PublicKey, Request, Signature, text};
+
+/// A credential as its issuer made it. It is secret, and is zeroised on drop.
+#[derive(Clone)]
+pub struct Credential {
+    inner: Arc<credentials::Credential>,
+    algorithm: Algorithm,
+}
+
+impl Credential {
+    /// The longest input that [`parse`](Self::parse) reads. The credential in it is at most 64 KiB.
+    pub const MAX_INPUT_BYTES: usize = 512 * 1024;
+
+    /// Reads a credential, recognising its format from the content.
+    ///
+    /// # Errors
+    ///
+    /// If it is malformed, over a limit, or signed with an unsupported algorithm. A
+    /// [rejection](Error::is_rejection) if it is not signed, or its parts do not belong together.
+    pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
+        if bytes.len() > Self::MAX_INPUT_BYTES {
+            return Err(Error::over_limit("the credential is over the limit of 64 KiB"));
+        }
+        let text = text::decode(bytes);
+        let bytes = if text::is_printable(&text) { text::unfence(&text).as_bytes() } else { bytes };
+        let inner = credentials::Credential::parse(bytes)?;
+        Ok(Self { algorithm: inner.algorithm().parse()?, inner: Arc::new(inner) })
+    }
+
+    /// The format.
+    pub fn format(&self) -> CredentialFormat {
+        self.inner.format()
+    }
+
+    /// The algorithm that the credential says it is signed with.
+    pub fn algorithm(&self) -> Algorithm {
+        self.algorithm
+    }
+
+    /// The `kid` of the issuer's key, if the credential names one.
+    pub fn key_id(&self) -> Option<&str> {
+        self.inner.key_id()
+    }
+
+    /// The one of `keys` that signed this credential.
+    ///
+    /// # Errors
+    ///
+    /// A [rejection](Error::is_rejection) if none did.
+    pub fn issuer_among<'k>(&self, keys: &'k [PublicKey]) -> Result<&'k PublicKey, Error> {
+        if let [only] = keys {
+            return self.check_signature(only).map(|_| only);
+        }
+        keys.iter().find(|key| self.check_signature(key).is_ok()).ok_or_else(|| {
+            Error::signature_rejected(format!(
+                "none of these {} issuer keys signed the credential; it has another issuer, or \
+                 was altered",
+                keys.len()
+            ))
+        })
+    }
+
+    fn check_signature(&self, issuer: &PublicKey) -> Result<CheckedSignature, Error> {
+        let signature = Signature::from_bytes(self.inner.signature());
+        let checked =
+            signature::check(issuer, self.inner.signed_bytes(), &signature, Some(self.algorithm));
+        let checked = checked.map_err(|cause| {
+            Error::signature_rejected(format!(
+                "this issuer key did not sign the credential; it has another issuer, or was \
+                 altered ({cause})"
+            ))
+        })?;
+        let scheme = Scheme { algorithm: self.algorithm, salt_length: checked.salt_length() };
+        if !scheme.suits(self.format()) {
+            let message = "the token's PSS salt is not as long as its digest, as JWS demands";
+            return Err(Error::signature_rejected(message));
+        }
+        Ok(checked)
+    }
+}
+
+impl fmt::Debug for Credential {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Credential({}, {})", self.format(), self.algorithm)
+    }
+}
+
+/// The longest input that [`parse_request`] reads. The request in it is at most 64 KiB.
+pub const MAX_REQUEST_BYTES: usize = 256 * 1024;
+
+/// Reads a request's JSON from the bytes of a file, in UTF-8 or UTF-16.
+///
+/// # Errors
+///
+/// As for [`Request::from_json`], and if the bytes are not text.
+pub fn parse_request(bytes: &[u8]) -> Result<Request, Error> {
+    if bytes.len() > MAX_REQUEST_BYTES {
+        return Err(Error::over_limit("the request is over the limit of 64 KiB"));
+    }
+    // UTF-8 is taken as it is, since an invisible character in a value is part of that value.
+    let decoded = text::decode(bytes);
+    let json = match str::from_utf8(bytes) {
+        Ok(json) if !json.contains('\0') => json,
+        _ if !decoded.contains(char::REPLACEMENT_CHARACTER) => &decoded,
+        _ => return Err(Error::unreadable("the request is not text in UTF-8 or UTF-16")),
+    };
+    Ok(Request::from_json(json)?)
+}
+
+/// How an issuer signed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Scheme {
+    algorithm: Algorithm,
+    /// Present exactly for the PSS algorithms.
+    salt_length: Option<usize>,
+}
+
+impl Scheme {
+    fn suits(self, format: CredentialFormat) -> bool {
+        let is_jws = matches!(format, CredentialFormat::Jwt | CredentialFormat::SdJwt);
+        !is_jws || self.salt_length.is_none_or(|salt| salt == self.algorithm.hash().digest_bytes())
+    }
+
+    /// `key` must suit the algorithm.
+    fn issuer(self, key: &PublicKey) -> Result<Issuer, Error> {
+        Ok(match key.material() {
+            KeyMaterial::Rsa { modulus, exponent } => {
+                let padding = self
+                    .salt_length
+                    .map_or(RsaPadding::Pkcs1, |salt_len| RsaPadding::Pss { salt_len });
+                Issuer::rsa(modulus, *exponent, self.algorithm.hash(), padding)?
+            }
+            KeyMaterial::P256 { x, y } => Issuer::p256(*x, *y),
+            KeyMaterial::Ed25519(point) => Issuer::ed25519(*point),
+        })
+    }
+}
+
+/// The circuit of a statement. The process keeps a few recent ones, which hold nothing secret.
+fn system_for(statement: &Statement<'_>) -> Result<Arc<System>, Error> {
+    /// What a circuit weighs beside the bytes that it hashes.
+    const TEMPLATES: usize = 16 * 1024;
+    static SYSTEMS: Cache<Vec<u8>, Arc<System>> = Cache::new(12 * TEMPLATES);
+    SYSTEMS.get_or_build(&statement.shape(), TEMPLATES + statement.hashed_bytes(), || {
+        Ok(Arc::new(tracing::info_span!("circuit").in_scope(|| System::new(statement))?))
+    })
+}
+
+impl From<credentials::Error> for Error {
+    fn from(error: credentials::Error) -> Self {
+        use credentials::ErrorKind::*;
+        let message = error.to_string();
+        match error.kind() {
+            NotMet => Self::request_not_met(message),
+            CredentialRejected => Self::signature_rejected(message),
+            ProofRejected => Self::proof_rejected(message),
+            Unreadable => Self::unreadable(message),
+            Unsupported => Self::unsupported(message),
+            OverLimit => Self::over_limit(message),
+            _ => Self::bug(message),
+        }
+    }
+}
