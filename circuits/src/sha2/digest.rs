@@ -9,7 +9,7 @@ use super::rounds::STATE_CARRY_BITS;
 /// The bits of a hash, each proved to be 0 or 1.
 #[derive(Clone)]
 pub struct Digest<F> {
-    bytes: Vec<[Bit<F>; 8]>,
+    pub(super) bytes: Vec<[Bit<F>; 8]>,
 }
 
 /// The unreduced state after a block that the padding may end with.

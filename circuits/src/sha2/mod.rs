@@ -10,6 +10,8 @@ mod rounds;
 mod sum;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "unsound-benchmarks")]
+mod unproved;
 
 use std::marker::PhantomData;
 
@@ -48,13 +50,23 @@ pub struct Hasher<F> {
     encoding: HashEncoding,
     expected_blocks: Option<usize>,
     template: Option<Template>,
+    #[cfg(feature = "unsound-benchmarks")]
+    is_unproved: bool,
     field: PhantomData<fn() -> F>,
 }
 
 impl<F: PrimeField> Hasher<F> {
     /// A hasher that has added nothing to any circuit yet.
     pub fn new(function: HashFunction, encoding: HashEncoding) -> Self {
-        Self { function, encoding, expected_blocks: None, template: None, field: PhantomData }
+        Self {
+            function,
+            encoding,
+            expected_blocks: None,
+            template: None,
+            #[cfg(feature = "unsound-benchmarks")]
+            is_unproved: false,
+            field: PhantomData,
+        }
     }
 
     /// Sizes the lookup tables for this many [blocks](HashFunction::blocks) in all, instead of
@@ -71,6 +83,10 @@ impl<F: PrimeField> Hasher<F> {
 
     /// Hashes `message`. Every call must be in the root of the same circuit.
     pub fn digest(&mut self, b: &mut Builder<F>, message: &Message<F>) -> Digest<F> {
+        #[cfg(feature = "unsound-benchmarks")]
+        if self.is_unproved {
+            return self.unproved_digest(b, message);
+        }
         b.scope("sha2", |b| {
             let template = self.template(b, self.function.blocks(message.bytes().len()));
             let initial = self.function.initial_state();
