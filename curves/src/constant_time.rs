@@ -1,28 +1,63 @@
-//! Multiplication by long-term secrets, delegated to the `p256` and `curve25519-dalek` crates.
+//! Arithmetic on long-term secrets, delegated to the `p256` and `curve25519-dalek` crates.
+
+use std::ops::{Add, Sub};
 
 use ark_ff::{Field, PrimeField};
 use curve25519_dalek::edwards::{CompressedEdwardsY, EdwardsPoint};
 use curve25519_dalek::ristretto::{CompressedRistretto, RistrettoPoint};
-use p256::elliptic_curve::group::{Group as _, GroupEncoding};
-use p256::elliptic_curve::ops::Reduce;
-use zeroize::Zeroizing;
+use curve25519_dalek::traits::MultiscalarMul;
+use p256::ProjectivePoint;
+use p256::elliptic_curve::group::Group as _;
+use p256::elliptic_curve::ops::{LinearCombination, Reduce};
+use p256::elliptic_curve::point::AffineCoordinates;
+use subtle::{ConditionallySelectable, ConstantTimeEq};
+use zeroize::{Zeroize, Zeroizing};
 
-use crate::fields::{Ed25519Scalar, P256Scalar};
+use crate::fields::{Ed25519Scalar, P256Base, P256Scalar};
 use crate::groups::ed25519::decompress_on_curve;
-use crate::{Ed25519, Group, P256, Point, Ristretto, encode_scalar};
+use crate::{Affine, Ed25519, Group, P256, Point, Ristretto, decode_scalar, encode_scalar};
 
 /// A group with multiplication whose timing does not depend on the scalars.
 ///
-/// Points are treated as public, results included: they are converted in variable time. Where a
-/// product must itself stay secret, as `x·G` does inside `x·G + r·K`, compute the whole sum with
-/// [`Self::msm_secret`].
+/// A [`Group::Point`] is treated as public, results included: it is converted in variable time.
+/// Where a product must itself stay secret, as `x·G` does inside `x·G + r·K`, compute the whole sum
+/// with [`Self::msm_secret`], or keep it as a [`Self::Secret`].
 pub trait ConstantTimeGroup: Group {
+    /// An element that must stay secret. No operation on it branches, whatever the operands. The
+    /// default is the identity.
+    type Secret: Copy
+        + Default
+        + Send
+        + Sync
+        + Add<Output = Self::Secret>
+        + Sub<Output = Self::Secret>
+        + ConditionallySelectable
+        + ConstantTimeEq
+        + Zeroize;
+
+    /// The same element as a secret. On [`P256`] the timing shows only whether it is the identity;
+    /// on the other groups the point must be public.
+    fn conceal(point: &Self::Affine) -> Self::Secret;
+
+    /// The same element, now public.
+    fn reveal(point: &Self::Secret) -> Self::Point;
+
+    /// `Σ scalars[i]·points[i]`, with the doublings shared.
+    ///
+    /// # Panics
+    ///
+    /// If the lengths differ.
+    fn combine(points: &[Self::Secret], scalars: &[Self::Scalar]) -> Self::Secret;
+
     /// `Σ scalars[i]·points[i]`.
     ///
     /// # Panics
     ///
     /// If the lengths differ.
-    fn msm_secret(points: &[Self::Point], scalars: &[Self::Scalar]) -> Self::Point;
+    fn msm_secret(points: &[Self::Point], scalars: &[Self::Scalar]) -> Self::Point {
+        let points: Vec<_> = Self::normalize(points).iter().map(Self::conceal).collect();
+        Self::reveal(&Self::combine(&points, scalars))
+    }
 
     /// `scalar · point`.
     fn mul_secret(point: &Self::Point, scalar: &Self::Scalar) -> Self::Point {
@@ -34,38 +69,84 @@ pub trait ConstantTimeGroup: Group {
 
     /// The encodings of [`Self::mul_generator_secret`] of each scalar, one after another.
     fn encode_generator_multiples(scalars: &[Self::Scalar]) -> Vec<u8> {
-        encode_all::<Self>(&Vec::from_iter(scalars.iter().map(Self::mul_generator_secret)))
+        let points = Vec::from_iter(scalars.iter().map(Self::mul_generator_secret));
+        let mut bytes = Vec::new();
+        Self::normalize(&points).iter().for_each(|point| Self::encode(point, &mut bytes));
+        bytes
     }
 }
 
 impl ConstantTimeGroup for P256 {
-    fn msm_secret(points: &[Point<Self>], scalars: &[P256Scalar]) -> Point<Self> {
-        let sum: p256::ProjectivePoint = terms::<Self, 33>(points, scalars)
-            .map(|(bytes, scalar)| {
-                let point = p256::ProjectivePoint::from_bytes(&bytes.into());
-                agreed(point.into_option()) * *p256_scalar(scalar)
-            })
-            .sum();
-        import::<Self>(&sum.to_bytes())
+    type Secret = ProjectivePoint;
+
+    fn conceal(point: &Affine<Self>) -> ProjectivePoint {
+        let big_endian = |coordinate: P256Base| {
+            let mut bytes = p256::FieldBytes::from(encode_scalar(&coordinate));
+            bytes.reverse();
+            bytes
+        };
+        Self::coordinates(point).map_or(ProjectivePoint::IDENTITY, |(x, y)| {
+            let point = p256::AffinePoint::from_coordinates(&big_endian(x), &big_endian(y));
+            agreed(point.into_option()).into()
+        })
+    }
+
+    fn reveal(point: &ProjectivePoint) -> Point<Self> {
+        let point = point.to_affine();
+        if point.is_identity().into() {
+            return Self::identity();
+        }
+        let [x, y] = [point.x(), point.y()].map(|mut bytes| {
+            bytes.reverse();
+            agreed(decode_scalar(&bytes.into()))
+        });
+        agreed(Self::from_coordinates(x, y)).into()
+    }
+
+    fn combine(points: &[ProjectivePoint], scalars: &[P256Scalar]) -> ProjectivePoint {
+        let terms = &mut terms(points, scalars);
+        p256_sum::<32>(terms) + p256_sum::<8>(terms) + p256_sum::<2>(terms) + p256_sum::<1>(terms)
     }
 
     fn mul_generator_secret(scalar: &P256Scalar) -> Point<Self> {
-        import::<Self>(&p256::ProjectivePoint::mul_by_generator(&p256_scalar(scalar)).to_bytes())
+        Self::reveal(&ProjectivePoint::mul_by_generator(&p256_scalar(scalar)))
     }
 }
 
+/// Takes terms `N` at a time while there are that many. Given a slice instead of an array, `p256`
+/// would leave the scalars' digits on the heap.
+fn p256_sum<'a, const N: usize>(
+    terms: &mut impl ExactSizeIterator<Item = (&'a ProjectivePoint, &'a P256Scalar)>,
+) -> ProjectivePoint {
+    let mut sum = ProjectivePoint::IDENTITY;
+    while terms.len() >= N {
+        let mut group = [(ProjectivePoint::IDENTITY, p256::Scalar::ZERO); N];
+        for (slot, (point, scalar)) in group.iter_mut().zip(&mut *terms) {
+            *slot = (*point, *p256_scalar(scalar));
+        }
+        sum += ProjectivePoint::lincomb(&group);
+        group.zeroize();
+    }
+    sum
+}
+
 impl ConstantTimeGroup for Ristretto {
-    fn msm_secret(points: &[Point<Self>], scalars: &[Ed25519Scalar]) -> Point<Self> {
-        let sum: RistrettoPoint = terms::<Self, 32>(points, scalars)
-            .map(|(bytes, scalar)| {
-                agreed(CompressedRistretto(bytes).decompress()) * *dalek_scalar(scalar)
-            })
-            .sum();
-        import::<Self>(sum.compress().as_bytes())
+    type Secret = RistrettoPoint;
+
+    fn conceal(point: &Affine<Self>) -> RistrettoPoint {
+        agreed(CompressedRistretto(export::<Self>(point)).decompress())
+    }
+
+    fn reveal(point: &RistrettoPoint) -> Point<Self> {
+        agreed(Self::decode(point.compress().as_bytes())).into()
+    }
+
+    fn combine(points: &[RistrettoPoint], scalars: &[Ed25519Scalar]) -> RistrettoPoint {
+        dalek_sum(points, scalars)
     }
 
     fn mul_generator_secret(scalar: &Ed25519Scalar) -> Point<Self> {
-        import::<Self>(RistrettoPoint::mul_base(&dalek_scalar(scalar)).compress().as_bytes())
+        Self::reveal(&RistrettoPoint::mul_base(&dalek_scalar(scalar)))
     }
 
     /// The encoding of a double needs no square root, so all of these share one inversion.
@@ -78,21 +159,29 @@ impl ConstantTimeGroup for Ristretto {
     }
 }
 
-// Sums of members are members, so the results need no subgroup check.
 impl ConstantTimeGroup for Ed25519 {
-    fn msm_secret(points: &[Point<Self>], scalars: &[Ed25519Scalar]) -> Point<Self> {
-        let sum: EdwardsPoint = terms::<Self, 32>(points, scalars)
-            .map(|(bytes, scalar)| {
-                agreed(CompressedEdwardsY(bytes).decompress()) * *dalek_scalar(scalar)
-            })
-            .sum();
-        agreed(decompress_on_curve(sum.compress().0)).into()
+    type Secret = EdwardsPoint;
+
+    fn conceal(point: &Affine<Self>) -> EdwardsPoint {
+        agreed(CompressedEdwardsY(export::<Self>(point)).decompress())
+    }
+
+    // Sums of members are members, so the results need no subgroup check.
+    fn reveal(point: &EdwardsPoint) -> Point<Self> {
+        agreed(decompress_on_curve(point.compress().0)).into()
+    }
+
+    fn combine(points: &[EdwardsPoint], scalars: &[Ed25519Scalar]) -> EdwardsPoint {
+        dalek_sum(points, scalars)
     }
 
     fn mul_generator_secret(scalar: &Ed25519Scalar) -> Point<Self> {
-        let product = EdwardsPoint::mul_base(&dalek_scalar(scalar));
-        agreed(decompress_on_curve(product.compress().0)).into()
+        Self::reveal(&EdwardsPoint::mul_base(&dalek_scalar(scalar)))
     }
+}
+
+fn dalek_sum<P: MultiscalarMul<Point = P>>(points: &[P], scalars: &[Ed25519Scalar]) -> P {
+    P::multiscalar_mul(terms(points, scalars).map(|(_, scalar)| *dalek_scalar(scalar)), points)
 }
 
 fn p256_scalar(scalar: &P256Scalar) -> Zeroizing<p256::Scalar> {
@@ -105,23 +194,18 @@ fn dalek_scalar(scalar: &Ed25519Scalar) -> Zeroizing<curve25519_dalek::Scalar> {
     Zeroizing::new(curve25519_dalek::Scalar::from_bytes_mod_order(*bytes))
 }
 
-/// Pairs each point's encoding with its scalar.
-fn terms<'a, G: Group, const LEN: usize>(
-    points: &[G::Point],
-    scalars: &'a [G::Scalar],
-) -> impl Iterator<Item = ([u8; LEN], &'a G::Scalar)> {
+fn terms<'a, P, S>(
+    points: &'a [P],
+    scalars: &'a [S],
+) -> impl ExactSizeIterator<Item = (&'a P, &'a S)> {
     assert_eq!(points.len(), scalars.len(), "there must be one scalar for each point");
-    encode_all::<G>(points).as_chunks().0.to_vec().into_iter().zip(scalars)
+    points.iter().zip(scalars)
 }
 
-fn encode_all<G: Group>(points: &[G::Point]) -> Vec<u8> {
+fn export<G: Group>(point: &G::Affine) -> [u8; 32] {
     let mut bytes = Vec::new();
-    G::normalize(points).iter().for_each(|point| G::encode(point, &mut bytes));
-    bytes
-}
-
-fn import<G: Group>(bytes: &[u8]) -> G::Point {
-    agreed(G::decode(bytes)).into()
+    G::encode(point, &mut bytes);
+    agreed(bytes.try_into().ok())
 }
 
 #[expect(clippy::expect_used, reason = "the bytes were just encoded from a valid element")]

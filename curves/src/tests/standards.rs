@@ -28,6 +28,12 @@ fn constant_time_products_match_double_and_add<G: ConstantTimeGroup>() {
         assert_eq!(G::mul_secret(&G::identity(), &k), G::identity());
         assert_eq!(G::msm_secret(&[g, h], &[k, -k]), plain_mul::<G>(g - h, &k));
     }
+    // 43 terms take a group of every size.
+    let bases: Vec<_> = (0..43).map(|i| G::hash_to_group_vartime(b"secret", i)).collect();
+    let (concealed, scalars) = (Vec::from_iter(bases.iter().map(G::conceal)), seeded(43));
+    let sum = G::reveal(&G::combine(&concealed, &scalars));
+    assert_eq!(sum, crate::msm_vartime::<G>(&bases, &scalars));
+    assert_eq!(G::msm_secret(&[], &[]), G::identity());
 }
 
 #[test]
