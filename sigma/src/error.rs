@@ -26,6 +26,9 @@ pub enum WitnessError {
         /// The caller's.
         found: usize,
     },
+    /// They do not satisfy it.
+    #[error("the witness does not satisfy the relation")]
+    Unsatisfied,
 }
 
 /// The proof is malformed or false.

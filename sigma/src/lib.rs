@@ -37,6 +37,7 @@ mod error;
 mod fiat_shamir;
 pub mod fischlin;
 pub mod okamoto;
+pub mod one_of_many;
 mod protocol;
 mod relation;
 #[cfg(test)]
