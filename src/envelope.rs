@@ -16,12 +16,20 @@ pub enum FileKind {
     ProvingKey = 2,
     /// [`VerifyingParameters`](crate::VerifyingParameters).
     VerifyingKey = 3,
+    /// A [`RingSignature`](crate::RingSignature).
+    RingSignature = 5,
     /// A [`Presentation`](crate::Presentation) of a credential.
     Presentation = 8,
 }
 
 impl FileKind {
-    const ALL: &[Self] = &[Self::Proof, Self::ProvingKey, Self::VerifyingKey, Self::Presentation];
+    const ALL: &[Self] = &[
+        Self::Proof,
+        Self::ProvingKey,
+        Self::VerifyingKey,
+        Self::RingSignature,
+        Self::Presentation,
+    ];
 
     /// Reads the kind from the start of a file. The rest is not looked at.
     ///
@@ -41,6 +49,7 @@ impl FileKind {
         match self {
             Self::Proof => "proof",
             Self::Presentation => "presentation",
+            Self::RingSignature => "ring signature",
             Self::ProvingKey => "proving key",
             Self::VerifyingKey => "verifying key",
         }

@@ -29,6 +29,7 @@
 //! - [`verify_signatures`] and [`verify_manifest`] check many ordinary signatures in the clear.
 //! - [`setup`] makes the parameters for proofs of a few hundred bytes, on a [`Backend`] that needs
 //!   a trusted party.
+//! - [`Ring`] signs for a list of keys, with any one of them behind a [`Signer`].
 //! - Work runs on the current rayon pool, and each phase is a `tracing` span that holds no data.
 //! - The default feature `cli` builds the command line. Libraries can turn it off.
 
@@ -41,6 +42,7 @@ mod envelope;
 mod error;
 mod key;
 mod possession;
+mod ring;
 mod signature;
 mod signer;
 #[cfg(test)]
@@ -69,6 +71,7 @@ pub use possession::{
     ProveOptions, ProvingParameters, Revealed, SetupOptions, Shape, Verified, VerifyOptions,
     VerifyingParameters, precompute, prove, setup, verify, verify_many,
 };
+pub use ring::{Ring, RingKeyType, RingOptions, RingSignature, VerifiedRingSignature};
 pub use signature::Signature;
 #[cfg(unix)]
 pub use signer::SshAgent;

@@ -34,6 +34,7 @@ impl Args {
                 let parameters = progress::during("loading", || parameters::proving(file))?;
                 self.parameters("proving key", parameters.verifying())
             }
+            FileKind::RingSignature => self.print(super::ring::facts(&bytes).in_file(file)?, None),
             other => Err(Failure::unusable(format!("cannot inspect a file of the kind {other:?}"))),
         }
     }
@@ -54,7 +55,11 @@ impl Args {
                 revealed.iter().map(|part| ("revealed", json!(output::revealed_text(part)))),
             );
         }
-        self.print(facts, circuit.as_ref())
+        self.print(facts, circuit.as_ref())?;
+        if circuit.is_none() && !self.json {
+            output::line("\nFor its circuit, inspect its parameters.")?;
+        }
+        Ok(())
     }
 
     fn parameters(&self, kind: &str, parameters: &VerifyingParameters) -> Result<(), Failure> {
@@ -85,10 +90,7 @@ impl Args {
         for (name, value) in facts {
             output::line(format_args!("{:<17}{}", name.replace('_', " "), output::plain(&value)))?;
         }
-        circuit.map_or_else(
-            || output::line("\nFor its circuit, inspect its parameters."),
-            print_circuit,
-        )
+        circuit.map_or(Ok(()), print_circuit)
     }
 }
 

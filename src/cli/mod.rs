@@ -8,6 +8,7 @@ mod demo;
 mod inspect;
 mod present;
 mod prove;
+mod ring;
 mod setup;
 mod support;
 mod verify;
@@ -43,6 +44,7 @@ commands! {
     Present => present,
     Check => check,
     Inspect => inspect,
+    Ring => ring,
     Batch => batch,
     Bench => bench,
     Completions => completions,

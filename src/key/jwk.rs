@@ -57,7 +57,7 @@ fn choose(document: &Value, kid: Option<&str>) -> Result<PublicKey, Error> {
     })
 }
 
-fn is_for_signatures(jwk: &Value) -> bool {
+pub(crate) fn is_for_signatures(jwk: &Value) -> bool {
     let signs =
         |operations: &Vec<Value>| operations.iter().any(|op| op == "verify" || op == "sign");
     // WebCrypto exports a public key with no operations when it was generated only to sign.

@@ -103,6 +103,11 @@ pub(super) fn unsupported_type(name: &str) -> Error {
     Error::unsupported(format!("{name} keys are not supported; use an RSA, P-256 or Ed25519 key"))
 }
 
+/// The type or the RSA size that `error` refuses, if that is what it does.
+pub(crate) fn unsupported_type_in(error: &Error) -> Option<String> {
+    error.to_string().split_once(" keys are not supported;").map(|(name, _)| name.to_owned())
+}
+
 /// The error for a private key under a passphrase, with the command that extracts its public half.
 pub(super) fn encrypted(command: &str) -> Error {
     Error::unsupported(format!(

@@ -14,9 +14,9 @@ mod tests;
 
 use std::fmt;
 
-pub(crate) use jwk::secret as jwk_secret;
-pub(crate) use material::{KeyMaterial, RSA_BITS, bit_length};
-pub(crate) use openssh::from_key_data as from_ssh_key_data;
+pub(crate) use jwk::{is_for_signatures as jwk_is_for_signatures, secret as jwk_secret};
+pub(crate) use material::{KeyMaterial, RSA_BITS, bit_length, unsupported_type_in};
+pub(crate) use openssh::{from_key_data as from_ssh_key_data, key_fields as ssh_key_fields};
 pub(crate) use pem::blocks as pem_blocks;
 
 use crate::{Algorithm, Error, Signature, signature};

@@ -12,18 +12,19 @@ use crate::text::{decode_base64, escape};
 pub(super) fn read_lines(text: &str) -> impl Iterator<Item = Result<PublicKey, Error>> {
     text.split(['\n', '\r'])
         .filter(|line| !line.trim_start().starts_with('#'))
-        .filter_map(read_line)
+        .filter_map(key_fields)
+        .map(|(key_type, data)| read_public(key_type, data))
 }
 
 /// Finds a key type followed by its data, after any options, principals or host names.
-fn read_line(line: &str) -> Option<Result<PublicKey, Error>> {
+pub(crate) fn key_fields(line: &str) -> Option<(&str, &str)> {
     let mut fields = fields(line).peekable();
     while let Some(field) = fields.next() {
         // The data opens with the 32-bit length of the type's name, so with three zero bytes.
         if let Some(data) = fields.peek().filter(|next| next.starts_with("AAAA"))
             && ["ssh-", "ecdsa-", "sk-"].iter().any(|prefix| field.starts_with(prefix))
         {
-            return Some(read_public(field, data));
+            return Some((field, data));
         }
     }
     None

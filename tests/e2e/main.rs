@@ -12,6 +12,7 @@ mod many;
 mod privacy;
 mod proving;
 mod readme;
+mod ring;
 #[path = "../../src/cli/support/signer.rs"]
 mod signer;
 mod succinct;

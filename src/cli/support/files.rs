@@ -44,6 +44,25 @@ pub(crate) fn read_large(path: &Path, limit: usize) -> Result<Vec<u8>, Failure> 
     fs::read(path).map_err(failure)
 }
 
+/// Reads a file or pipe that holds no secret and may be large, refusing more than `limit` bytes.
+pub(crate) fn read_public(path: &Path, limit: usize) -> Result<Vec<u8>, Failure> {
+    let read = || {
+        let file = File::open(path)?;
+        let (known, mut bytes) = (file.metadata()?.len(), Vec::new());
+        if known > limit as u64 {
+            return Ok(None);
+        }
+        bytes.reserve_exact(known as usize);
+        file.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+        Ok((bytes.len() <= limit).then_some(bytes))
+    };
+    let over = || Failure::unusable(format!("the file is over the limit of {} MiB", limit >> 20));
+    read()
+        .map_err(|cause| explain("read", &cause))
+        .and_then(|bytes| bytes.ok_or_else(over))
+        .in_file(path)
+}
+
 /// Reads a file with [`read`], and names it in any error from `parse`.
 pub(crate) fn load<T>(
     path: &Path,

@@ -6,6 +6,7 @@ pub(super) mod files;
 mod flags;
 pub(super) mod output;
 pub(super) mod parameters;
+pub(super) mod private_key;
 pub(super) mod progress;
 pub(super) mod signer;
 pub(super) mod spans;

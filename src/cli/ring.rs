@@ -1,0 +1,194 @@
+use std::path::{Path, PathBuf};
+
+use heirloom::{
+    ErrorKind, Nonces, PublicKey, Ring, RingKeyType, RingOptions, RingSignature, Signer,
+};
+use serde_json::{Value, json};
+
+use super::support::files::{self, Access};
+use super::support::{Failure, InFile, output, private_key, progress};
+
+const MAX_MESSAGE_BYTES: usize = 1 << 30;
+
+/// Sign as one of a list of keys without showing which, or verify such a signature
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  \
+    heirloom ring sign --ring allowed_signers --key id_ed25519 --message note.txt --out note.sig\n  \
+    heirloom ring verify --ring allowed_signers --message note.txt note.sig")]
+pub(super) struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    Sign(Sign),
+    Verify(Verify),
+}
+
+/// What signer and verifier both give.
+#[derive(clap::Args)]
+struct Statement {
+    /// The members' public keys: authorized_keys or allowed_signers lines, PEM blocks or a JWKS
+    #[arg(long, value_name = "FILE")]
+    ring: PathBuf,
+
+    /// Use only the ring's keys of this type: p256 or ed25519
+    #[arg(long, value_name = "TYPE")]
+    key_type: Option<RingKeyType>,
+
+    /// The message, taken byte for byte
+    #[arg(long, value_name = "FILE")]
+    message: PathBuf,
+}
+
+/// Sign a message as one of the ring's members
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  \
+    heirloom ring sign --ring allowed_signers --key id_ed25519 --message note.txt --out note.sig")]
+struct Sign {
+    #[command(flatten)]
+    statement: Statement,
+
+    /// A member's private key: OpenSSH, PKCS#8, SEC1 or a JWK. With --agent, its public key
+    #[arg(long, value_name = "KEY")]
+    key: PathBuf,
+
+    /// Have the ssh-agent at SSH_AUTH_SOCK sign
+    #[arg(long)]
+    agent: bool,
+
+    /// Take an encrypted key's passphrase from the first line of this file, not from the terminal
+    #[arg(long, value_name = "FILE", conflicts_with = "agent")]
+    passphrase_file: Option<PathBuf>,
+
+    /// Where to write the ring signature
+    #[arg(long, value_name = "SIG")]
+    out: PathBuf,
+}
+
+/// Check that one of the ring's members signed a message
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  \
+    heirloom ring verify --ring allowed_signers --message note.txt note.sig")]
+struct Verify {
+    #[command(flatten)]
+    statement: Statement,
+
+    /// The ring signature
+    #[arg(value_name = "SIG")]
+    signature: PathBuf,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<(), Failure> {
+        match self.action {
+            Action::Sign(sign) => sign.run(),
+            Action::Verify(verify) => verify.run(),
+        }
+    }
+}
+
+impl Statement {
+    fn load(&self) -> Result<(Ring, Vec<u8>), Failure> {
+        let bytes = files::read_public(&self.ring, Ring::MAX_INPUT_BYTES)?;
+        let message = files::read_public(&self.message, MAX_MESSAGE_BYTES)?;
+        let ring = progress::during("loading", || match self.key_type {
+            Some(key_type) => Ring::parse_only(&bytes, key_type),
+            None => Ring::parse(&bytes),
+        });
+        let with_flag = |error: heirloom::Error| match error.kind() {
+            ErrorKind::InvalidOptions if error.to_string().ends_with("by key type") => {
+                Failure::unusable(format!("{error}: --key-type p256 or --key-type ed25519"))
+            }
+            _ => error.into(),
+        };
+        Ok((ring.map_err(with_flag).in_file(&self.ring)?, message))
+    }
+}
+
+impl Sign {
+    fn run(self) -> Result<(), Failure> {
+        let mut inputs = vec![&*self.statement.ring, &self.statement.message, &self.key];
+        inputs.extend(self.passphrase_file.as_deref());
+        files::require_apart(&self.out, &inputs)?;
+        let (ring, message) = self.statement.load()?;
+        let signer: Box<dyn Signer> = if self.agent {
+            agent(&self.key)?
+        } else {
+            Box::new(private_key::load(&self.key, self.passphrase_file.as_deref())?)
+        };
+        let sign = || ring.sign(&*signer, &message, &RingOptions::new());
+        let signature = progress::during("signing", sign).in_file(&self.key)?;
+        files::write(&self.out, &signature.to_bytes(), Access::Public)?;
+        if ring.key_count() == 1 {
+            output::note("warning: the ring has only one key, so the signature hides nothing");
+        }
+        warn_of(signer.nonces());
+        output::note(format_args!("wrote {}, as {}", output::path(&self.out), one_of(&ring)));
+        Ok(())
+    }
+}
+
+impl Verify {
+    fn run(self) -> Result<(), Failure> {
+        let path = &self.signature;
+        let signature = files::load(path, RingSignature::MAX_BYTES, RingSignature::from_bytes)?;
+        let (ring, message) = self.statement.load()?;
+        let verify = || ring.verify(&message, &signature, &RingOptions::new());
+        progress::during("verifying", verify).in_file(path)?;
+        output::line(format_args!("{}: valid; signed by {}", output::path(path), one_of(&ring)))
+    }
+}
+
+fn one_of(ring: &Ring) -> String {
+    match ring.key_count() {
+        1 => format!("the ring's only {} key", ring.key_type()),
+        count => format!("one of {count} {} keys", ring.key_type()),
+    }
+}
+
+fn warn_of(nonces: Nonces) {
+    const LOSS: &str = "whoever gets to use the key later can sign the same bytes again, compare, \
+                        and so end this signature's anonymity; a key file signs with random nonces";
+    match nonces {
+        Nonces::Random => {}
+        Nonces::Deterministic => {
+            output::note(format_args!("warning: the agent's nonces are deterministic, so {LOSS}"));
+        }
+        _ => output::note(format_args!(
+            "OpenSSH's agent signs ECDSA with random nonces; if this one follows RFC 6979, {LOSS}"
+        )),
+    }
+}
+
+#[cfg(unix)]
+fn agent(path: &Path) -> Result<Box<dyn Signer>, Failure> {
+    let key = files::load(path, PublicKey::MAX_INPUT_BYTES, PublicKey::parse)?;
+    let socket = std::env::var_os("SSH_AUTH_SOCK").filter(|socket| !socket.is_empty());
+    let socket = socket.ok_or_else(|| {
+        Failure::unusable("SSH_AUTH_SOCK is not set; start ssh-agent, or leave out --agent")
+    })?;
+    Ok(Box::new(heirloom::SshAgent::connect(socket, key).in_file(path)?))
+}
+
+#[cfg(not(unix))]
+fn agent(path: &Path) -> Result<Box<dyn Signer>, Failure> {
+    files::load(path, PublicKey::MAX_INPUT_BYTES, PublicKey::parse)?;
+    Err(Failure::unusable("--agent is supported only on Unix; pass the private key instead"))
+}
+
+/// What `inspect` shows.
+pub(super) fn facts(bytes: &[u8]) -> Result<Vec<(&'static str, Value)>, heirloom::Error> {
+    let signature = RingSignature::from_bytes(bytes)?;
+    Ok(vec![
+        ("kind", json!("ring signature")),
+        ("verified", json!(false)),
+        ("key_type", json!(signature.key_type().to_string())),
+        ("keys", json!(signature.key_count())),
+        ("ring_fingerprint", json!(hex::encode(signature.ring_fingerprint()))),
+        ("openable", json!(signature.opener_fingerprint().is_some())),
+        ("opener", json!(signature.opener_fingerprint().map(hex::encode))),
+        ("signature_bytes", json!(bytes.len())),
+    ])
+}

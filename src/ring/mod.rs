@@ -1,0 +1,214 @@
+//! Ring signatures: "one of these keys signed this", made from an ordinary signature.
+
+mod entries;
+mod file;
+mod options;
+mod signature;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+
+use heirloom_curves::{Affine, Ed25519, Group, P256, decode_scalar};
+use heirloom_ring::{Rejected, RingError, SignError, ecdsa, eddsa};
+pub use options::{RingKeyType, RingOptions};
+pub use signature::{RingSignature, VerifiedRingSignature};
+
+use self::signature::Body;
+use crate::key::KeyMaterial;
+use crate::{Error, PublicKey, Signer};
+
+/// A set of P-256 keys or of Ed25519 keys, any one of which can sign for all.
+///
+/// ```
+/// use heirloom::{PrivateKey, Ring, RingOptions, RingSignature};
+///
+/// # let key_file = br#"{"kty": "OKP", "crv": "Ed25519",
+/// #     "d": "nWGxne_9WmC6hEr0kuwsxERJxWl7MmkZcDusAxyuf2A",
+/// #     "x": "11qYAYKxCrfVS_7TyWQHOg7hcvPapiMlrwIaaPcHURo"}"#;
+/// let ring = Ring::parse(b"\
+///     ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAINdamAGCsQq31Uv+08lkBzoO4XLz2qYjJa8CGmj3B1Ea first
+///     ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFhmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZmZm second
+/// ")?;
+/// let key = PrivateKey::parse(key_file)?;
+/// let bytes = ring.sign(&key, b"release 1.0", &RingOptions::new())?.to_bytes();
+///
+/// ring.verify(b"release 1.0", &RingSignature::from_bytes(&bytes)?, &RingOptions::new())?;
+/// # Ok::<(), heirloom::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Ring(Keys);
+
+#[derive(Clone)]
+enum Keys {
+    P256(heirloom_ring::Ring<P256>),
+    Ed25519(heirloom_ring::Ring<Ed25519>),
+}
+
+impl Ring {
+    /// The most keys in a ring.
+    pub const MAX_KEYS: usize = heirloom_ring::MAX_KEYS;
+    /// The longest input that [`parse`](Self::parse) reads.
+    pub const MAX_INPUT_BYTES: usize = 512 * Self::MAX_KEYS;
+
+    /// Reads `authorized_keys` or `allowed_signers` lines, concatenated PEM, or a JWKS.
+    ///
+    /// Order, duplicates, comments and blank lines do not change the ring.
+    ///
+    /// # Errors
+    ///
+    /// If an entry is damaged, or there are no keys, too many, or keys of several types.
+    pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
+        file::read(bytes, None)
+    }
+
+    /// Reads a file as [`parse`](Self::parse) does, keeping only the keys of one type.
+    ///
+    /// # Errors
+    ///
+    /// If an entry is damaged, or there are too many keys, or none of this type.
+    pub fn parse_only(bytes: &[u8], key_type: RingKeyType) -> Result<Self, Error> {
+        file::read(bytes, Some(key_type))
+    }
+
+    /// The ring of `keys`, whatever their order and however often each appears.
+    ///
+    /// # Errors
+    ///
+    /// If there are no keys, too many, RSA keys, or keys of several types.
+    pub fn new(keys: &[PublicKey]) -> Result<Self, Error> {
+        file::from_keys(keys)
+    }
+
+    /// The type of every key.
+    pub fn key_type(&self) -> RingKeyType {
+        match self.0 {
+            Keys::P256(_) => RingKeyType::P256,
+            Keys::Ed25519(_) => RingKeyType::Ed25519,
+        }
+    }
+
+    /// The number of distinct keys.
+    pub fn key_count(&self) -> usize {
+        match &self.0 {
+            Keys::P256(ring) => ring.keys().len(),
+            Keys::Ed25519(ring) => ring.keys().len(),
+        }
+    }
+
+    /// A hash of the keys, the same for every file that lists them.
+    pub fn fingerprint(&self) -> [u8; 32] {
+        match &self.0 {
+            Keys::P256(ring) => ring.digest(),
+            Keys::Ed25519(ring) => ring.digest(),
+        }
+    }
+
+    /// Asks `signer` for one ordinary signature, and hides which member it is.
+    ///
+    /// Unless the signer's [nonces](Signer::nonces) are random, whoever later gets to use its key
+    /// can tell that it signed.
+    ///
+    /// # Errors
+    ///
+    /// If the signer is not a member, fails or returns an invalid signature, or if the options do
+    /// not suit the ring.
+    pub fn sign(
+        &self,
+        signer: &dyn Signer,
+        message: &[u8],
+        options: &RingOptions,
+    ) -> Result<RingSignature, Error> {
+        let _span = tracing::info_span!("ring signature").entered();
+        let commitment_key = options.commitment_key(self.key_type())?;
+        let misshapen = || sign_error(SignError::InvalidSignature);
+        let body = match (&self.0, signer.public_key().material()) {
+            (Keys::P256(ring), KeyMaterial::P256 { x, y }) => {
+                let draft = ecdsa::Draft::new(ring, &p256_point(x, y)?, message, &commitment_key);
+                let draft = draft.map_err(sign_error)?;
+                let ordinary =
+                    signer.sign(draft.bytes_to_sign())?.as_ecdsa().ok_or_else(misshapen)?;
+                Body::P256(Box::new(draft.finish(&ordinary).map_err(sign_error)?))
+            }
+            (Keys::Ed25519(ring), KeyMaterial::Ed25519(key)) => {
+                let draft = eddsa::Draft::new(ring, key, message).map_err(sign_error)?;
+                let ordinary = signer.sign(draft.bytes_to_sign())?;
+                let ordinary = ordinary.as_ed25519().ok_or_else(misshapen)?;
+                Body::Ed25519(Box::new(draft.finish(ordinary).map_err(sign_error)?))
+            }
+            _ => {
+                return Err(Error::invalid_options(format!(
+                    "the key is not in the ring: it is {}, and the ring's keys are {}",
+                    signer.public_key().description(),
+                    self.key_type()
+                )));
+            }
+        };
+        Ok(RingSignature::new(self, options, body))
+    }
+
+    /// Checks that a member signed `message`, for the opener in `options` or for none.
+    ///
+    /// # Errors
+    ///
+    /// A [rejection](Error::is_rejection) if not. Another kind of error if the options do not suit
+    /// the ring.
+    pub fn verify(
+        &self,
+        message: &[u8],
+        signature: &RingSignature,
+        options: &RingOptions,
+    ) -> Result<VerifiedRingSignature, Error> {
+        let _span = tracing::info_span!("ring signature").entered();
+        let commitment_key = options.commitment_key(self.key_type())?;
+        let commitment = match (&self.0, signature.body_for(self, options)?) {
+            (Keys::P256(ring), Body::P256(body)) => {
+                body.verify(ring, message, &commitment_key).map(Some)
+            }
+            (Keys::Ed25519(ring), Body::Ed25519(body)) => body.verify(ring, message).map(|()| None),
+            _ => Err(Rejected),
+        };
+        let commitment = commitment.map_err(|Rejected| {
+            Error::proof_rejected(
+                "the ring signature does not verify; it is damaged, or the message is not exactly \
+                 the bytes that were signed",
+            )
+        })?;
+        Ok(VerifiedRingSignature::new(commitment.filter(|_| options.has_opener())))
+    }
+}
+
+impl fmt::Debug for Ring {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Ring({} {} keys)", self.key_count(), self.key_type())
+    }
+}
+
+/// The point of a checked key.
+fn p256_point(x: &[u8; 32], y: &[u8; 32]) -> Result<Affine<P256>, Error> {
+    let [x, y] = [*x, *y].map(|mut bytes| {
+        bytes.reverse();
+        decode_scalar(&bytes)
+    });
+    let point = x.zip(y).and_then(|(x, y)| P256::from_coordinates(x, y));
+    point.ok_or_else(|| Error::bug("a checked key is not on its curve"))
+}
+
+fn checked<G: Group>(keys: &[G::Affine]) -> Result<heirloom_ring::Ring<G>, Error> {
+    heirloom_ring::Ring::new(keys).map_err(|cause| match cause {
+        RingError::TooLarge => entries::too_many(),
+        other => Error::unreadable(other.to_string()),
+    })
+}
+
+fn sign_error(cause: SignError) -> Error {
+    match cause {
+        SignError::NotAMember => Error::invalid_options(
+            "the key is not in the ring; sign with a member's key, or add its public half",
+        ),
+        _ => Error::signature_rejected(
+            "the signer returned a signature that does not verify; it must sign the given bytes \
+             with ES256 or Ed25519, under the key that it names",
+        ),
+    }
+}
