@@ -14,8 +14,6 @@
 //!
 //! The circuits assume that what an issuer signs is well formed. They assume nothing of the prover.
 
-#![allow(dead_code, unused_imports)]
-
 mod advice;
 mod context;
 mod credential;

@@ -26,6 +26,7 @@ pub(crate) struct Buffer<F> {
 
 impl<F: PrimeField> Buffer<F> {
     /// The bytes of a message. The caller proves them below 256, as hashing the message does.
+    #[allow(dead_code, reason = "JSON is read after decoding")]
     pub(crate) fn of_message(b: &mut Builder<F>, message: &Message<F>) -> Self {
         Self::new(b, message.bytes(), 1, message.length())
     }

@@ -16,7 +16,7 @@
 use ark_ff::PrimeField;
 use heirloom_r1cs::{Builder, Lc, Size};
 
-use crate::gadgets::{Decoder, Logic};
+use crate::gadgets::{Case, Decoder, Logic};
 
 /// Flags that a machine carries from byte to byte, and through ports from one chunk to the next.
 pub(super) trait Carried<F: PrimeField> {
@@ -111,12 +111,7 @@ impl<F: PrimeField> Lexer<F> {
     }
 
     /// The byte for each case of being at a digit of `\uXXXX`, and whether it is content.
-    fn unicode(
-        &mut self,
-        l: &mut Logic<'_, F>,
-        raw: &[Lc<F>],
-        u: Lc<F>,
-    ) -> (Vec<(Lc<F>, Lc<F>)>, Lc<F>) {
+    fn unicode(&mut self, l: &mut Logic<'_, F>, raw: &[Lc<F>], u: Lc<F>) -> (Vec<Case<F>>, Lc<F>) {
         let value = l.bits("hexadecimal", &(Logic::number(&raw[..4]) + &raw[6] * 9), 5);
         let own: [Lc<F>; 4] = std::array::from_fn(|bit| value[bit].clone());
         let mut decoder = Decoder::new(own.to_vec());
