@@ -87,7 +87,10 @@
 //!
 //! Against the prover, the argument above needs only that `δ` generates each subgroup, which is
 //! checked on loading, and that the proof passes the verifier, which the prover checks before it
-//! lets a proof out. A point outside the subgroup or a wrong one in the key's long lists therefore
+//! lets a proof out. So that passing does not depend on `r`, it also checks that `β + v(τ)` is in
+//! `G1` before multiplying by it.
+//!
+//! A point outside the subgroup or a wrong one in the key's long lists therefore
 //! never shows in a proof. It can still make proving *fail* for some witnesses and not for others:
 //! spoiling the point of one bit does so exactly when that bit is set. **The author of a key who
 //! sees whether proving succeeded can learn one fact of its choice about the witness for each

@@ -107,7 +107,11 @@ impl ProvingKey {
         let (r, s) = (draw_blinding(), draw_blinding());
         let a = (u + key.vk.alpha_g1 + times(&key.delta_g1, &r)).into_affine();
         let b = (v_g2 + key.vk.beta_g2 + times(&key.vk.delta_g2, &s)).into_affine();
-        let mut c = rest + times(&a, &s) + times(&(v_g1 + key.beta_g1).into_affine(), &r);
+        // A part of small order here would let the proof pass or fail by `r`, and so bias `r`. Without
+        // the point, the proof fails the prover's own check whatever `r` is.
+        let b_g1 = Some((v_g1 + key.beta_g1).into_affine());
+        let b_g1 = b_g1.filter(G1Affine::is_in_correct_subgroup_assuming_on_curve);
+        let mut c = rest + times(&a, &s) + times(&b_g1.unwrap_or_default(), &r);
         if let Some((eta, commitment)) = self.eta.zip(commitment) {
             c -= times(&eta, &commitment.blinding);
         }

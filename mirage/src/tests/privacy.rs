@@ -56,3 +56,14 @@ fn a_key_that_would_mark_proofs_gives_none() {
         assert_eq!(refusal, Err(ProveError::InconsistentKey));
     }
 }
+
+#[test]
+fn a_point_of_order_three_fails_whatever_the_blinding_is() {
+    let spoiler = ark_bls12_381::G1Affine::new_unchecked(0.into(), 2.into());
+    let mut key = ProvingKey::from_bytes(&MIRAGE.key.to_bytes(), &MIRAGE.circuit).unwrap();
+    key.groth16.b_g1_query[0] = (key.groth16.b_g1_query[0] + spoiler).into_affine();
+    for _ in 0..12 {
+        let refusal = key.prove(MIRAGE.inputs(1), &mut transcript());
+        assert_eq!(refusal, Err(ProveError::InconsistentKey));
+    }
+}

@@ -57,9 +57,11 @@ fn an_invalid_signature_is_refused_before_anything_is_written<G: Subject, F: Fie
     rig: &Rig<G, F>,
 ) {
     let (key, signature) = G::sign(1);
-    let refusal = |key, signature: [u8; 64], message| {
+    let mut inputs = rig.inputs();
+    rig.sidecar.prove(&mut inputs, &key, &signature, MESSAGE, &mut transcript()).unwrap();
+    let mut refusal = |key, signature: [u8; 64], message| {
         let mut used = transcript();
-        let result = rig.sidecar.prove(&mut rig.inputs(), &key, &signature, message, &mut used);
+        let result = rig.sidecar.prove(&mut inputs, &key, &signature, message, &mut used);
         assert_eq!(used.challenge_scalar::<F>(b"next"), transcript().challenge_scalar(b"next"));
         result.unwrap_err()
     };
@@ -71,6 +73,7 @@ fn an_invalid_signature_is_refused_before_anything_is_written<G: Subject, F: Fie
         altered[half..half + 32].fill(byte);
         assert_eq!(refusal(key, altered, MESSAGE), ProveError::InvalidSignature);
     }
+    assert!(rig.circuit.failures(inputs).unwrap().is_empty());
 }
 
 fn another_key_context_or_byte_is_rejected<G: Subject, F: Field256>(rig: &Rig<G, F>) {
