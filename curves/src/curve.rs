@@ -40,6 +40,10 @@ pub trait Curve: Copy + Debug + Eq + Send + Sync + 'static {
     fn compress(point: &Affine<Self>, out: &mut Vec<u8>);
     /// The inverse of `compress`, refusing everything that it cannot produce.
     fn decompress(bytes: &[u8]) -> Option<Affine<Self>>;
+    /// `decompress` of every encoding, unless one is refused.
+    fn decompress_all(encodings: &[&[u8]]) -> Option<Vec<Affine<Self>>> {
+        encodings.iter().map(|bytes| Self::decompress(bytes)).collect()
+    }
 }
 
 /// A group element in affine coordinates: the form for storing, encoding and bulk addition.

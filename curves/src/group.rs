@@ -54,6 +54,9 @@ pub trait Group: Curve {
     /// Reads what [`Self::encode`] writes, the identity included, and refuses all other bytes.
     fn decode(bytes: &[u8]) -> Option<Self::Affine>;
 
+    /// [`Self::decode`] of encodings that follow one another, unless one is refused.
+    fn decode_all(bytes: &[u8]) -> Option<Vec<Self::Affine>>;
+
     /// An element, never the identity, whose discrete logarithm to any other is unknown.
     fn hash_to_group_vartime(label: &[u8], index: u64) -> Self::Affine;
 
@@ -94,6 +97,10 @@ impl<C: Curve> Group for C {
 
     fn decode(bytes: &[u8]) -> Option<Affine<C>> {
         C::decompress(bytes)
+    }
+
+    fn decode_all(bytes: &[u8]) -> Option<Vec<Affine<C>>> {
+        C::decompress_all(&bytes.chunks(C::BYTES).collect::<Vec<_>>())
     }
 
     /// Hashes with a counter until the digest is the x of a point.

@@ -87,9 +87,9 @@ impl<'a> Receiver<'a> {
         label: &'static [u8],
         count: usize,
     ) -> Result<Vec<G::Affine>, VerifyError> {
-        let encodings = self.take(label, count * G::ENCODED_LEN)?.par_chunks(G::ENCODED_LEN);
-        let points: Option<_> = encodings.with_min_len(16).map(G::decode).collect();
-        points.ok_or(VerifyError::Encoding)
+        let runs = self.take(label, count * G::ENCODED_LEN)?.par_chunks(64 * G::ENCODED_LEN);
+        let runs: Option<Vec<_>> = runs.map(G::decode_all).collect();
+        runs.map(|runs| runs.concat()).ok_or(VerifyError::Encoding)
     }
 
     pub(crate) fn scalars<F: Field256>(

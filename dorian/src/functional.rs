@@ -63,8 +63,8 @@ impl<F: Field256> Transposed<F> {
     /// For each slot, `Σ by_place[place] · (A + ρB + ρ²C)[place, slot]`.
     fn combine(&self, by_place: &[F], rho: F) -> Vec<F> {
         let sides = [F::ONE, rho, rho.square()];
-        let weights: Vec<Weight> =
-            sides.par_iter().flat_map_iter(|&side| Weight::all(by_place, side)).collect();
+        let mut weights = Vec::with_capacity(3 * by_place.len());
+        sides.iter().for_each(|&side| weights.extend(Weight::all(by_place, side)));
         let of_slot = |slot: usize| {
             let start = slot.checked_sub(1).map_or(0, |previous| self.ends[previous]);
             let mut sum = LazySum::default();

@@ -16,10 +16,11 @@ impl Weight {
         const { assert!(F::MODULUS.0[3] < u64::MAX - 1) };
         let factor = factor * F::from(1u128 << 64);
         values.iter().map(move |&value| {
+            // Half of the values are above p/2, so a branch would be mispredicted.
             let mut limbs = BigInt((value * factor).montgomery_limbs());
-            if limbs > F::MODULUS_MINUS_ONE_DIV_TWO {
-                limbs.sub_with_borrow(&F::MODULUS);
-            }
+            let above = { F::MODULUS_MINUS_ONE_DIV_TWO }.sub_with_borrow(&limbs);
+            let mask = std::hint::select_unpredictable(above, u64::MAX, 0);
+            limbs.sub_with_borrow(&BigInt(F::MODULUS.0.map(|limb| limb & mask)));
             let mut carry = false;
             Self(limbs.0.map(|limb| {
                 let (digit, wrapped) = limb.overflowing_add(u64::from(carry));

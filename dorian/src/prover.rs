@@ -70,7 +70,7 @@ impl<G: Group> Dorian<G> {
         let rows = self.commit_vartime(&witness, Round::One, None);
         let late_blinding = self.send_blinded(&mut channel, b"round one", &rows);
         let (pads, pad_commitment) = self.draw_pads();
-        let pad_blinding = self.send_blinded(&mut channel, b"pads", &pad_commitment);
+        let pad_blinding = self.send_blinded(&mut channel, b"pads", &[*pad_commitment]);
         drop(span);
 
         // Σₓ eq(τ, x)·(a·b − c)(x) = 0 becomes a claim about a, b and c at one point.
@@ -146,12 +146,12 @@ impl<G: Group> Dorian<G> {
 
     /// Uniform pads, but for the one that is the product of those for `a` and `b`; and their
     /// commitment, before blinding, on the generators beyond a row's.
-    fn draw_pads(&self) -> (Zeroizing<Vec<G::Scalar>>, Zeroizing<Vec<G::Point>>) {
+    fn draw_pads(&self) -> (Zeroizing<Vec<G::Scalar>>, Zeroizing<G::Point>) {
         let mut pads = random_scalars::<G::Scalar>(self.layout.pads());
         let a = 2 * self.layout.outer_rounds;
         pads[a + 3] = pads[a] * pads[a + 1];
         let mut placed = Zeroizing::new(vec![G::Scalar::ZERO; self.layout.width + pads.len()]);
         placed[self.layout.width..].copy_from_slice(&pads);
-        (pads, Zeroizing::new(vec![self.generators().commit_vartime(&placed)]))
+        (pads, Zeroizing::new(self.generators().commit_vartime(&placed)))
     }
 }

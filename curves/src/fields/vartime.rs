@@ -44,33 +44,54 @@ pub(crate) fn is_odd<F: Field256>(a: &F) -> bool {
 /// The square root whose canonical integer is even.
 pub(crate) fn even_sqrt<F: Inlined>(a: F) -> Option<F> {
     let root = match F::MODULUS.0[0] % 8 {
-        3 | 7 => pow(a, F::MODULUS >> 2) * a,
+        3 | 7 => pow([a], F::MODULUS >> 2)[0] * a,
         5 => {
             // Atkin's method: 2 is not a square, so i below is a root of −1.
-            let b = pow(a.double(), F::MODULUS >> 3);
+            let [b] = pow([a.double()], F::MODULUS >> 3);
             let i = a.double() * b.square();
             a * b * (i - F::ONE)
         }
         _ => a.sqrt()?,
     };
+    made_even(root, a)
+}
+
+/// [`even_sqrt`] of every value, unless one has none.
+pub(crate) fn even_sqrts<F: Inlined>(values: &[F]) -> Option<Vec<F>> {
+    let (pairs, rest) =
+        if F::MODULUS.0[0] % 4 == 3 { values.as_chunks() } else { (&[][..], values) };
+    let of_pair = |&pair: &[F; 2]| {
+        let powers = pow(pair, F::MODULUS >> 2);
+        [0, 1].map(|i| made_even(powers[i] * pair[i], pair[i]))
+    };
+    pairs.iter().flat_map(of_pair).chain(rest.iter().copied().map(even_sqrt)).collect()
+}
+
+/// `±root`, if it is a square root of `a`.
+fn made_even<F: Inlined>(root: F, a: F) -> Option<F> {
     (root.square() == a).then(|| if is_odd(&root) { -root } else { root })
 }
 
-/// Exponentiation with four-bit windows, which skips the long runs of zeros in the moduli.
-fn pow<F: Inlined>(base: F, exponent: BigInt<4>) -> F {
-    let mut powers = [F::ONE; 16];
+/// Exponentiation with four-bit windows, which skips the long runs of zeros in the moduli. The
+/// chains of several bases overlap in the processor.
+fn pow<F: Inlined, const N: usize>(bases: [F; N], exponent: BigInt<4>) -> [F; N] {
+    let mut powers = [[F::ONE; N]; 16];
     for i in 1..16 {
-        powers[i] = powers[i - 1].times(&base);
+        powers[i] = std::array::from_fn(|k| powers[i - 1][k].times(&bases[k]));
     }
-    let mut result = F::ONE;
+    let mut results = powers[0];
     for window in (0..64).rev() {
         for _ in 0..4 {
-            result = result.squared();
+            for result in &mut results {
+                *result = result.squared();
+            }
         }
         let digit = (exponent.0[window / 16] >> (window % 16 * 4)) % 16;
         if digit != 0 {
-            result = result.times(&powers[digit as usize]);
+            for (result, power) in results.iter_mut().zip(&powers[digit as usize]) {
+                *result = result.times(power);
+            }
         }
     }
-    result
+    results
 }

@@ -1,9 +1,9 @@
 //! P-256 and T-256: curves of prime order with `a = −3`, in SEC 1's compressed encoding.
 
-use ark_ff::{Field, MontFp};
+use ark_ff::{AdditiveGroup, Field, MontFp};
 
 use crate::curve::{Affine, Curve};
-use crate::fields::vartime::{even_sqrt, is_odd};
+use crate::fields::vartime::{even_sqrts, is_odd};
 use crate::fields::{P256Base, P256Scalar, T256Base};
 use crate::{decode_scalar, encode_scalar};
 
@@ -49,7 +49,11 @@ macro_rules! sec1_curve {
             }
 
             fn decompress(bytes: &[u8]) -> Option<Affine<Self>> {
-                decompress(bytes)
+                Self::decompress_all(&[bytes])?.pop()
+            }
+
+            fn decompress_all(encodings: &[&[u8]]) -> Option<Vec<Affine<Self>>> {
+                decompress_all(encodings)
             }
         }
     };
@@ -81,15 +85,24 @@ fn compress<C: Curve>(point: &Affine<C>, out: &mut Vec<u8>) {
     out.extend(encode_scalar(&point.x).iter().rev());
 }
 
-fn decompress<C: Curve>(bytes: &[u8]) -> Option<Affine<C>> {
+fn decompress_all<C: Curve>(encodings: &[&[u8]]) -> Option<Vec<Affine<C>>> {
+    let parts: Vec<_> =
+        encodings.iter().map(|bytes| tag_and_x::<C>(bytes)).collect::<Option<_>>()?;
+    let square = |&(tag, x)| if tag == 0 { C::Base::ZERO } else { Affine::<C>::y_squared(x) };
+    let roots = even_sqrts(&parts.iter().map(square).collect::<Vec<_>>())?;
+    // The order is odd, so y is never zero and its two signs are distinct points.
+    let point = |((tag, x), y): (_, C::Base)| match tag {
+        0 => Affine::INFINITY,
+        2 => Affine { x, y },
+        _ => Affine { x, y: -y },
+    };
+    Some(parts.into_iter().zip(roots).map(point).collect())
+}
+
+fn tag_and_x<C: Curve>(bytes: &[u8]) -> Option<(u8, C::Base)> {
     let (&tag, x) = bytes.split_first()?;
     let mut x: [u8; 32] = x.try_into().ok()?;
-    if !matches!(tag, 2 | 3) {
-        return (tag == 0 && x == [0; 32]).then_some(Affine::INFINITY);
-    }
     x.reverse();
-    let x = decode_scalar(&x)?;
-    // The order is odd, so y is never zero and its two signs are distinct points.
-    let y = even_sqrt(Affine::<C>::y_squared(x))?;
-    Some(Affine { x, y: if tag == 2 { y } else { -y } })
+    let tagged = matches!(tag, 2 | 3) || (tag == 0 && x == [0; 32]);
+    decode_scalar(&x).filter(|_| tagged).map(|x| (tag, x))
 }

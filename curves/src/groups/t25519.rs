@@ -10,7 +10,7 @@
 use ark_ff::{AdditiveGroup, Field, MontFp};
 
 use crate::curve::{Affine, Curve, is_zero};
-use crate::fields::vartime::{even_sqrt, is_odd};
+use crate::fields::vartime::{even_sqrts, is_odd};
 use crate::fields::{Ed25519Base, T25519Base};
 use crate::{decode_scalar, encode_scalar};
 
@@ -53,13 +53,21 @@ impl Curve for T25519 {
     }
 
     fn decompress(bytes: &[u8]) -> Option<Affine<Self>> {
-        let w: T25519Base = decode_scalar(bytes.try_into().ok()?)?;
-        if is_zero(&w) {
-            return Some(Affine::INFINITY);
-        }
-        let sum = w.square() - A;
-        let d = even_sqrt(sum.square() - B.double().double())?;
-        let x = (sum + d) * HALF;
-        Some(Affine { x: x + A_THIRD, y: w * x })
+        Self::decompress_all(&[bytes])?.pop()
+    }
+
+    fn decompress_all(encodings: &[&[u8]]) -> Option<Vec<Affine<Self>>> {
+        let read = |&bytes: &&[u8]| decode_scalar(bytes.try_into().ok()?);
+        let ratios: Vec<T25519Base> = encodings.iter().map(read).collect::<Option<_>>()?;
+        let d_squared = |w: &T25519Base| match is_zero(w) {
+            true => T25519Base::ZERO,
+            false => (w.square() - A).square() - B.double().double(),
+        };
+        let roots = even_sqrts(&ratios.iter().map(d_squared).collect::<Vec<_>>())?;
+        let point = |(w, d): (T25519Base, T25519Base)| {
+            let x = (w.square() - A + d) * HALF;
+            if is_zero(&w) { Affine::INFINITY } else { Affine { x: x + A_THIRD, y: w * x } }
+        };
+        Some(ratios.into_iter().zip(roots).map(point).collect())
     }
 }

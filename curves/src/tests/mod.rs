@@ -5,6 +5,7 @@ mod chords;
 mod fields;
 mod groups;
 mod msm;
+mod runs;
 mod standards;
 
 use ark_ff::{BigInteger, PrimeField};

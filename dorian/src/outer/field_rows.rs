@@ -61,14 +61,15 @@ impl<F: Field256> FieldRows<F> {
         let high = eq_table(&tau[low_bits..], F::ONE, 1 << high_bits);
         let of_run = |run: &Run<F>| {
             let (pairs, mut total) = (run.pairs(), [F::ZERO; 2]);
-            for stretch in pairs.start >> low_bits..pairs.end.div_ceil(1 << low_bits) {
+            let stretches = high.iter().enumerate().take(pairs.end.div_ceil(1 << low_bits));
+            for (stretch, weight) in stretches.skip(pairs.start >> low_bits) {
                 let (first, mut sum) = (stretch << low_bits, [F::ZERO; 2]);
                 for pair in pairs.start.max(first)..pairs.end.min(first + low.len()) {
                     let [[a0, b0, c0], [a1, b1, _]] = run.pair(pair);
                     sum[0] += (a0 * b0 - c0) * low[pair - first];
                     sum[1] += (a1 - a0) * (b1 - b0) * low[pair - first];
                 }
-                total = [0, 1].map(|k| total[k] + sum[k] * high[stretch]);
+                total = [0, 1].map(|k| total[k] + sum[k] * weight);
             }
             total
         };
