@@ -12,7 +12,8 @@ super::suite!(groups: [
 ]);
 
 fn many_roots_match_single_ones<G: Group>() {
-    let (mut squares, others): (Vec<G::Base>, Vec<_>) = operands().into_iter().partition(is_square);
+    let (mut squares, others): (Vec<_>, Vec<_>) =
+        operands::<G::Base>().into_iter().partition(is_square);
     squares.extend(others.iter().map(Field::square));
     assert_eq!(even_sqrts(&squares), squares.iter().copied().map(even_sqrt).collect());
     assert!(even_sqrts(&squares).is_some());
