@@ -20,6 +20,8 @@ pub enum FileKind {
     RingSignature = 5,
     /// A [`Presentation`](crate::Presentation) of a credential.
     Presentation = 8,
+    /// One of a committee's files; [`Part`](crate::committee::Part) says which.
+    Committee = 16,
 }
 
 impl FileKind {
@@ -29,6 +31,7 @@ impl FileKind {
         Self::VerifyingKey,
         Self::RingSignature,
         Self::Presentation,
+        Self::Committee,
     ];
 
     /// Reads the kind from the start of a file. The rest is not looked at.
@@ -49,6 +52,7 @@ impl FileKind {
         match self {
             Self::Proof => "proof",
             Self::Presentation => "presentation",
+            Self::Committee => "committee's file",
             Self::RingSignature => "ring signature",
             Self::ProvingKey => "proving key",
             Self::VerifyingKey => "verifying key",

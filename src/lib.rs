@@ -37,6 +37,7 @@ mod algorithm;
 mod batch;
 mod cache;
 mod choices;
+pub mod committee;
 mod credential;
 mod envelope;
 mod error;

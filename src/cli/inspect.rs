@@ -35,6 +35,9 @@ impl Args {
                 self.parameters("proving key", parameters.verifying())
             }
             FileKind::RingSignature => self.print(super::ring::facts(&bytes).in_file(file)?, None),
+            FileKind::Committee => {
+                self.print(super::committee::inspect::facts(&bytes).in_file(file)?, None)
+            }
             other => Err(Failure::unusable(format!("cannot inspect a file of the kind {other:?}"))),
         }
     }

@@ -3,6 +3,7 @@
 mod batch;
 mod bench;
 mod check;
+mod committee;
 mod completions;
 mod demo;
 mod inspect;
@@ -46,6 +47,7 @@ commands! {
     Inspect => inspect,
     Ring => ring,
     Batch => batch,
+    Committee => committee,
     Bench => bench,
     Completions => completions,
 }

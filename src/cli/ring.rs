@@ -28,7 +28,7 @@ enum Action {
 
 /// What signer and verifier both give.
 #[derive(clap::Args)]
-struct Statement {
+pub(super) struct Statement {
     /// The members' public keys: authorized_keys or allowed_signers lines, PEM blocks or a JWKS
     #[arg(long, value_name = "FILE")]
     ring: PathBuf,
@@ -42,6 +42,14 @@ struct Statement {
     message: PathBuf,
 }
 
+#[derive(clap::Args)]
+struct Opener {
+    /// The P-256 public key of a committee, or of one party, that can name the signer. The signer
+    /// and the verifier must give the same
+    #[arg(long, value_name = "KEY")]
+    opener: Option<PathBuf>,
+}
+
 /// Sign a message as one of the ring's members
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  \
@@ -49,6 +57,9 @@ struct Statement {
 struct Sign {
     #[command(flatten)]
     statement: Statement,
+
+    #[command(flatten)]
+    opener: Opener,
 
     /// A member's private key: OpenSSH, PKCS#8, SEC1 or a JWK. With --agent, its public key
     #[arg(long, value_name = "KEY")]
@@ -75,6 +86,9 @@ struct Verify {
     #[command(flatten)]
     statement: Statement,
 
+    #[command(flatten)]
+    opener: Opener,
+
     /// The ring signature
     #[arg(value_name = "SIG")]
     signature: PathBuf,
@@ -90,7 +104,7 @@ impl Args {
 }
 
 impl Statement {
-    fn load(&self) -> Result<(Ring, Vec<u8>), Failure> {
+    pub(super) fn load(&self) -> Result<(Ring, Vec<u8>), Failure> {
         let bytes = files::read_public(&self.ring, Ring::MAX_INPUT_BYTES)?;
         let message = files::read_public(&self.message, MAX_MESSAGE_BYTES)?;
         let ring = progress::during("loading", || match self.key_type {
@@ -107,25 +121,45 @@ impl Statement {
     }
 }
 
+impl Opener {
+    fn options(&self, ring: &Ring) -> Result<RingOptions, Failure> {
+        let Some(path) = &self.opener else { return Ok(RingOptions::new()) };
+        let key = files::load(path, PublicKey::MAX_INPUT_BYTES, PublicKey::parse)?;
+        let (ours, theirs) = (ring.key_type(), key.description());
+        if ours != RingKeyType::P256 || theirs != ours.to_string() {
+            let message =
+                format!("--opener takes a P-256 key and a P-256 ring, not {theirs} and {ours}");
+            return Err(Failure::unusable(message).in_file(path));
+        }
+        Ok(RingOptions::new().opener(key))
+    }
+}
+
 impl Sign {
     fn run(self) -> Result<(), Failure> {
         let mut inputs = vec![&*self.statement.ring, &self.statement.message, &self.key];
         inputs.extend(self.passphrase_file.as_deref());
+        inputs.extend(self.opener.opener.as_deref());
         files::require_apart(&self.out, &inputs)?;
         let (ring, message) = self.statement.load()?;
+        let options = self.opener.options(&ring)?;
         let signer: Box<dyn Signer> = if self.agent {
             agent(&self.key)?
         } else {
             Box::new(private_key::load(&self.key, self.passphrase_file.as_deref())?)
         };
-        let sign = || ring.sign(&*signer, &message, &RingOptions::new());
+        let sign = || ring.sign(&*signer, &message, &options);
         let signature = progress::during("signing", sign).in_file(&self.key)?;
         files::write(&self.out, &signature.to_bytes(), Access::Public)?;
         if ring.key_count() == 1 {
             output::note("warning: the ring has only one key, so the signature hides nothing");
         }
         warn_of(signer.nonces());
-        output::note(format_args!("wrote {}, as {}", output::path(&self.out), one_of(&ring)));
+        output::note(format_args!(
+            "wrote {}, as {}",
+            output::path(&self.out),
+            one_of(&ring, &signature)
+        ));
         Ok(())
     }
 }
@@ -135,16 +169,25 @@ impl Verify {
         let path = &self.signature;
         let signature = files::load(path, RingSignature::MAX_BYTES, RingSignature::from_bytes)?;
         let (ring, message) = self.statement.load()?;
-        let verify = || ring.verify(&message, &signature, &RingOptions::new());
+        let options = self.opener.options(&ring)?;
+        let verify = || ring.verify(&message, &signature, &options);
         progress::during("verifying", verify).in_file(path)?;
-        output::line(format_args!("{}: valid; signed by {}", output::path(path), one_of(&ring)))
+        output::line(format_args!(
+            "{}: valid; signed by {}",
+            output::path(path),
+            one_of(&ring, &signature)
+        ))
     }
 }
 
-fn one_of(ring: &Ring) -> String {
-    match ring.key_count() {
+fn one_of(ring: &Ring, signature: &RingSignature) -> String {
+    let member = match ring.key_count() {
         1 => format!("the ring's only {} key", ring.key_type()),
         count => format!("one of {count} {} keys", ring.key_type()),
+    };
+    match signature.opener_fingerprint().map(hex::encode) {
+        Some(opener) => format!("{member}; the opener {opener} can name the signer"),
+        None => member,
     }
 }
 

@@ -4,6 +4,7 @@
 
 mod batch;
 mod cli;
+mod committee;
 mod conformance;
 mod credentials;
 mod damage;

@@ -14,7 +14,6 @@ pub(crate) enum Access {
     /// As the umask allows.
     Public = 0o666,
     /// The owner alone.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no command writes a secret"))]
     Secret = 0o600,
 }
 
@@ -96,7 +95,22 @@ pub(crate) fn write(path: &Path, bytes: &[u8], access: Access) -> Result<(), Fai
 
 /// Writes a public file in one step, unless something is there already.
 pub(crate) fn create(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    let create = || Ok(stage(path, bytes, Access::Public)?.persist_noclobber(path).map(drop)?);
+    create_as(path, bytes, Access::Public)
+}
+
+/// [`create`] for a file that only its owner may read.
+pub(crate) fn create_secret(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    create_as(path, bytes, Access::Secret)
+}
+
+/// Creates a secret file and the public one that is useless without it, or neither.
+pub(crate) fn create_pair(secret: (&Path, &[u8]), public: (&Path, &[u8])) -> Result<(), Failure> {
+    create_secret(secret.0, secret.1)?;
+    create(public.0, public.1).inspect_err(|_| drop(fs::remove_file(secret.0)))
+}
+
+fn create_as(path: &Path, bytes: &[u8], access: Access) -> Result<(), Failure> {
+    let create = || Ok(stage(path, bytes, access)?.persist_noclobber(path).map(drop)?);
     create().map_err(|cause| explain("write", &cause)).in_file(path)
 }
 
@@ -125,6 +139,7 @@ fn stage(path: &Path, bytes: &[u8], access: Access) -> io::Result<tempfile::Name
 fn explain(verb: &str, cause: &io::Error) -> Failure {
     let remedy = match cause.kind() {
         ErrorKind::PermissionDenied => "check its permissions and its folder's",
+        ErrorKind::AlreadyExists => "it is never overwritten, so move it away if you mean to",
         ErrorKind::IsADirectory => "name a file",
         ErrorKind::StorageFull | ErrorKind::QuotaExceeded => "free some space",
         _ => "check the path",
