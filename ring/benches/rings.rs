@@ -3,7 +3,7 @@
 //! Set `RAYON_NUM_THREADS=1` for one thread. Growth to 2^20 keys takes many minutes, so it runs only
 //! under the filter `growth`.
 
-#![expect(missing_docs, clippy::unwrap_used, reason = "a benchmark has no callers")]
+#![expect(clippy::unwrap_used, reason = "a failed signature should stop the benchmark")]
 
 use std::hint::black_box;
 use std::iter::successors;
