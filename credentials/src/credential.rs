@@ -6,7 +6,7 @@ use zeroize::Zeroizing;
 
 use crate::advice::Advice;
 use crate::format::{self, Document};
-use crate::{Error, Format, HolderKind, Issuer, Request, Summary};
+use crate::{DeviceSignature, Error, Format, HolderKind, Issuer, Request, Summary, mdoc};
 
 /// A parsed credential. Its signature is not checked here, except by the circuit.
 pub struct Credential(Box<dyn Document>);
@@ -19,6 +19,19 @@ impl Credential {
     /// If it is malformed, unsigned, over a limit, or of an unknown format.
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
         format::parse(bytes).map(Self)
+    }
+
+    /// As [`parse`](Self::parse), but takes the document of the request's type from an mdoc
+    /// `DeviceResponse` that holds several.
+    ///
+    /// # Errors
+    ///
+    /// As for `parse`, and if none of several documents has that type.
+    pub fn parse_for(bytes: &[u8], request: &Request) -> Result<Self, Error> {
+        if mdoc::recognises(bytes) {
+            return mdoc::parse(bytes, Some(request.doc_type())).map(Self);
+        }
+        Self::parse(bytes)
     }
 
     /// The format.
@@ -46,6 +59,15 @@ impl Credential {
         self.0.signature()
     }
 
+    /// The signature of the device that an mdoc came with.
+    ///
+    /// # Errors
+    ///
+    /// As for [`DeviceSignature::parse`].
+    pub fn device_signature(&self) -> Result<Option<DeviceSignature>, Error> {
+        self.0.device_signed().map(DeviceSignature::parse).transpose()
+    }
+
     /// Works out what presenting this credential would disclose, and the secrets that prove it.
     ///
     /// # Errors
@@ -59,8 +81,8 @@ impl Credential {
         let holder = holder.zip(answer.holder_key).map(|(kind, key)| Holder {
             kind,
             key,
-            message: self.format().holder_message(request),
-            signature: answer.holder_signature,
+            message: self.format().holder_message(request, kind),
+            signature: None,
         });
         Ok((summary, Secrets { advice: answer.advice, holder }))
     }
@@ -111,7 +133,7 @@ impl Holder {
         &self.message
     }
 
-    /// The signature so far: one that came with the credential, or was [set](Self::set_signature).
+    /// The signature, once it is set.
     pub fn signature(&self) -> Option<&[u8; 64]> {
         self.signature.as_deref()
     }

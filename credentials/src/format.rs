@@ -11,7 +11,7 @@ use zeroize::Zeroizing;
 
 use crate::advice::Advice;
 use crate::context::{Context, Signed};
-use crate::{Error, HolderKind, Request, Statement, Value, jwt};
+use crate::{Error, HolderKind, Request, Statement, Value, jwt, mdoc};
 
 /// The kinds of credential.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,6 +21,8 @@ pub enum Format {
     Jwt,
     /// An SD-JWT or SD-JWT VC (RFC 9901).
     SdJwt,
+    /// An ISO/IEC 18013-5 mobile document.
+    Mdoc,
 }
 
 /// One public size of a presentation.
@@ -63,6 +65,11 @@ pub(crate) trait Document: Send + Sync {
     /// Checks in the clear all that the circuit will check, so that failures have plain messages,
     /// and gathers the prover's inputs. `holder` is set if the request asks for holder binding.
     fn answer(&self, request: &Request, holder: Option<HolderKind>) -> Result<Answer, Error>;
+
+    /// An mdoc's `DeviceSigned`, if it came with one.
+    fn device_signed(&self) -> Option<&[u8]> {
+        None
+    }
 }
 
 /// A credential's answer to a request.
@@ -74,8 +81,6 @@ pub(crate) struct Answer {
     pub(crate) advice: Advice,
     /// With holder binding, the bytes of [`Signed::holder_key`].
     pub(crate) holder_key: Option<Zeroizing<Vec<u8>>>,
-    /// A signature on the holder's message that came with the credential: `r‖s` or `R‖s`.
-    pub(crate) holder_signature: Option<Zeroizing<[u8; 64]>>,
 }
 
 /// Recognises the format from the content.
@@ -83,24 +88,29 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Box<dyn Document>, Error> {
     if jwt::recognises(bytes) {
         return jwt::parse(bytes);
     }
-    Err(Error::unreadable("this is not a credential: expected a compact JWT or an SD-JWT"))
+    if mdoc::recognises(bytes) {
+        return mdoc::parse(bytes, None);
+    }
+    Err(Error::unreadable("this is not a credential: expected a compact JWT, an SD-JWT or an mdoc"))
 }
 
 impl Format {
     /// A format's position here is its number in a presentation, so new ones go last.
-    pub(crate) const ALL: [Self; 2] = [Self::Jwt, Self::SdJwt];
+    pub(crate) const ALL: [Self; 3] = [Self::Jwt, Self::SdJwt, Self::Mdoc];
 
     /// Names the sizes from a presentation, refusing any that no holder states.
     pub(crate) fn size_classes(self, sizes: &[usize]) -> Result<Vec<SizeClass>, Error> {
         match self {
             Self::Jwt | Self::SdJwt => jwt::size_classes(self, sizes),
+            Self::Mdoc => mdoc::size_classes(sizes),
         }
     }
 
     /// What the holder's key signs.
-    pub(crate) fn holder_message(self, request: &Request) -> Vec<u8> {
+    pub(crate) fn holder_message(self, request: &Request, kind: HolderKind) -> Vec<u8> {
         match self {
-            Self::Jwt | Self::SdJwt => request.holder_message(),
+            Self::Mdoc => mdoc::holder_message(request, kind),
+            _ => request.holder_message(),
         }
     }
 
@@ -117,6 +127,7 @@ impl Format {
     ) -> Result<Signed<F>, Error> {
         match self {
             Self::Jwt | Self::SdJwt => jwt::build(b, cx, statement),
+            Self::Mdoc => mdoc::build(b, cx, statement),
         }
     }
 }
@@ -126,6 +137,7 @@ impl fmt::Display for Format {
         f.pad(match self {
             Self::Jwt => "JWT",
             Self::SdJwt => "SD-JWT",
+            Self::Mdoc => "mdoc",
         })
     }
 }

@@ -10,11 +10,13 @@
 //! | `context`, `advice` | What a format's circuit is given, and its secret inputs |
 //! | `gadgets` | Bit logic, reading at a hidden offset, comparisons, dates and predicates |
 //! | `json`, `jwt` | JSON and base64url in the circuit; JWT and SD-JWT on top of them |
+//! | `cbor`, `mdoc` | CBOR in and outside the circuit; ISO/IEC 18013-5 on top of it |
 //! | `suite` | The issuer's and the holder's signatures |
 //!
 //! The circuits assume that what an issuer signs is well formed. They assume nothing of the prover.
 
 mod advice;
+mod cbor;
 mod context;
 mod credential;
 mod custom;
@@ -26,6 +28,7 @@ mod issuer;
 mod json;
 mod jwt;
 mod limits;
+mod mdoc;
 mod path;
 mod predicate;
 mod request;
@@ -33,6 +36,8 @@ mod statement;
 mod suite;
 mod summary;
 mod system;
+#[cfg(test)]
+mod testing;
 mod time;
 mod value;
 
@@ -42,6 +47,7 @@ pub use error::{Error, ErrorKind};
 pub use format::{Format, SizeClass};
 pub use gadgets::{Hidden, HiddenText};
 pub use issuer::{HolderKind, Issuer};
+pub use mdoc::DeviceSignature;
 pub use path::{Path, Step};
 pub use predicate::{Condition, Kind, Predicate};
 pub use request::Request;

@@ -34,7 +34,8 @@ impl<'a> Statement<'a> {
     }
 
     pub(crate) fn holder_message(&self) -> Vec<u8> {
-        self.summary.format().holder_message(self.request)
+        let kind = self.issuer.holder(self.request);
+        kind.map_or(Vec::new(), |kind| self.summary.format().holder_message(self.request, kind))
     }
 
     /// The bytes that the circuit hashes for the credential, which decide most of its size.

@@ -21,6 +21,8 @@ const OFFSET_BITS: usize = 20;
 /// Bytes that can be read at hidden offsets.
 pub(crate) struct Buffer<F> {
     words: Vec<Lc<F>>,
+    /// In how many words a read can start.
+    starts: usize,
     length: Lc<F>,
 }
 
@@ -50,7 +52,14 @@ impl<F: PrimeField> Buffer<F> {
             let packed: Lc<F> = pieces.iter().zip(&weights).map(|(piece, &w)| piece * w).sum();
             b.product("packed word", Size::Full, packed, 1).into()
         };
-        Self { words: pieces.chunks(weights.len()).map(word).collect(), length }
+        let words: Vec<_> = pieces.chunks(weights.len()).map(word).collect();
+        Self { starts: words.len() + 1, words, length }
+    }
+
+    /// The same bytes for reads that start at `offset` or before, which makes long ones cheaper.
+    pub(crate) fn starting_by(&self, offset: usize) -> Self {
+        let starts = self.starts.min(offset / WORD_BYTES + 1);
+        Self { words: self.words.clone(), starts, length: self.length.clone() }
     }
 }
 
@@ -108,8 +117,7 @@ impl Selector {
                 usize::try_from(frame.eval(&at).to_int().unwrap_or(0)).unwrap_or(0)
             };
             let first = position.clone();
-            let choices =
-                one_hot(b, "first word", buffer.words.len() + 1, move |f| first(f) / WORD_BYTES);
+            let choices = one_hot(b, "first word", buffer.starts, move |f| first(f) / WORD_BYTES);
             let moves = b.bits("shift", STAGES.len());
             let start: Lc<F> = choices.iter().zip(0..).map(|(&choice, word)| choice * word).sum();
             let shift: Lc<F> = moves.iter().zip(STAGES).map(|(&on, by)| on * by as i64).sum();

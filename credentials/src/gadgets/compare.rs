@@ -78,7 +78,7 @@ pub(crate) fn pack<F: PrimeField>(bytes: &[Lc<F>]) -> Vec<Lc<F>> {
 }
 
 /// Words that are all zero exactly when `bytes` starts with `expected`.
-pub(super) fn gaps<F: PrimeField>(bytes: &[Lc<F>], expected: &[u8]) -> Vec<Lc<F>> {
+pub(crate) fn gaps<F: PrimeField>(bytes: &[Lc<F>], expected: &[u8]) -> Vec<Lc<F>> {
     if bytes.len() < expected.len() {
         return vec![1.into()];
     }

@@ -86,6 +86,15 @@ impl<F: PrimeField> Logic<'_, F> {
         bits
     }
 
+    /// The value whose flag is set, as one variable. The caller proves that exactly one is.
+    pub(crate) fn pick(&mut self, name: &'static str, size: Size, cases: &[Case<F>]) -> Lc<F> {
+        let picked = self.b.witness(name, size);
+        let products = cases.iter().map(|(flag, value)| (flag, value));
+        self.record(Target::Var(picked), &Lc::zero(), products);
+        cases.iter().for_each(|(flag, value)| self.b.enforce(name, picked - value, flag, 0));
+        picked.into()
+    }
+
     /// Bits that honestly spell `map` of the selected value. The caller must pin them.
     pub(crate) fn advise(
         &mut self,

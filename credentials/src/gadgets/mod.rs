@@ -11,7 +11,7 @@ mod tests;
 pub(crate) use buffer::{Buffer, Selector, WORD_BYTES};
 #[allow(unused_imports, reason = "JSON needs only some of these")]
 pub(crate) use compare::{
-    INTEGER_BITS, enforce_at_most, enforce_bytes, enforce_one_of, enforce_same, multiply_add,
+    INTEGER_BITS, enforce_at_most, enforce_bytes, enforce_one_of, enforce_same, gaps, multiply_add,
     one_hot, pack,
 };
 #[allow(unused_imports, reason = "JSON reads dates only through predicates")]

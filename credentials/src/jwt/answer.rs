@@ -43,7 +43,7 @@ pub(super) fn answer(
     found.read_values(&claims, &goals)?;
     let (sizes, advice) = found.advise(token, goals.slots)?;
     let revealed = revealed.iter().map(|claim| claim.value().clone()).collect();
-    Ok(Answer { sizes, revealed, advice, holder_key, holder_signature: None })
+    Ok(Answer { sizes, revealed, advice, holder_key })
 }
 
 fn check(claims: &Claims<'_>, condition: &Condition) -> Result<(), Error> {

@@ -4,6 +4,7 @@ mod json;
 
 use sha2::{Digest, Sha256};
 
+use crate::cbor::Item;
 use crate::encoding::Writer;
 use crate::limits::{MAX_BYTES, MAX_CLAIMS, MAX_TEXT_BYTES, MAX_TRANSCRIPT_BYTES, require_at_most};
 use crate::{Condition, Error, Path, Predicate, Time};
@@ -140,6 +141,9 @@ impl Request {
         }
         let transcript = self.session_transcript().map_or(0, <[u8]>::len);
         require_at_most("the length of the session transcript", transcript, MAX_TRANSCRIPT_BYTES)?;
+        if let Some(Err(error)) = self.session_transcript().map(Item::parse) {
+            return Err(error.within("the request's session_transcript"));
+        }
         require_at_most("the number of revealed paths", self.reveal.len(), MAX_CLAIMS)?;
         require_at_most("the number of conditions", self.require.len(), MAX_CLAIMS)?;
         self.reveal.iter().try_for_each(Path::validate)?;
