@@ -11,7 +11,7 @@ use zeroize::Zeroizing;
 
 use crate::advice::Advice;
 use crate::context::{Context, Signed};
-use crate::{Error, HolderKind, Request, Statement, Value, jwt, mdoc};
+use crate::{Error, HolderKind, Request, Statement, Value, jwt, mdoc, x509};
 
 /// The kinds of credential.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,6 +23,8 @@ pub enum Format {
     SdJwt,
     /// An ISO/IEC 18013-5 mobile document.
     Mdoc,
+    /// An X.509 certificate.
+    X509,
 }
 
 /// One public size of a presentation.
@@ -85,24 +87,30 @@ pub(crate) struct Answer {
 
 /// Recognises the format from the content.
 pub(crate) fn parse(bytes: &[u8]) -> Result<Box<dyn Document>, Error> {
+    if x509::recognises(bytes) {
+        return x509::parse(bytes);
+    }
     if jwt::recognises(bytes) {
         return jwt::parse(bytes);
     }
     if mdoc::recognises(bytes) {
         return mdoc::parse(bytes, None);
     }
-    Err(Error::unreadable("this is not a credential: expected a compact JWT, an SD-JWT or an mdoc"))
+    Err(Error::unreadable(
+        "this is not a credential: expected a compact JWT, an SD-JWT, an mdoc or an X.509 certificate",
+    ))
 }
 
 impl Format {
     /// A format's position here is its number in a presentation, so new ones go last.
-    pub(crate) const ALL: [Self; 3] = [Self::Jwt, Self::SdJwt, Self::Mdoc];
+    pub(crate) const ALL: [Self; 4] = [Self::Jwt, Self::SdJwt, Self::Mdoc, Self::X509];
 
     /// Names the sizes from a presentation, refusing any that no holder states.
     pub(crate) fn size_classes(self, sizes: &[usize]) -> Result<Vec<SizeClass>, Error> {
         match self {
             Self::Jwt | Self::SdJwt => jwt::size_classes(self, sizes),
             Self::Mdoc => mdoc::size_classes(sizes),
+            Self::X509 => x509::size_classes(sizes),
         }
     }
 
@@ -128,6 +136,7 @@ impl Format {
         match self {
             Self::Jwt | Self::SdJwt => jwt::build(b, cx, statement),
             Self::Mdoc => mdoc::build(b, cx, statement),
+            Self::X509 => x509::build(b, cx, statement),
         }
     }
 }
@@ -138,6 +147,7 @@ impl fmt::Display for Format {
             Self::Jwt => "JWT",
             Self::SdJwt => "SD-JWT",
             Self::Mdoc => "mdoc",
+            Self::X509 => "X.509",
         })
     }
 }

@@ -11,6 +11,7 @@
 //! | `gadgets` | Bit logic, reading at a hidden offset, comparisons, dates and predicates |
 //! | `json`, `jwt` | JSON and base64url in the circuit; JWT and SD-JWT on top of them |
 //! | `cbor`, `mdoc` | CBOR in and outside the circuit; ISO/IEC 18013-5 on top of it |
+//! | `x509` | DER in the circuit, and certificates on top of it |
 //! | `suite` | The issuer's and the holder's signatures |
 //!
 //! The circuits assume that what an issuer signs is well formed. They assume nothing of the prover.
@@ -40,6 +41,7 @@ mod system;
 mod testing;
 mod time;
 mod value;
+mod x509;
 
 pub use credential::{Credential, Holder, Secrets};
 pub use custom::{Custom, CustomPredicate};

@@ -1,0 +1,91 @@
+//! The names of signature algorithms and of key types.
+
+use der::asn1::ObjectIdentifier;
+
+use super::element::{Element, Elements, malformed};
+use super::tag;
+use crate::Error;
+
+const WHAT: &str = "algorithm";
+
+/// The dotted identifier that comes next.
+fn identifier(parts: &mut Elements<'_>) -> Result<String, Error> {
+    let oid = ObjectIdentifier::from_bytes(parts.take(tag::OID, WHAT)?.content);
+    oid.map(|oid| oid.to_string()).map_err(|_| malformed(WHAT))
+}
+
+/// The JOSE name of a signature's AlgorithmIdentifier.
+pub(super) fn jose_name(algorithm: Element<'_>) -> Result<&'static str, Error> {
+    let mut parts = algorithm.inside();
+    let oid = identifier(&mut parts)?;
+    let refused = match oid.as_str() {
+        "1.2.840.113549.1.1.11" => return Ok("RS256"),
+        "1.2.840.113549.1.1.12" => return Ok("RS384"),
+        "1.2.840.113549.1.1.13" => return Ok("RS512"),
+        "1.2.840.10045.4.3.2" => return Ok("ES256"),
+        "1.3.101.112" => return Ok("EdDSA"),
+        "1.2.840.113549.1.1.10" => match pss_name(parts.take(tag::SEQUENCE, WHAT)?)? {
+            Some(name) => return Ok(name),
+            None => {
+                "RSA-PSS over SHA-1, another hash outside SHA-256, -384 and -512, or two hashes"
+            }
+        },
+        "1.2.840.10045.4.3.3" => "ecdsa-with-SHA384, the algorithm of P-384 issuers",
+        "1.2.840.10045.4.3.4" => "ecdsa-with-SHA512, the algorithm of P-521 issuers",
+        "1.2.840.113549.1.1.5" | "1.3.14.3.2.29" | "1.2.840.10045.4.1" => "SHA-1",
+        "1.2.840.113549.1.1.14" | "1.2.840.10045.4.3.1" => "SHA-224",
+        "1.2.840.113549.1.1.4" => "MD5",
+        "1.3.101.113" => "Ed448",
+        other => other,
+    };
+    Err(Error::unsupported(format!(
+        "the certificate is signed with {refused}, which is not supported; its issuer must use \
+         RSA with SHA-256, SHA-384 or SHA-512, P-256 with SHA-256, or Ed25519"
+    )))
+}
+
+/// Reads RSASSA-PSS-params, in which an absent hash is SHA-1. The signature shows its own salt.
+fn pss_name(parameters: Element<'_>) -> Result<Option<&'static str>, Error> {
+    let mut parts = parameters.inside();
+    let (Some(hash), Some(mask)) = (parts.optional(0xa0, WHAT)?, parts.optional(0xa1, WHAT)?)
+    else {
+        return Ok(None);
+    };
+    let hash_in = |list: Elements<'_>| identifier(&mut list.last(tag::SEQUENCE, WHAT)?.inside());
+    let mut mask = mask.inside().last(tag::SEQUENCE, WHAT)?.inside();
+    let (hash, is_mgf1) =
+        (hash_in(hash.inside())?, identifier(&mut mask)? == "1.2.840.113549.1.1.8");
+    if !is_mgf1 || hash_in(mask)? != hash {
+        return Ok(None);
+    }
+    Ok(match hash.as_str() {
+        "2.16.840.1.101.3.4.2.1" => Some("PS256"),
+        "2.16.840.1.101.3.4.2.2" => Some("PS384"),
+        "2.16.840.1.101.3.4.2.3" => Some("PS512"),
+        _ => None,
+    })
+}
+
+/// What to call the key in a SubjectPublicKeyInfo when it cannot bind the holder.
+pub(super) fn key_type(key: Element<'_>) -> Result<&'static str, Error> {
+    let mut parts = key.inside();
+    let mut algorithm = parts.take(tag::SEQUENCE, "subject key")?.inside();
+    let point = parts.last(tag::BIT_STRING, "subject key")?.content;
+    let mut oid = identifier(&mut algorithm)?;
+    if oid == "1.2.840.10045.2.1" {
+        oid = identifier(&mut algorithm).unwrap_or_default();
+    }
+    Ok(match oid.as_str() {
+        "1.2.840.113549.1.1.1" | "1.2.840.113549.1.1.10" => "RSA",
+        "1.2.840.10045.3.1.7" if point.get(1) == Some(&4) => "P-256",
+        "1.2.840.10045.3.1.7" => "a compressed P-256 point",
+        "1.3.132.0.34" => "P-384",
+        "1.3.132.0.35" => "P-521",
+        "1.3.132.0.10" => "secp256k1",
+        "1.3.101.110" => "X25519",
+        "1.3.101.111" => "X448",
+        "1.3.101.112" => "Ed25519",
+        "1.3.101.113" => "Ed448",
+        _ => "of an unknown type",
+    })
+}

@@ -1,0 +1,57 @@
+//! The holder's decoder.
+
+use super::*;
+use crate::testing::{issuer, refusal};
+use crate::{Credential, ErrorKind};
+
+#[test]
+fn algorithms_are_named() {
+    let read = |algorithm| Credential::parse(&Draft { algorithm, ..draft() }.encode());
+    let rsa = |arc, parameters| {
+        pair(&[b"\x2a\x86\x48\x86\xf7\x0d\x01\x01", &[arc][..]].concat(), parameters)
+    };
+    let sha2 = |arc| pair(&[b"\x60\x86\x48\x01\x65\x03\x04\x02", &[arc][..]].concat(), der(5, []));
+    let pss =
+        |hash, mask| rsa(10, sequence(&[der(0xa0, sha2(hash)), der(0xa1, rsa(8, sha2(mask)))]));
+    for (algorithm, name) in
+        [(rsa(13, der(5, [])), "RS512"), (pss(1, 1), "PS256"), (pss(2, 2), "PS384")]
+    {
+        assert_eq!(read(algorithm).unwrap().algorithm(), name);
+    }
+    for (algorithm, words) in [
+        (rsa(5, der(5, [])), "SHA-1"),
+        (rsa(10, sequence(&[])), "SHA-1"),
+        (pss(1, 2), "two hashes"),
+        (pair(b"\x2a\x86\x48\xce\x3d\x04\x03\x03", Vec::new()), "P-384"),
+        (pair(b"\x2a\x03\x04", Vec::new()), "1.2.3.4"),
+    ] {
+        let error = read(algorithm).unwrap_err();
+        assert!(
+            error.kind() == ErrorKind::Unsupported && error.to_string().contains(words),
+            "{error}"
+        );
+    }
+    let relabelled = sequence(&[draft().signed(), pss(1, 1), der(tag::BIT_STRING, [0])]);
+    assert_eq!(refusal(relabelled, &request()).kind(), ErrorKind::CredentialRejected);
+}
+
+#[test]
+fn damage_is_an_error_and_whatever_is_answered_can_be_proved() {
+    let (bytes, request) = (draft().encode(), request().reveal(COMMON_NAME).reveal(HOSTS));
+    for length in 0..bytes.len() {
+        assert_eq!(refusal(&bytes[..length], &request).kind(), ErrorKind::Unreadable);
+    }
+    assert_eq!(refusal([&bytes[..], &[0]].concat(), &request).kind(), ErrorKind::Unreadable);
+    let mut answered = 0;
+    for (position, mask) in (0..draft().signed().len()).flat_map(|at| [(at, 1), (at, 0x80)]) {
+        let mut changed = bytes.clone();
+        changed[position] ^= mask;
+        if Credential::parse(&changed).and_then(|own| own.answer(&issuer(), &request)).is_ok() {
+            answered += 1;
+            if answered % 16 == 0 {
+                Case::new(changed, request.clone()).holds();
+            }
+        }
+    }
+    assert!(answered > 160);
+}

@@ -1,0 +1,220 @@
+//! The machine that follows a list byte by byte, and finds every entry that has one of some labels.
+//!
+//! A name and a list of extensions are SETs and SEQUENCEs around entries that begin with a *type*,
+//! an object identifier. The machine enters those containers and steps over everything else,
+//! including whatever follows a type, so that it never looks into a value. In a flat list it steps
+//! over every element.
+//!
+//! **Relation.** If the list's containers are well formed, each label's count is the number of
+//! entries that begin with it, and its mark is on the last byte of exactly those labels.
+//!
+//! The prover says of each byte whether it is before the list's end, and whether it is a *head*,
+//! the first byte of an element. Two counters hold the bytes before the end and before the next
+//! head, and each must be zero for the prover to say that the place has come. So the only lie left
+//! is to miss one. That takes its counter to −1, where nothing can add to it again, and both must
+//! be zero after the last byte.
+
+use std::collections::BTreeMap;
+
+use ark_ff::PrimeField;
+use heirloom_r1cs::{Builder, Lc, Size};
+
+use super::header::{OFFSET, Reader, Span, length_form};
+use super::tag;
+use crate::gadgets::{Buffer, Decoder, Logic, WORD_BYTES, logic, pack};
+
+/// What a list is made of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Layout {
+    /// Containers of typed entries. A label is a whole type.
+    Typed,
+    /// Elements alone. A label is a tag.
+    Flat,
+}
+
+/// What a walk found.
+pub(super) struct Census<'a, F> {
+    labels: &'a [&'a [u8]],
+    end: Lc<F>,
+    counts: Vec<Lc<F>>,
+    /// A byte for each of the message's: zero, or the number from 1 of the label that ends there.
+    marks: Buffer<F>,
+}
+
+impl<'a, F: PrimeField> Census<'a, F> {
+    /// Walks `list`, whose start must be proved. There are under 256 `labels`, all different.
+    pub(super) fn take(
+        b: &mut Builder<F>,
+        reader: &Reader<'_, F>,
+        list: Span<F>,
+        layout: Layout,
+        labels: &'a [&'a [u8]],
+    ) -> Self {
+        let mut state = State::new(labels);
+        (state.before_head, state.before_end) = (list.start, list.end.clone());
+        let template = b.template("walk", |b| {
+            let mut state = State::new(labels);
+            state.wires().for_each(|(size, wire)| *wire = b.input("state", size).into());
+            let bytes: Vec<Lc<F>> =
+                (0..WORD_BYTES).map(|_| b.input("byte", Size::Small(8)).into()).collect();
+            let marks: Vec<_> =
+                logic(b, |l| bytes.iter().map(|byte| state.step(l, layout, byte)).collect());
+            state.wires().for_each(|(size, wire)| b.output("state", size, &*wire));
+            pack(&marks).into_iter().for_each(|word| b.output("marks", Size::Full, word));
+        });
+
+        let mut words = Vec::new();
+        for chunk in reader.message.bytes().chunks(WORD_BYTES) {
+            let bytes = chunk.iter().cloned().chain(std::iter::repeat(Lc::zero())).take(WORD_BYTES);
+            let inputs: Vec<_> = state.wires().map(|(_, wire)| wire.clone()).chain(bytes).collect();
+            let mut outputs = b.call(template, &inputs).into_iter().map(Lc::from);
+            words.extend(outputs.next_back());
+            state.wires().zip(outputs).for_each(|((_, wire), output)| *wire = output);
+        }
+        b.enforce_equal("no head was missed", state.before_head, 0);
+        b.enforce_equal("the end was not missed", state.before_end, 0);
+        let marks = Buffer::new(b, &words, WORD_BYTES, list.end.clone());
+        Self { labels, end: list.end, counts: state.counts, marks }
+    }
+
+    /// **Relation.** Exactly `count` entries have this label.
+    pub(super) fn enforce_count(&self, b: &mut Builder<F>, label: &[u8], count: usize) {
+        let position = self.position(b, label);
+        b.enforce_equal("has no other value", &self.counts[position], count as i64);
+    }
+
+    /// **Relation.** An entry with this label begins at the offset that the advice `name` gives.
+    /// The result runs from that proved offset to the list's end.
+    pub(super) fn find(
+        &self,
+        b: &mut Builder<F>,
+        reader: &mut Reader<'_, F>,
+        name: &'static str,
+        label: &[u8],
+    ) -> Span<F> {
+        let start = reader.cx.advice.number(b, name);
+        let last = &start + (label.len() as i64 - 1);
+        let mark = reader.cx.selector.read(b, &self.marks, &last, 1).remove(0);
+        let position = self.position(b, label);
+        b.enforce_equal("is an entry", mark, position as i64 + 1);
+        Span { start, end: self.end.clone() }
+    }
+
+    fn position(&self, b: &mut Builder<F>, label: &[u8]) -> usize {
+        self.labels.iter().position(|&own| own == label).unwrap_or_else(|| {
+            b.fail("the walk did not look for this label");
+            0
+        })
+    }
+}
+
+/// What the machine keeps between bytes.
+struct State<'a, F> {
+    labels: &'a [&'a [u8]],
+    before_end: Lc<F>,
+    /// It includes the bytes of the current element's header.
+    before_head: Lc<F>,
+    counts: Vec<Lc<F>>,
+    /// Whether the next byte begins a length, or is the high or the low byte of a long one.
+    length: [Lc<F>; 3],
+    /// Whether the current element is stepped over.
+    is_skipped: Lc<F>,
+    is_type: Lc<F>,
+    /// For each proper prefix of a label, whether an entry has begun with just those bytes.
+    prefixes: BTreeMap<&'a [u8], Lc<F>>,
+}
+
+impl<'a, F: PrimeField> State<'a, F> {
+    fn new(labels: &'a [&'a [u8]]) -> Self {
+        let prefixes = labels.iter().flat_map(|&label| (1..label.len()).map(|end| &label[..end]));
+        Self {
+            labels,
+            before_end: Lc::zero(),
+            before_head: Lc::zero(),
+            counts: vec![Lc::zero(); labels.len()],
+            length: [(); 3].map(|()| Lc::zero()),
+            is_skipped: Lc::zero(),
+            is_type: Lc::zero(),
+            prefixes: prefixes.map(|prefix| (prefix, Lc::zero())).collect(),
+        }
+    }
+
+    fn wires(&mut self) -> impl Iterator<Item = (Size, &mut Lc<F>)> {
+        let numbers =
+            [&mut self.before_end, &mut self.before_head].into_iter().chain(&mut self.counts);
+        let flags = [&mut self.is_skipped, &mut self.is_type].into_iter().chain(&mut self.length);
+        let flags = flags.chain(self.prefixes.values_mut());
+        numbers.map(|wire| (OFFSET, wire)).chain(flags.map(|wire| (Size::Bit, wire)))
+    }
+
+    /// Takes one byte, and returns its mark.
+    fn step(&mut self, l: &mut Logic<'_, F>, layout: Layout, byte: &Lc<F>) -> Lc<F> {
+        let is_zero = |l: &mut Logic<'_, F>, name, number: Lc<F>| {
+            l.advise(name, &[(1.into(), number)], |number| i64::from(number == 0), 1).remove(0)
+        };
+        let has_ended = is_zero(l, "has ended", self.before_end.clone());
+        l.b.enforce("the end has come", &self.before_end, &has_ended, 0);
+        let is_head = is_zero(l, "is a head", &self.before_head + &has_ended);
+        l.b.enforce("the head has come", &self.before_head, &is_head, 0);
+        l.b.enforce("no head after the end", &has_ended, &is_head, 0);
+        self.before_end = (&self.before_end + &has_ended - 1).merged();
+
+        let bits = l.bits("byte", byte, 8);
+        let [first, high, low] = &self.length;
+        let [is_long, has_two] = length_form(l, first, byte, &bits);
+        // A type with a padded length would match no label, and go uncounted.
+        l.b.enforce("a type is short", &self.is_type, &is_long, 0);
+        let units = l.and("length", &(first - &is_long + low), &self.is_skipped);
+        let weight = l.and("length", high, &self.is_skipped) * 256 + units;
+        let header = &is_head * 2 + &is_long + &has_two;
+        let left = &self.before_head + has_ended - 1 + header;
+        self.before_head = l.gate("before the head", OFFSET, [byte, &weight, &left]);
+        self.length = [is_head.clone(), has_two.clone(), is_long - has_two + high];
+
+        let is_odd_head = l.and("tag", &is_head, &bits[4]);
+        let mut decoder = Decoder::new(bits);
+        let ends_in_ones = decoder.span(l, 0, 4, 15);
+        l.b.enforce("a tag is one byte", is_odd_head, ends_in_ones, 0);
+
+        let opens = l.and("is no value", &is_head, &(-&self.is_type + 1));
+        let mut opens_with = |tag| match layout {
+            Layout::Typed => decoder.is(l, ("opens", &opens), tag),
+            Layout::Flat => Lc::zero(),
+        };
+        let (is_entered, is_type) =
+            (opens_with(tag::SEQUENCE) + opens_with(tag::SET), opens_with(tag::OID));
+        let continues = -&is_head + 1;
+        self.is_skipped = l.gate(
+            "is skipped",
+            Size::Bit,
+            [&continues, &self.is_skipped, &(is_head - is_entered)],
+        );
+        self.is_type = l.gate("is a type", Size::Bit, [&continues, &self.is_type, &is_type]);
+        self.match_labels(l, &mut decoder, &opens)
+    }
+
+    fn match_labels(
+        &mut self,
+        l: &mut Logic<'_, F>,
+        decoder: &mut Decoder<F>,
+        opens: &Lc<F>,
+    ) -> Lc<F> {
+        let earlier = self.prefixes.clone();
+        let mut ends_here = |bytes: &[u8]| match bytes {
+            [] => Lc::zero(),
+            [only] => decoder.is(l, ("opens", opens), *only),
+            [start @ .., last] => {
+                let is_last = decoder.is(l, ("label byte", &1.into()), *last);
+                l.and("label", &earlier[start], &is_last)
+            }
+        };
+        self.prefixes.iter_mut().for_each(|(prefix, flag)| *flag = ends_here(prefix));
+        let mut mark = Lc::zero();
+        for ((label, count), number) in self.labels.iter().zip(&mut self.counts).zip(1i64..) {
+            let flag = ends_here(label);
+            mark += &flag * number;
+            *count += flag;
+        }
+        mark
+    }
+}
