@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use heirloom::{Credential, ErrorKind, PrivateKey, PublicKey, Signer};
+use heirloom::{Credential, ErrorKind, PrivateKey, PublicKey, Request, Signer};
 
 use super::support::credentials::{self, RequestFlags};
 use super::support::files::{self, Access};
@@ -25,17 +25,20 @@ pub(super) struct Args {
     /// The private key that the credential is bound to: PKCS#8, SEC1, a JWK or OpenSSH
     #[arg(long, value_name = "KEY")]
     holder_key: Option<PathBuf>,
+
+    /// An mdoc's DeviceSignature over the request's session_transcript [default: the credential's]
+    #[arg(long, value_name = "FILE", conflicts_with = "holder_key")]
+    device_signature: Option<PathBuf>,
 }
 
 impl Args {
     pub(super) fn run(self) -> Result<(), Failure> {
         let mut inputs: Vec<&Path> =
             vec![&self.credential, &self.inputs.issuer, &self.inputs.request];
-        inputs.extend(self.holder_key.as_deref());
+        inputs.extend(self.holder_key.iter().chain(&self.device_signature).map(PathBuf::as_path));
         files::require_apart(&self.out, &inputs)?;
-        let credential =
-            files::load(&self.credential, Credential::MAX_INPUT_BYTES, Credential::parse)?;
         let (keys, request) = self.inputs.load()?;
+        let credential = self.credential(&request)?;
         let issuer = credential.issuer_among(&keys).in_file(&self.inputs.issuer)?;
         let load = |path: &Path| files::load(path, PublicKey::MAX_INPUT_BYTES, PrivateKey::parse);
         let holder = self.holder_key.as_deref().map(load).transpose()?;
@@ -45,6 +48,9 @@ impl Args {
             heirloom::present(&credential, issuer, &request, holder)
         });
         let presentation = presentation.map_err(|error| match error.kind() {
+            ErrorKind::InvalidOptions if request.session_transcript().is_some() => {
+                Failure::unusable(format!("{error} with --holder-key, or use --device-signature"))
+            }
             ErrorKind::InvalidOptions => Failure::unusable(format!("{error} with --holder-key")),
             _ => Failure::from(error).in_file(&self.credential),
         })?;
@@ -61,5 +67,17 @@ impl Args {
             output::note(format_args!("  {label:<12}{text}"));
         }
         Ok(())
+    }
+
+    fn credential(&self, request: &Request) -> Result<Credential, Failure> {
+        let limit = Credential::MAX_INPUT_BYTES;
+        let credential =
+            files::load(&self.credential, limit, |bytes| Credential::parse_for(bytes, request))?;
+        let Some(path) = &self.device_signature else { return Ok(credential) };
+        if request.session_transcript().is_none() {
+            let message = "the request has no session_transcript; leave out --device-signature";
+            return Err(Failure::unusable(message).in_file(&self.inputs.request));
+        }
+        files::load(path, limit, |bytes| credential.with_device_signature(bytes))
     }
 }

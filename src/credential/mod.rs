@@ -8,7 +8,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use heirloom_circuits::rsa::RsaPadding;
-use heirloom_credentials::{self as credentials, Issuer, Statement, System};
+use heirloom_credentials::{self as credentials, DeviceSignature, Issuer, Statement, System};
 
 pub use self::check::{Claims, check};
 pub use self::present::{PreparedCredential, present};
@@ -23,6 +23,8 @@ use crate::{Algorithm, CredentialFormat, Error, PublicKey, Request, Signature, t
 pub struct Credential {
     inner: Arc<credentials::Credential>,
     algorithm: Algorithm,
+    /// Takes the place of the one that an mdoc came with.
+    device_signature: Option<DeviceSignature>,
 }
 
 impl Credential {
@@ -36,13 +38,47 @@ impl Credential {
     /// If it is malformed, over a limit, or signed with an unsupported algorithm. A
     /// [rejection](Error::is_rejection) if it is not signed, or its parts do not belong together.
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
+        Self::read(bytes, credentials::Credential::parse)
+    }
+
+    /// As [`parse`](Self::parse), but takes the document of the request's type from an mdoc
+    /// `DeviceResponse` that holds several.
+    ///
+    /// # Errors
+    ///
+    /// As for `parse`, and a [rejection](Error::is_rejection) if none of several has that type.
+    pub fn parse_for(bytes: &[u8], request: &Request) -> Result<Self, Error> {
+        Self::read(bytes, |bytes| credentials::Credential::parse_for(bytes, request))
+    }
+
+    fn read(
+        bytes: &[u8],
+        parse: impl FnOnce(&[u8]) -> Result<credentials::Credential, credentials::Error>,
+    ) -> Result<Self, Error> {
         if bytes.len() > Self::MAX_INPUT_BYTES {
             return Err(Error::over_limit("the credential is over the limit of 64 KiB"));
         }
-        let text = text::decode(bytes);
-        let bytes = if text::is_printable(&text) { text::unfence(&text).as_bytes() } else { bytes };
-        let inner = credentials::Credential::parse(bytes)?;
-        Ok(Self { algorithm: inner.algorithm().parse()?, inner: Arc::new(inner) })
+        let inner = Arc::new(unwrapped(bytes, parse)?);
+        Ok(Self { algorithm: inner.algorithm().parse()?, inner, device_signature: None })
+    }
+
+    /// This mdoc with a `DeviceSignature`, which answers a request with the session transcript
+    /// that it signs when [`present`] gets no holder key. It may be inside a `DeviceAuth` or a
+    /// `DeviceSigned`, as CBOR, hex or base64.
+    ///
+    /// # Errors
+    ///
+    /// If it is malformed or a MAC, or covers elements of the device's own.
+    pub fn with_device_signature(&self, bytes: &[u8]) -> Result<Self, Error> {
+        let device_signature = Some(unwrapped(bytes, DeviceSignature::parse)?);
+        Ok(Self { device_signature, ..self.clone() })
+    }
+
+    fn device_signature(&self) -> Result<Option<DeviceSignature>, Error> {
+        match &self.device_signature {
+            Some(given) => Ok(Some(given.clone())),
+            None => Ok(self.inner.device_signature()?),
+        }
     }
 
     /// The format.
@@ -95,6 +131,12 @@ impl Credential {
         }
         Ok(checked)
     }
+}
+
+/// Gives `parse` text as UTF-8 without a fence around it, and anything else as it is.
+fn unwrapped<T>(bytes: &[u8], parse: impl FnOnce(&[u8]) -> T) -> T {
+    let text = text::decode(bytes);
+    parse(if text::is_printable(&text) { text::unfence(&text).as_bytes() } else { bytes })
 }
 
 impl fmt::Debug for Credential {

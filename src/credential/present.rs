@@ -12,7 +12,9 @@ use crate::{Error, PublicKey, Request, Signature, Signer};
 /// Proves that `credential`, which `issuer` signed, meets `request`.
 ///
 /// `holder` is the key that the credential is bound to, and is used only if the request asks for
-/// holder binding. Presentations of one credential cannot be linked, even by its issuer, except
+/// holder binding. Without it, an mdoc's `DeviceSignature` answers a request's session transcript.
+///
+/// Presentations of one credential cannot be linked, even by its issuer, except
 /// through what they disclose. The running time depends on the credential.
 ///
 /// # Errors
@@ -112,6 +114,12 @@ impl Holding {
     ) -> Result<Presentation, Error> {
         let (summary, mut secrets) = self.answer(request)?;
         if let Some(holder) = secrets.holder() {
+            if signer.is_none()
+                && request.session_transcript().is_some()
+                && let Some(signature) = self.credential.device_signature()?
+            {
+                holder.set_signature(signature.as_bytes());
+            }
             bind(holder, signer)?;
         }
         let (scheme, fingerprint) = (self.scheme, self.fingerprint);

@@ -17,10 +17,10 @@ use serde_json::{Value, json};
 use crate::fixtures::{Folder, assert_fails};
 use crate::signer::Signer;
 
-struct Party(Signer, Algorithm, PublicKey);
+pub(crate) struct Party(pub(crate) Signer, pub(crate) Algorithm, pub(crate) PublicKey);
 
 impl Party {
-    fn new(algorithm: Algorithm) -> Self {
+    pub(crate) fn new(algorithm: Algorithm) -> Self {
         let signer = Signer::generate(algorithm).unwrap();
         let key = PublicKey::parse(signer.jwk().as_bytes()).unwrap();
         Self(signer, algorithm, key)
@@ -146,7 +146,7 @@ fn presentations_share_only_their_header_whoever_holds_them() {
     check(&issuer.2, &unlike, &prepared.present(&unlike, None).unwrap()).unwrap();
 }
 
-fn folder_of(directory: PathBuf) -> Folder {
+pub(crate) fn folder_of(directory: PathBuf) -> Folder {
     let folder = Folder::empty();
     for entry in fs::read_dir(directory).unwrap().map(Result::unwrap) {
         folder.write(entry.file_name().to_str().unwrap(), fs::read(entry.path()).unwrap());
@@ -155,7 +155,12 @@ fn folder_of(directory: PathBuf) -> Folder {
 }
 
 /// Presents and checks on the command line, and returns the revealed values.
-fn revealed(folder: &Folder, credential: &str, issuer: &str, mut request: Value) -> Value {
+pub(crate) fn revealed(
+    folder: &Folder,
+    credential: &str,
+    issuer: &str,
+    mut request: Value,
+) -> Value {
     (request["nonce"], request["audience"]) = ("n".into(), "a".into());
     folder.write("r", request.to_string());
     folder.run(

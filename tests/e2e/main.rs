@@ -10,6 +10,7 @@ mod credentials;
 mod damage;
 mod fixtures;
 mod many;
+mod mdoc;
 mod privacy;
 mod proving;
 mod readme;

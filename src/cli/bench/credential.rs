@@ -1,4 +1,4 @@
-//! The measurement of presenting the sample SD-JWT, which is shaped like an EU identity credential.
+//! The measurement of presenting a sample credential.
 
 use std::time::Instant;
 
@@ -11,23 +11,48 @@ use super::Args;
 use super::timing::{Timing, milliseconds};
 use crate::cli::support::Failure;
 
-const CREDENTIAL: &[u8] = include_bytes!("../../../examples/sample/identity.sdjwt");
-const ISSUER: &[u8] = include_bytes!("../../../examples/sample/identity-issuer.pem");
 const HOLDER: &[u8] = include_bytes!("../../../examples/sample/holder.pem");
 
-/// One revealed claim, one predicate on a claim two disclosures deep, and holder binding.
-fn request(nonce: &str) -> Result<Request, heirloom::Error> {
-    Ok(Request::new(nonce, "https://shop.example", "2026-06-01T00:00:00Z".parse()?)
-        .reveal("given_name")
-        .require(["age_equal_or_over", "18"], Predicate::Equal(true.into()))
-        .with_holder_binding())
+/// A credential, its issuer's key, and what is asked of it beside holder binding.
+pub(super) struct Sample {
+    credential: &'static [u8],
+    issuer: &'static [u8],
+    ask: fn(Request) -> Request,
 }
 
-pub(super) fn measure(args: &Args) -> Result<Value, Failure> {
-    let (issuer, holder) = (PublicKey::parse(ISSUER)?, PrivateKey::parse(HOLDER)?);
-    let (earlier, request) = (request("earlier")?, request("nonce")?);
-    let present =
-        || heirloom::present(&Credential::parse(CREDENTIAL)?, &issuer, &request, Some(&holder));
+/// Shaped like an EU identity credential: one revealed claim, and a test two disclosures deep.
+pub(super) const SD_JWT: Sample = Sample {
+    credential: include_bytes!("../../../examples/sample/identity.sdjwt"),
+    issuer: include_bytes!("../../../examples/sample/identity-issuer.pem"),
+    ask: |request| {
+        request
+            .reveal("given_name")
+            .require(["age_equal_or_over", "18"], Predicate::Equal(true.into()))
+    },
+};
+
+/// A driving licence with a security object of 1,761 bytes: one attribute.
+pub(super) const MDOC: Sample = Sample {
+    credential: include_bytes!("../../../examples/sample/licence.mdoc"),
+    issuer: include_bytes!("../../../examples/sample/licence-issuer.pem"),
+    ask: |request| {
+        request.require(["org.iso.18013.5.1", "age_over_18"], Predicate::Equal(true.into()))
+    },
+};
+
+impl Sample {
+    fn request(&self, nonce: &str) -> Result<Request, heirloom::Error> {
+        let request = Request::new(nonce, "https://shop.example", "2026-06-01T00:00:00Z".parse()?);
+        Ok((self.ask)(request).with_holder_binding())
+    }
+}
+
+pub(super) fn measure(args: &Args, sample: &Sample) -> Result<Value, Failure> {
+    let (issuer, holder) = (PublicKey::parse(sample.issuer)?, PrivateKey::parse(HOLDER)?);
+    let (earlier, request) = (sample.request("earlier")?, sample.request("nonce")?);
+    let present = || {
+        heirloom::present(&Credential::parse(sample.credential)?, &issuer, &request, Some(&holder))
+    };
     let runs = args.runs.unwrap_or(7);
     let started = Instant::now();
     let presentation = present()?;
@@ -37,7 +62,8 @@ pub(super) fn measure(args: &Args) -> Result<Value, Failure> {
     let verifying = Timing::of(runs, || {
         heirloom::check(&issuer, &request, &Presentation::from_bytes(&bytes)?)
     })?;
-    let prepared = PreparedCredential::new(&Credential::parse(CREDENTIAL)?, &issuer, &earlier)?;
+    let prepared =
+        PreparedCredential::new(&Credential::parse(sample.credential)?, &issuer, &earlier)?;
     let again =
         Timing::of(runs, || prepared.present(&request, Some(&holder)).map(|it| it.to_bytes()))?;
 
@@ -47,7 +73,7 @@ pub(super) fn measure(args: &Args) -> Result<Value, Failure> {
         "backend": "dorian",
         "method": "direct",
         "hash_encoding": "bits",
-        "message_bytes": CREDENTIAL.len(),
+        "message_bytes": sample.credential.len(),
         "threads": rayon::current_num_threads(),
         "constraints": presentation.constraints(&issuer, &request)?,
         "setup_ms": milliseconds(first.saturating_sub(proving.median)),

@@ -70,6 +70,10 @@ pub(super) struct Args {
     #[arg(long, conflicts_with_all = ["alg", "backend", "bytes", "method", "hash_encoding", "many"])]
     credential: bool,
 
+    /// Measure presenting and checking a sample mdoc instead
+    #[arg(long, conflicts_with_all = ["alg", "backend", "bytes", "method", "hash_encoding", "many", "credential"])]
+    mdoc: bool,
+
     /// Print the set-up time for this JWK and stop. A process keeps its tables, so `bench` starts
     /// a new one for each such measurement.
     #[arg(long, hide = true)]
@@ -88,8 +92,9 @@ impl Args {
             print_row(|name| name.to_owned())?;
         }
         let print = |result| if self.json { output::json(&result) } else { print_result(&result) };
-        if self.credential {
-            return print(credential::measure(&self)?);
+        if self.credential || self.mdoc {
+            let sample = if self.mdoc { credential::MDOC } else { credential::SD_JWT };
+            return print(credential::measure(&self, &sample)?);
         }
         self.cases().try_for_each(|case| print(case.measure(&self)?))
     }
