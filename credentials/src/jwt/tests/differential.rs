@@ -127,7 +127,7 @@ fn the_circuit_reads_what_serde_json_reads() {
         let request = expected.keys().fold(request, |request, key| request.reveal(&**key));
         // The header's length moves the payload through every alignment.
         let header = base64(format!("{HEADER}{}", " ".repeat(round % 3)));
-        let case = Case::new(&format!("{header}.{}.", base64(&payload)), request);
+        let case = Case::new(format!("{header}.{}.", base64(&payload)), request);
         assert_eq!(case.failures(), [], "{payload}");
         let read =
             case.revealed().into_iter().map(|text| serde_json::from_str::<Json>(&text).unwrap());
@@ -143,7 +143,7 @@ fn every_base64url_character_and_length_decodes() {
     for spaces in 0..3 {
         let payload = format!("{}{{\"a\":\"{text}\"}}", " ".repeat(spaces));
         seen.extend(base64(&payload).chars());
-        let case = Case::new(&jwt(&payload), request().reveal("a")).holds();
+        let case = Case::new(jwt(&payload), request().reveal("a")).holds();
         assert_eq!(case.summary.claims()[0].value().as_str(), Some(&*text));
     }
     assert_eq!(seen.len(), 64);
@@ -154,7 +154,7 @@ fn a_token_that_fills_its_size_class_holds() {
     let token = |filler: usize| jwt(&format!("{{\"f\":\"{}\",\"a\":1}}", "f".repeat(filler)));
     let full = (0..).find(|&filler| token(filler).rfind('.') == Some(503)).unwrap();
     for (filler, class) in [(full, 503), (full + 1, 759)] {
-        let case = Case::new(&token(filler), request().reveal("a")).holds();
+        let case = Case::new(token(filler), request().reveal("a")).holds();
         assert_eq!(case.summary.size_classes()[0].bytes(), class);
     }
 }
@@ -163,6 +163,6 @@ fn a_token_that_fills_its_size_class_holds() {
 fn nesting_works_to_the_limit() {
     let nested =
         |levels: usize| jwt(&format!("{}1{}", "{\"a\":".repeat(levels), "}".repeat(levels)));
-    assert_eq!(Case::new(&nested(16), request().reveal(["a"; 16])).holds().revealed(), ["1"]);
-    assert_eq!(refusal(&nested(17), &request()).kind(), ErrorKind::OverLimit);
+    assert_eq!(Case::new(nested(16), request().reveal(["a"; 16])).holds().revealed(), ["1"]);
+    assert_eq!(refusal(nested(17), &request()).kind(), ErrorKind::OverLimit);
 }

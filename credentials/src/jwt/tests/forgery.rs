@@ -3,12 +3,12 @@
 use super::*;
 
 fn claiming(payload: &str, request: Request) -> Case {
-    Case::new(&jwt(payload), request).holds()
+    Case::new(jwt(payload), request).holds()
 }
 
 #[test]
 fn a_claim_is_read_only_at_its_path() {
-    let honest = || Case::new(&jwt(r#"{"role":"a"}"#), request().reveal("role"));
+    let honest = || Case::new(jwt(r#"{"role":"a"}"#), request().reveal("role"));
     for (payload, constraint) in [
         (r#"{"role":"a,b"}"#, "string length"),
         (r#"{"role":"b"}"#, "string content"),
@@ -33,7 +33,7 @@ fn a_claim_is_read_only_at_its_path() {
 #[test]
 fn a_nested_claim_is_read_only_under_its_parent() {
     let path = Path::from("a").index(1).key("b");
-    let honest = || Case::new(&jwt(r#"{"a":[0,{"b":true}]}"#), request().reveal(path.clone()));
+    let honest = || Case::new(jwt(r#"{"a":[0,{"b":true}]}"#), request().reveal(path.clone()));
     honest().with_payload(r#"{"a":[[1,{"b":false}],{"b":true}]}"#).holds();
     for payload in [
         r#"{"a":[{"b":true}]}"#,
@@ -48,14 +48,14 @@ fn a_nested_claim_is_read_only_under_its_parent() {
 
 #[test]
 fn a_literal_is_read_whole() {
-    let equal = || Case::new(&jwt(r#"{"n":18}"#), request().reveal("n"));
+    let equal = || Case::new(jwt(r#"{"n":18}"#), request().reveal("n"));
     for (payload, constraint) in
         [("180", "literal ends"), ("18.5", "literal ends"), ("-18", "literal")]
     {
         equal().with_payload(&format!("{{\"n\":{payload}}}")).fails(constraint);
     }
     let bounded =
-        || Case::new(&jwt(r#"{"n":18}"#), request().require("n", Predicate::AtLeast(18.into())));
+        || Case::new(jwt(r#"{"n":18}"#), request().require("n", Predicate::AtLeast(18.into())));
     for (payload, constraint) in [
         ("17", "in order/sum"),
         ("-19", "in order/sum"),
@@ -85,7 +85,7 @@ fn a_revealed_container_has_nothing_else() {
 #[test]
 fn escapes_never_make_equal_strings_differ() {
     let differs = || {
-        Case::new(&jwt(r#"{"a":"x"}"#), request().require("a", Predicate::NotEqual("ö/😀".into())))
+        Case::new(jwt(r#"{"a":"x"}"#), request().require("a", Predicate::NotEqual("ö/😀".into())))
     };
     differs().holds();
     for spelling in ["ö/😀", r"\u00f6\/\ud83d\ude00", r"\u00F6\u002f😀"] {
@@ -101,7 +101,7 @@ fn escapes_never_make_equal_strings_differ() {
 
 #[test]
 fn an_expired_token_cannot_pass_for_one_without_expiry() {
-    let timeless = || Case::new(&jwt("{}"), request());
+    let timeless = || Case::new(jwt("{}"), request());
     for payload in [
         r#"{"exp":1700000001,"nbf":1700000000}"#,
         r#"{"exp":1700000001.5 ,"nbf":1699999999.5}"#,
@@ -121,7 +121,7 @@ fn an_expired_token_cannot_pass_for_one_without_expiry() {
         (r#"{"nbf":1700000001}"#, "has begun/sum"),
         (r#"{"nbf":1700000000.5}"#, "has begun/sum"),
     ] {
-        refusal(&jwt(payload), &request());
+        refusal(jwt(payload), &request());
         timeless().with_payload(payload).fails(constraint);
     }
     timeless().with_payload(r#"{"exp":1}"#).run(|circuit, mut inputs| {
@@ -135,13 +135,13 @@ fn an_expired_token_cannot_pass_for_one_without_expiry() {
 fn a_withheld_birth_year_passes_no_age_check() {
     let adult = || request().require("birthdate", Predicate::AtMost("2008-06-01".into()));
     let withheld = r#"{"birthdate":"0000-10-31"}"#;
-    assert_eq!(refusal(&jwt(withheld), &adult()).kind(), ErrorKind::NotMet);
+    assert_eq!(refusal(jwt(withheld), &adult()).kind(), ErrorKind::NotMet);
     claiming(r#"{"birthdate":"1990-10-31"}"#, adult()).with_payload(withheld).fails("not withheld");
 }
 
 #[test]
 fn only_the_payload_is_parsed() {
-    let honest = || Case::new(&jwt(r#"{"a":1}"#), request().reveal("a"));
+    let honest = || Case::new(jwt(r#"{"a":1}"#), request().reveal("a"));
     let (claim, empty) = (base64(r#"{"a":1}  "#), base64("{} "));
     honest().with_signed(&format!("{claim}.{empty}")).fails("is there");
     honest().with_signed(&claim).fails("one dot");
@@ -171,11 +171,11 @@ fn contains_takes_only_an_element_of_its_array() {
         r#"{"roles":{"x":"admin"}}"#,
         r#"{"roles":["\"admin"]}"#,
     ] {
-        let forged = Case::new(&jwt(r#"{"roles":["admin"]}"#), wanted()).with_payload(payload);
+        let forged = Case::new(jwt(r#"{"roles":["admin"]}"#), wanted()).with_payload(payload);
         let offset = offset_of("\"admin\"", payload);
         forged.with_number(advice::ELEMENT_OFFSET, 0, offset).fails("is an element");
     }
-    let honest = || Case::new(&jwt(r#"{"roles":["admin"]}"#), wanted());
+    let honest = || Case::new(jwt(r#"{"roles":["admin"]}"#), wanted());
     honest().with_number(advice::ELEMENT_OFFSET, 0, 380).fails("is an element");
     honest().with_number(advice::ELEMENT_OFFSET, 0, 1 << 19).fails("select/first word");
 }
@@ -185,7 +185,7 @@ fn the_holder_key_comes_only_from_cnf_jwk() {
     let x = base64([7; 32]);
     let jwk = format!(r#"{{"crv":"P-256","x":"{x}","y":"{x}"}}"#);
     let bound = format!(r#"{{"cnf":{{"jwk":{jwk}}}}}"#);
-    let honest = || Case::new(&jwt(&bound), request().with_holder_binding());
+    let honest = || Case::new(jwt(&bound), request().with_holder_binding());
     honest().holds();
     honest().with_payload(&format!(r#"{{"cnf":{{}},"jwk":{jwk}}}"#)).fails("holder key/is there");
     honest().with_payload(&bound.replace("P-256", "P-384")).fails("holder key/curve");
@@ -202,7 +202,7 @@ fn every_kind_of_value_is_pinned() {
         .require(element(0), Predicate::NotEqual("a".into()))
         .require(element(1), Predicate::Below(0.into()))
         .require(element(2), Predicate::In(vec![true.into()]));
-    Case::new(&sd_jwt(&payload, &[disclosure]), request).holds().run(|circuit, inputs| {
+    Case::new(sd_jwt(&payload, &[disclosure]), request).holds().run(|circuit, inputs| {
         let mut by_name = std::collections::BTreeMap::<_, Vec<_>>::new();
         let wires = circuit.all_wires().map(|wire| (circuit.name_of(wire), wire));
         wires

@@ -68,7 +68,7 @@ fn an_unmet_request_names_the_claim_and_not_its_value() {
         assert_error(&error, kind, words);
         assert!(!error.to_string().contains("17"), "{error}");
     }
-    assert_error(&refusal(&jwt("{}"), &request().with_holder_binding()), NotMet, "no holder key");
+    assert_error(&refusal(jwt("{}"), &request().with_holder_binding()), NotMet, "no holder key");
 }
 
 #[test]
@@ -104,7 +104,7 @@ fn bad_requests_are_refused_by_cause() {
 
 #[test]
 fn a_summary_has_one_encoding_and_bounded_sizes() {
-    let summary = Case::new(&jwt(r#"{"a":[1.5,"b",{"c":null}]}"#), request().reveal("a")).summary;
+    let summary = Case::new(jwt(r#"{"a":[1.5,"b",{"c":null}]}"#), request().reveal("a")).summary;
     let bytes = summary.to_bytes();
     assert_eq!(Summary::from_bytes(&bytes).unwrap(), summary);
     for position in 0..bytes.len() {

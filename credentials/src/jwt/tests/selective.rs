@@ -46,7 +46,7 @@ fn nested_and_recursive_disclosures_are_followed() {
 
 #[test]
 fn a_members_digest_must_be_in_its_parents_list() {
-    let honest = || Case::new(&issue(r#"{"_sd":[@]}"#, ADULT), request().reveal("adult"));
+    let honest = || Case::new(issue(r#"{"_sd":[@]}"#, ADULT), request().reveal("adult"));
     anchored(honest(), ADULT, r#"{"a":0,"_sd":["x",@]}"#).holds();
     for payload in [
         r#"{"child":{"_sd":[@]}}"#,
@@ -85,17 +85,17 @@ fn a_disclosure_cannot_vouch_for_itself_or_a_sibling() {
 fn an_element_keeps_the_index_that_it_was_signed_at() {
     let (second, decoy) = (|| request().reveal(Path::from("l").index(1)), digest("decoy"));
     let payload = format!(r#"{{"l":[{{"...":{decoy}}},{{"...":@}}]}}"#);
-    let honest = || Case::new(&issue(&payload, DE), second());
+    let honest = || Case::new(issue(&payload, DE), second());
     assert_eq!(honest().holds().revealed(), [r#""DE""#]);
     for payload in [r#"{"l":[{"...":@},"FR"]}"#, r#"{"l":[0,@]}"#, r#"{"l":[0,0,{"...":@}]}"#] {
         anchored(honest(), DE, payload).fails("digest is at its place");
     }
     anchored(honest(), r#"["salt","DE",false]"#, &payload)
         .fails("a salt, a key if needed, and a value");
-    let error = refusal(&issue(&payload, DE), &request().reveal("l"));
+    let error = refusal(issue(&payload, DE), &request().reveal("l"));
     assert!(error.to_string().contains("cannot be revealed whole"), "{error}");
 
-    let empty = Case::new(&sd_jwt(r#"{"l":[0,{}]}"#, &[]), second()).holds();
+    let empty = Case::new(sd_jwt(r#"{"l":[0,{}]}"#, &[]), second()).holds();
     empty.with_payload(&payload.replace('@', &decoy)).fails("has no other entry");
 }
 

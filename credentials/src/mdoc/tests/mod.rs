@@ -34,12 +34,14 @@ fn item(id: u64, identifier: &str, value: Cbor) -> Cbor {
     ])
 }
 
+/// Its name, its items and its digests.
+type Namespace = (&'static str, Vec<Cbor>, Vec<(Cbor, Cbor)>);
+
 /// An issuer's work in progress. Its signature is not a real one.
 struct Draft {
     encoder: Encoder,
     algorithm: &'static str,
-    /// Each namespace's items, and its digests.
-    namespaces: [(&'static str, Vec<Cbor>, Vec<(Cbor, Cbor)>); 2],
+    namespaces: [Namespace; 2],
     /// Members of the security object that replace or add to the usual ones.
     members: Vec<(&'static str, Cbor)>,
 }
