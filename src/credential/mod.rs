@@ -1,6 +1,7 @@
 //! Anonymous presentations of credentials.
 
 mod check;
+mod pem;
 mod present;
 mod presentation;
 
@@ -58,7 +59,8 @@ impl Credential {
         if bytes.len() > Self::MAX_INPUT_BYTES {
             return Err(Error::over_limit("the credential is over the limit of 64 KiB"));
         }
-        let inner = Arc::new(unwrapped(bytes, parse)?);
+        let certificate = pem::certificate(&text::decode(bytes))?;
+        let inner = Arc::new(unwrapped(certificate.as_ref().map_or(bytes, |der| der), parse)?);
         Ok(Self { algorithm: inner.algorithm().parse()?, inner, device_signature: None })
     }
 

@@ -18,3 +18,4 @@ mod ring;
 #[path = "../../src/cli/support/signer.rs"]
 mod signer;
 mod succinct;
+mod x509;

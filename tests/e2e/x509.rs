@@ -1,0 +1,129 @@
+//! Presentations of certificates that OpenSSL or public authorities made.
+
+use std::path::PathBuf;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use heirloom::ErrorKind::*;
+use heirloom::{Credential, CredentialFormat};
+use serde_json::{Value, json};
+
+use crate::credentials::{folder_of, revealed};
+use crate::fixtures::{Folder, assert_fails};
+
+const TIME: &str = "2026-06-01T00:00:00Z";
+
+fn project_folder(name: &str) -> Folder {
+    folder_of(PathBuf::from(env!("CARGO_MANIFEST_DIR")).join(name))
+}
+
+fn text(folder: &Folder, name: &str) -> String {
+    String::from_utf8(folder.read(name)).unwrap()
+}
+
+#[test]
+fn the_commands_present_the_sample_certificate() {
+    let folder = project_folder("examples/sample");
+    let inputs = "--issuer employee-ca.pem --request employee-request.json";
+    let present =
+        format!("present --credential employee.pem {inputs} --holder-key holder.pem --out p");
+    assert!(folder.run(&present, 0).err.contains("signed part: at most 503 bytes"));
+    assert_eq!(
+        folder.run(&format!("check {inputs} --json p"), 0).out,
+        "{\"valid\": true, \"claims\": [{\"path\": [\"subject\", \"OU\"], \"value\": \"Research\"}]}\n"
+    );
+    let listed = folder.run("inspect p", 0).out;
+    assert!(listed.contains("X.509") && !listed.contains("1042"), "{listed}");
+    let stranger = present.replace("employee-ca.pem", "identity-issuer.pem");
+    assert!(folder.run(&stranger, 1).err.contains("did not sign"));
+
+    let request = text(&folder, "employee-request.json");
+    for (from, to, words) in [
+        ("2026", "2024", "not yet valid"),
+        ("2026", "2055", "expired"),
+        ("@example.com", "@example.org", "does not meet subjectAltName.email"),
+        ("OU", "L", "no claim subject.L"),
+    ] {
+        folder.write("employee-request.json", request.replace(from, to));
+        assert!(folder.run(&present, 1).err.contains(words));
+        folder.run(&format!("check {inputs} p"), 1);
+    }
+}
+
+#[test]
+fn pss_and_ed25519_certificates_bind_only_the_keys_that_suit_them() {
+    let folder = project_folder("tests/e2e/certificates");
+    folder.write("pss-holder.pem", project_folder("examples/sample").read("holder.pem"));
+    let request = json!({"nonce": "n", "audience": "a", "time": TIME, "holder_binding": true,
+        "reveal": [["subjectAltName", "DNS"]],
+        "require": [{"path": ["subject", "C"], "op": "!=", "value": "FR"}]});
+    folder.write("r", request.to_string());
+    for (name, other) in [("pss", "ed25519"), ("ed25519", "pss")] {
+        let inputs = format!("--issuer {name}-ca.pem --request r");
+        let present = format!("present --credential {name}.pem {inputs} --out p --holder-key");
+        folder.run(&format!("{present} {name}-holder.pem"), 0);
+        assert!(folder.run(&format!("check {inputs} p"), 0).out.contains("laptop-1042.corp"));
+        assert!(
+            folder.run(&format!("{present} {other}-holder.pem"), 1).err.contains("not the one")
+        );
+    }
+}
+
+#[test]
+fn a_certificate_is_recognised_as_people_have_it() {
+    let folder = project_folder("examples/sample");
+    let [leaf, ca, key] =
+        ["employee.pem", "employee-ca.pem", "holder.pem"].map(|n| text(&folder, n));
+    let body: String = leaf.lines().filter(|line| !line.starts_with('-')).collect();
+    let bundle = format!("\u{feff}Bag Attributes\n{key}\n{leaf}{ca}").replace('\n', "\r\n");
+    let utf16 = bundle.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [STANDARD.decode(body).unwrap(), bundle.into_bytes(), utf16] {
+        assert_eq!(Credential::parse(&bytes).unwrap().format(), CredentialFormat::X509);
+        folder.write("c", bytes);
+        let request = json!({"time": TIME, "reveal": [["subject", "CN"]]});
+        assert_eq!(revealed(&folder, "c", "employee-ca.pem", request), json!(["Employee 1042"]));
+    }
+    for (input, words) in [
+        (key, "CERTIFICATE block"),
+        (format!("{}\n{ca}", &leaf[..200]), "CERTIFICATE block"),
+        (leaf.replacen("MI", "M!", 1), "base64"),
+    ] {
+        assert_fails(Credential::parse(input.as_bytes()), Unreadable, words);
+    }
+}
+
+#[test]
+#[ignore = "needs HEIRLOOM_VECTORS"]
+fn every_published_certificate_presents_or_is_refused_by_name() {
+    let root = PathBuf::from(std::env::var_os("HEIRLOOM_VECTORS").unwrap()).join("x509");
+    let common_name = |name: &str| Some((json!([["subject", "CN"]]), json!([name])));
+    let hosts = ["valid.rootca1.demo.amazontrust.com", "good.sca1a.amazontrust.com"];
+    let both = json!([["subject", "CN"], ["subjectAltName", "DNS"]]);
+    let cases: [(_, _, Option<(Value, Value)>); 9] = [
+        ("amazon-p256-intermediate", 2025, common_name("Amazon ECDSA 256 M03")),
+        ("amazon-rsa2048-intermediate", 2025, common_name("Amazon RSA 2048 M03")),
+        ("amazon-rsa4096-intermediate", 2025, common_name("Amazon RSA 4096 M02")),
+        ("amazon-rsa2048-leaf", 2025, Some((both, json!([hosts[0], hosts])))),
+        ("ed25519-test-leaf", 2020, common_name("CLIENT TEST")),
+        ("rfc8410-ed25519", 2025, common_name("IETF Test Demo")),
+        ("amazon-p384-intermediate", 2025, None),
+        ("amazon-p384-leaf", 2025, None),
+        ("cloudflare-dns-leaf", 2022, None),
+    ];
+    assert_eq!(root.read_dir().unwrap().count(), cases.len());
+    for (name, year, expected) in cases {
+        let folder = folder_of(root.join(name));
+        let issuer = if name == "rfc8410-ed25519" { "issuer-key.pem" } else { "issuer.pem" };
+        let time = format!("{year}-03-01T00:00:00Z");
+        if let Some((reveal, values)) = expected {
+            let request = json!({"time": time, "reveal": reveal});
+            assert_eq!(revealed(&folder, "cert.pem", issuer, request), values, "{name}");
+            continue;
+        }
+        folder.write("r", json!({"nonce": "n", "audience": "a", "time": time}).to_string());
+        let present =
+            format!("present --credential cert.pem --issuer {issuer} --request r --out p");
+        assert!(folder.run(&present, 2).err.contains("P-384"), "{name}");
+        assert_fails(Credential::parse(&folder.read("cert.pem")), Unsupported, "P-384");
+    }
+}
