@@ -1,6 +1,8 @@
 //! Shows that the holder of an SD-JWT is an adult and where they live, and nothing else.
 
-use heirloom::{Credential, Predicate, PreparedCredential, PrivateKey, PublicKey, Request};
+use heirloom::{
+    Credential, CredentialFormat, Predicate, PreparedCredential, PrivateKey, PublicKey, Request,
+};
 
 fn main() -> Result<(), heirloom::Error> {
     let issuer = PublicKey::parse(include_bytes!("sample/identity-issuer.pem"))?;
@@ -8,6 +10,7 @@ fn main() -> Result<(), heirloom::Error> {
     // A real shop draws a random nonce for each visit, and uses `Time::now()`.
     let request = |nonce| {
         Request::new(nonce, "https://shop.example", time)
+            .with_format(CredentialFormat::SdJwt)
             .reveal(["address", "country"])
             .require("birthdate", Predicate::AtMost("2008-06-01".into()))
             .with_holder_binding()

@@ -1,11 +1,13 @@
 //! Shows from an OpenID Connect ID token that its holder has an address at example.com.
 
-use heirloom::{Credential, Predicate, PublicKey, Request};
+use heirloom::{Credential, CredentialFormat, Predicate, PublicKey, Request};
 
 fn main() -> Result<(), heirloom::Error> {
     let keys = PublicKey::parse_all(include_bytes!("sample/jwks.json"))?;
+    // The format keeps a member named `_sd` from being read as a list of disclosures.
     // Any site that the user signed in to holds such a token, so `aud` names the one that counts.
     let request = Request::new("nonce 7", "https://forum.example", "2026-06-01T00:00:00Z".parse()?)
+        .with_format(CredentialFormat::Jwt)
         .require("iss", Predicate::Equal("https://login.example".into()))
         .require("aud", Predicate::Equal("wallet".into()))
         .require("email_verified", Predicate::Equal(true.into()))

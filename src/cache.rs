@@ -25,6 +25,9 @@ impl<K: Clone + Eq, V: Clone> Cache<K, V> {
     ) -> Result<V, Error> {
         let known = self.lock().iter().find(|entry| entry.0 == *key).map(|entry| entry.2.clone());
         let value = known.map_or_else(build, Ok)?;
+        if weight > self.budget {
+            return Ok(value);
+        }
         let mut entries = self.lock();
         entries.retain(|entry| entry.0 != *key);
         entries.push((key.clone(), weight, value.clone()));
@@ -54,5 +57,13 @@ mod tests {
             assert_eq!(cache.get_or_build(&key, 2, build).unwrap(), key);
         }
         assert_eq!(built, "abcb");
+    }
+
+    #[test]
+    fn a_value_over_the_budget_evicts_nothing() {
+        let cache = Cache::new(4);
+        let get = |key, weight, value| cache.get_or_build(&key, weight, || Ok(value)).unwrap();
+        let gotten = [get('a', 2, 1), get('b', 5, 2), get('a', 2, 3), get('b', 5, 4)];
+        assert_eq!(gotten, [1, 2, 1, 4]);
     }
 }

@@ -75,6 +75,9 @@ impl Credential {
     /// If the credential does not meet the request, or that cannot be proved.
     pub fn answer(&self, issuer: &Issuer, request: &Request) -> Result<(Summary, Secrets), Error> {
         request.validate()?;
+        if let Some(mismatch) = request.format_mismatch(self.format()) {
+            return Err(Error::not_met(mismatch));
+        }
         let holder = issuer.holder(request);
         let answer = self.0.answer(request, holder)?;
         let summary = Summary::new(self.format(), answer.sizes, request, answer.revealed)?;

@@ -4,6 +4,7 @@
 //! and a `build` function. The `match`es below are the only places that name them.
 
 use std::fmt;
+use std::str::FromStr;
 
 use ark_ff::PrimeField;
 use heirloom_r1cs::Builder;
@@ -11,6 +12,7 @@ use zeroize::Zeroizing;
 
 use crate::advice::Advice;
 use crate::context::{Context, Signed};
+use crate::error::quote;
 use crate::{Error, HolderKind, Request, Statement, Value, jwt, mdoc, x509};
 
 /// The kinds of credential.
@@ -105,6 +107,10 @@ impl Format {
     /// A format's position here is its number in a presentation, so new ones go last.
     pub(crate) const ALL: [Self; 4] = [Self::Jwt, Self::SdJwt, Self::Mdoc, Self::X509];
 
+    pub(crate) fn number(self) -> usize {
+        Self::ALL.iter().take_while(|&&format| format != self).count()
+    }
+
     /// Names the sizes from a presentation, refusing any that no holder states.
     pub(crate) fn size_classes(self, sizes: &[usize]) -> Result<Vec<SizeClass>, Error> {
         match self {
@@ -138,6 +144,25 @@ impl Format {
             Self::Mdoc => mdoc::build(b, cx, statement),
             Self::X509 => x509::build(b, cx, statement),
         }
+    }
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    /// Reads a format's name, whatever its case and punctuation, or its OpenID4VP identifier.
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let plain = |name: &str| name.to_ascii_lowercase().replace(['-', '_', '.', ' '], "");
+        let given = plain(text);
+        let name = match given.as_str() {
+            "dc+sdjwt" | "vc+sdjwt" | "sdjwtvc" => "sdjwt",
+            "msomdoc" => "mdoc",
+            name => name,
+        };
+        Self::ALL.into_iter().find(|format| plain(&format.to_string()) == name).ok_or_else(|| {
+            let known = Self::ALL.map(|format| format.to_string()).join(", ");
+            Error::unreadable(format!("unknown format {}; choose from {known}", quote(text)))
+        })
     }
 }
 

@@ -43,6 +43,11 @@ impl Ladder {
         })
     }
 
+    /// The fewest bytes that [`fit`](Self::fit) gives this capacity to.
+    pub(crate) fn shortest(self, capacity: usize) -> usize {
+        self.0.iter().rfind(|&&smaller| smaller < capacity).map_or(0, |smaller| smaller + 1)
+    }
+
     /// Accepts a capacity from a presentation only if it is on the ladder.
     pub(crate) fn check(self, capacity: usize) -> Result<usize, Error> {
         let known = self.0.contains(&capacity).then_some(capacity);

@@ -25,6 +25,9 @@ impl<'a> Statement<'a> {
         summary: &'a Summary,
     ) -> Result<Self, Error> {
         request.validate()?;
+        if let Some(mismatch) = request.format_mismatch(summary.format()) {
+            return Err(Error::proof_rejected(mismatch));
+        }
         if !summary.answers(request) {
             return Err(Error::proof_rejected(
                 "the presentation answers another request: its claims, conditions or time differ",

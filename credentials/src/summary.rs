@@ -141,7 +141,7 @@ impl Summary {
 
     /// The members that shape the circuit.
     pub(crate) fn write_shape(&self, out: &mut Writer) {
-        out.number(Format::ALL.iter().take_while(|&&format| format != self.format).count());
+        out.number(self.format.number());
         out.list(&self.sizes, |&size, out| _ = out.number(size));
         out.list(&self.claims, |claim, out| {
             claim.path.write(out);

@@ -28,13 +28,15 @@ impl Args {
         let (keys, request) = self.inputs.load()?;
         match (self.check(&keys, &request), self.json) {
             (Ok(claims), true) => {
-                let claims = credentials::claims_json(&claims);
-                output::json_text(&format!(r#"{{"valid": true, "claims": {claims}}}"#))
+                let (format, claims) = (claims.format(), credentials::claims_json(&claims));
+                output::json_text(&format!(
+                    r#"{{"valid": true, "claims": {claims}, "format": "{format}"}}"#
+                ))
             }
             (Ok(claims), false) => {
-                let file = output::path(&self.presentation);
+                let (file, format) = (output::path(&self.presentation), claims.format());
                 output::line(format_args!(
-                    "{file}: valid; a credential from this issuer meets the request"
+                    "{file}: valid; a credential ({format}) from this issuer meets the request"
                 ))?;
                 claims.iter().try_for_each(|claim| output::line(format_args!("  {claim}")))
             }

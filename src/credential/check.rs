@@ -5,13 +5,22 @@ use std::sync::Arc;
 use heirloom_credentials::{Statement, System};
 
 use super::{Presentation, system_for};
-use crate::{Claim, ClaimPath, ClaimValue, Error, PublicKey, Request};
+use crate::{Claim, ClaimPath, ClaimValue, CredentialFormat, Error, PublicKey, Request};
 
 /// The claims that a valid presentation revealed, in the request's order.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Claims(Vec<Claim>);
+pub struct Claims {
+    format: CredentialFormat,
+    claims: Vec<Claim>,
+}
 
 impl Claims {
+    /// The format that the credential was read in. The holder chose it, unless the request
+    /// [named one](Request::with_format).
+    pub fn format(&self) -> CredentialFormat {
+        self.format
+    }
+
     /// The value at a path that the request revealed.
     pub fn get(&self, path: impl Into<ClaimPath>) -> Option<&ClaimValue> {
         let path = path.into();
@@ -20,7 +29,7 @@ impl Claims {
 
     /// Every claim.
     pub fn iter(&self) -> std::slice::Iter<'_, Claim> {
-        self.0.iter()
+        self.claims.iter()
     }
 }
 
@@ -47,7 +56,7 @@ pub fn check(
     presentation.with_system(issuer, request, |system, statement| {
         system.verify(statement, &presentation.body, &presentation.header())
     })??;
-    Ok(Claims(presentation.unverified_claims().to_vec()))
+    Ok(Claims { format: presentation.format(), claims: presentation.unverified_claims().to_vec() })
 }
 
 impl Presentation {

@@ -9,8 +9,8 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use heirloom::Algorithm::{self, *};
 use heirloom::ErrorKind::*;
 use heirloom::{
-    Credential, Error, Predicate, PreparedCredential, Presentation, PublicKey, Request, Signature,
-    Time, check, present,
+    Credential, CredentialFormat, Error, Predicate, PreparedCredential, Presentation, PublicKey,
+    Request, Signature, Time, check, present,
 };
 use serde_json::{Value, json};
 
@@ -91,6 +91,8 @@ fn a_presentation_holds_for_nothing_else() {
         asking("nonce", "shop", 1000),
         request().reveal("age"),
         request().require("age", Predicate::Below(99.into())),
+        request().with_format(CredentialFormat::Jwt),
+        request().with_format(CredentialFormat::SdJwt),
         request().with_doc_type("other"),
         request().with_session_transcript([0xf6]),
     ] {
@@ -183,7 +185,7 @@ fn the_commands_present_check_and_inspect_the_samples() {
     let checked = folder.run(&format!("check {inputs} --json p"), 0).out;
     assert_eq!(
         checked,
-        "{\"valid\": true, \"claims\": [{\"path\": [\"address\", \"country\"], \"value\": \"DE\"}]}\n"
+        "{\"valid\": true, \"claims\": [{\"path\": [\"address\", \"country\"], \"value\": \"DE\"}], \"format\": \"SD-JWT\"}\n"
     );
     let listed = folder.run("inspect p", 0).out;
     for line in ["address.country = \"DE\"", "birthdate <= \"2008-06-01\"", "at most 1527 bytes"] {
@@ -200,6 +202,7 @@ fn the_commands_present_check_and_inspect_the_samples() {
     for (from, to, status, words) in [
         ("2008", "1970", 1, "does not meet birthdate <="),
         ("country", "county", 1, "no claim address.county"),
+        ("sd-jwt", "jwt", 1, "asks for the format JWT"),
         ("2026", "2126", 1, "expired"),
         ("reveal", "show", 2, "request.json: the request has an unknown member"),
     ] {

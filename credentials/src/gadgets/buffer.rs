@@ -151,9 +151,9 @@ impl Selector {
         })
     }
 
-    /// The rows in the root that reading `count` bytes takes.
-    pub(crate) fn rows<F>(buffer: &Buffer<F>, count: usize) -> usize {
-        (buffer.words.len() + 1) * (Self::words_for(count) + 1)
+    /// The rows in the root that reading `count` bytes from a buffer of `capacity` takes.
+    pub(crate) fn rows(capacity: usize, count: usize) -> usize {
+        (capacity.div_ceil(WORD_BYTES) + 1) * (Self::words_for(count) + 1)
     }
 
     /// The words that `count` bytes can touch.

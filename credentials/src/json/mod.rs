@@ -20,5 +20,5 @@ pub(crate) use base64::{Base64, CHUNK_BYTES, QUOTED_CHARS, padding_before};
 pub(crate) use node::{Content, Node, repeated};
 pub(crate) use number::NUMBER_CHARS;
 pub(crate) use plan::{Container, Edge, Place, Plan};
-pub(crate) use reader::Reader;
+pub(crate) use reader::{Reader, Windows};
 pub(crate) use scanner::{Scanner, Tally};

@@ -36,6 +36,8 @@ pub(crate) struct Wanted {
     pub(crate) sized: Option<Container>,
     /// Whether the scanner marks each byte where it starts with its [tag](Place::tag).
     pub(crate) tagged: bool,
+    /// Whether the scanner reports if this member ever shares its object with another.
+    pub(crate) solitary: bool,
     /// Whether a fragment can hold its value: `[salt, key, value]` for a key, or `[salt, value]`.
     pub(crate) detachable: bool,
 }
@@ -92,7 +94,7 @@ impl Plan {
     }
 
     fn push(&mut self, parent: Place, edge: Edge, depth: usize, counted: bool) -> Place {
-        let (located, sized, tagged, detachable) = Default::default();
+        let (located, sized, tagged, solitary, detachable) = Default::default();
         self.places.push(Wanted {
             parent,
             edge,
@@ -101,6 +103,7 @@ impl Plan {
             located,
             sized,
             tagged,
+            solitary,
             detachable,
         });
         Place(self.places.len() - 1)

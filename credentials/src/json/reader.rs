@@ -22,18 +22,14 @@ const MAX_READ_ROWS: usize = 1 << 19;
 pub(crate) struct Reader<'s, F> {
     scan: Scan<F>,
     selector: &'s mut Selector,
-    /// The size class of a string's spelling, quotes included.
-    longest_string: usize,
+    windows: Windows,
     strings: Option<Template>,
     numbers: Option<Template>,
-    read_bytes: usize,
-    read_rows: usize,
 }
 
 impl<'s, F: PrimeField> Reader<'s, F> {
-    pub(crate) fn new(scan: Scan<F>, selector: &'s mut Selector, longest_string: usize) -> Self {
-        let (strings, numbers, read_bytes, read_rows) = Default::default();
-        Self { scan, selector, longest_string, strings, numbers, read_bytes, read_rows }
+    pub(crate) fn new(scan: Scan<F>, selector: &'s mut Selector, windows: Windows) -> Self {
+        Self { scan, selector, windows, strings: None, numbers: None }
     }
 
     pub(crate) fn tally(&self, place: Place) -> Tally<F> {
@@ -45,20 +41,13 @@ impl<'s, F: PrimeField> Reader<'s, F> {
     }
 
     /// The `count` bytes of text from `offset` on, as they are spelt.
-    pub(crate) fn raw(
-        &mut self,
-        b: &mut Builder<F>,
-        offset: &Lc<F>,
-        count: usize,
-    ) -> Result<Vec<Lc<F>>, Error> {
-        self.spend(count)?;
-        Ok(self.selector.peek(b, &self.scan.text, offset, count))
+    pub(crate) fn raw(&mut self, b: &mut Builder<F>, offset: &Lc<F>, count: usize) -> Vec<Lc<F>> {
+        self.selector.peek(b, &self.scan.text, offset, count)
     }
 
     /// The tag at any offset.
-    pub(crate) fn tag(&mut self, b: &mut Builder<F>, offset: &Lc<F>) -> Result<Lc<F>, Error> {
-        self.spend(1)?;
-        Ok(self.selector.peek(b, &self.scan.tags, offset, 1).into_iter().sum())
+    pub(crate) fn tag(&mut self, b: &mut Builder<F>, offset: &Lc<F>) -> Lc<F> {
+        self.selector.peek(b, &self.scan.tags, offset, 1).into_iter().sum()
     }
 
     /// **Relation.** The value is the scalar `value`: the same text, or the same literal.
@@ -68,17 +57,17 @@ impl<'s, F: PrimeField> Reader<'s, F> {
         offset: &Lc<F>,
         value: &Value,
     ) -> Result<(), Error> {
+        let window = self.windows.of_value(value);
         match value {
             Value::Text(text) => {
-                let longest = (LONGEST_ESCAPE * text.len() + 2).next_multiple_of(STRING_CHUNK);
-                if text.len() > self.longest_string {
+                if text.len() > self.windows.longest_string {
                     return Err(Error::damaged("a string is longer than its size class"));
                 }
-                self.string(b, offset, longest.min(self.longest_string))?.enforce_equal(b, text);
+                self.string(b, offset, window).enforce_equal(b, text);
             }
             Value::Null | Value::Boolean(_) | Value::Integer(_) | Value::Decimal(_) => {
                 let literal = value.to_string();
-                let bytes = self.raw(b, offset, literal.len() + 1)?;
+                let bytes = self.raw(b, offset, window);
                 enforce_bytes(b, "literal", &1.into(), &bytes, literal.as_bytes());
                 let ends = b",]} \t\r\n".map(|c| vec![&bytes[literal.len()] - i64::from(c)]);
                 enforce_one_of(b, "literal ends", ends.to_vec());
@@ -89,21 +78,17 @@ impl<'s, F: PrimeField> Reader<'s, F> {
     }
 
     /// **Relation.** The value is of this kind, and is the result.
-    pub(crate) fn hidden(
-        &mut self,
-        b: &mut Builder<F>,
-        offset: &Lc<F>,
-        kind: Kind,
-    ) -> Result<Hidden<F>, Error> {
-        Ok(match kind {
-            Kind::Text => Hidden::Text(self.string(b, offset, self.longest_string)?.gather(b)),
+    pub(crate) fn hidden(&mut self, b: &mut Builder<F>, offset: &Lc<F>, kind: Kind) -> Hidden<F> {
+        let window = self.windows.of_kind(kind);
+        match kind {
+            Kind::Text => Hidden::Text(self.string(b, offset, window).gather(b)),
             Kind::Integer => {
-                let [whole, has_fraction] = self.number(b, &1.into(), offset)?;
+                let [whole, has_fraction] = self.number(b, &1.into(), offset);
                 b.enforce_equal("is an integer", has_fraction, 0);
                 Hidden::Integer(whole)
             }
             Kind::Boolean => {
-                let first: Lc<F> = self.raw(b, offset, 1)?.into_iter().sum();
+                let first: Lc<F> = self.raw(b, offset, window).into_iter().sum();
                 let (is_true, [no, yes]) = (b.bit("is true"), [b'f', b't'].map(i64::from));
                 b.enforce_equal("is a boolean", &first, is_true * (yes - no) + no);
                 b.hint(move |frame| {
@@ -111,7 +96,7 @@ impl<'s, F: PrimeField> Reader<'s, F> {
                 });
                 Hidden::Boolean(is_true.into())
             }
-        })
+        }
     }
 
     /// **Relation.** If the flag `guard` is set, the value is a number without an exponent. The
@@ -121,34 +106,52 @@ impl<'s, F: PrimeField> Reader<'s, F> {
         b: &mut Builder<F>,
         guard: &Lc<F>,
         offset: &Lc<F>,
-    ) -> Result<[Lc<F>; 2], Error> {
-        let mut inputs = self.raw(b, offset, NUMBER_CHARS + 1)?;
+    ) -> [Lc<F>; 2] {
+        let mut inputs = self.raw(b, offset, self.windows.of_kind(Kind::Integer));
         inputs.insert(0, guard.clone());
         let template = *self.numbers.get_or_insert_with(|| b.template("number", number::template));
         let outputs = b.call(template, &inputs);
-        Ok([outputs[0].into(), outputs[1].into()])
+        [outputs[0].into(), outputs[1].into()]
     }
 
-    fn string(
-        &mut self,
-        b: &mut Builder<F>,
-        offset: &Lc<F>,
-        window: usize,
-    ) -> Result<Spread<F>, Error> {
-        let window = self.raw(b, offset, window)?;
+    fn string(&mut self, b: &mut Builder<F>, offset: &Lc<F>, window: usize) -> Spread<F> {
+        let window = self.raw(b, offset, window);
         let template = *self.strings.get_or_insert_with(|| b.template("string", string::template));
-        Ok(Spread::read(b, template, &window))
+        Spread::read(b, template, &window)
+    }
+}
+
+/// The bytes that reading takes, which are known before anything is built.
+#[derive(Clone, Copy)]
+pub(crate) struct Windows {
+    /// The size class of a string's spelling, quotes included.
+    pub(crate) longest_string: usize,
+}
+
+impl Windows {
+    /// For comparing with this scalar.
+    pub(crate) fn of_value(self, value: &Value) -> usize {
+        match value {
+            Value::Text(text) => (LONGEST_ESCAPE * text.len() + 2)
+                .next_multiple_of(STRING_CHUNK)
+                .min(self.longest_string),
+            literal => literal.to_string().len() + 1,
+        }
     }
 
-    /// Accounts for a read before it is made, which bounds what a presentation can make us build.
-    fn spend(&mut self, count: usize) -> Result<(), Error> {
-        self.read_bytes += count;
-        self.read_rows += Selector::rows(&self.scan.text, count);
-        require_at_most("the size of the values read", self.read_bytes, MAX_READ_BYTES)?;
-        require_at_most(
-            "the size of the values read, times the credential's",
-            self.read_rows,
-            MAX_READ_ROWS,
-        )
+    /// For a hidden value.
+    pub(crate) fn of_kind(self, kind: Kind) -> usize {
+        match kind {
+            Kind::Text => self.longest_string,
+            Kind::Integer => NUMBER_CHARS + 1,
+            Kind::Boolean => 1,
+        }
+    }
+
+    /// Refuses to read these `windows` from a text of `capacity` bytes, if that takes too much.
+    pub(crate) fn require_within_limits(windows: &[usize], capacity: usize) -> Result<(), Error> {
+        require_at_most("the size of the values read", windows.iter().sum(), MAX_READ_BYTES)?;
+        let rows = windows.iter().map(|&window| Selector::rows(capacity, window)).sum();
+        require_at_most("the size of the values read, times the credential's", rows, MAX_READ_ROWS)
     }
 }

@@ -26,6 +26,8 @@ pub(crate) struct Tally<F> {
     pub(crate) offset: Lc<F>,
     /// One if it is the container that the plan names, and one more for each entry.
     pub(crate) size: Lc<F>,
+    /// Zero exactly if it is the only member of every object where it occurs.
+    pub(crate) company: Lc<F>,
 }
 
 /// What scanning proved. Offsets count through all the texts in order.
@@ -51,25 +53,21 @@ pub(crate) struct Scanner<'p, F> {
 }
 
 impl<'p, F: PrimeField> Scanner<'p, F> {
-    /// A scanner for this many chunks in all. `replaced` has a flag for each place with an index.
-    pub(crate) fn new(
-        b: &mut Builder<F>,
-        plan: &'p Plan,
-        chunks: usize,
-        replaced: Vec<Lc<F>>,
-    ) -> Result<Self, Error> {
-        let (tracker, none) = (Tracker::new(plan), vec![Lc::<F>::zero(); plan.iter().len()]);
-        let state = tracker.start(&none, &none).flags().count();
+    /// Refuses a plan that is too large to follow through this many chunks in all.
+    pub(crate) fn require_within_limits(plan: &Plan, chunks: usize) -> Result<(), Error> {
+        let none = vec![Lc::<F>::zero(); plan.iter().len()];
+        let state = Tracker::new(plan).start(&none, &none).flags().count();
         require_at_most("the size of the keys looked for", state, MAX_STATE)?;
         let ports = chunks * (state + 3 * none.len());
-        require_at_most(
-            "the size of the keys looked for, times the credential's",
-            ports,
-            MAX_PORTS,
-        )?;
+        require_at_most("the size of the keys looked for, times the credential's", ports, MAX_PORTS)
+    }
+
+    /// `replaced` has a flag for each place with an index.
+    pub(crate) fn new(b: &mut Builder<F>, plan: &'p Plan, replaced: Vec<Lc<F>>) -> Self {
+        let tracker = Tracker::new(plan);
         let template = b.template("json", |b| chunk(b, &tracker));
-        let tallies = vec![Tally::default(); none.len()];
-        Ok(Self { tracker, template, replaced, tallies, pieces: Vec::new(), tags: Vec::new() })
+        let tallies = vec![Tally::default(); plan.iter().len()];
+        Self { tracker, template, replaced, tallies, pieces: Vec::new(), tags: Vec::new() }
     }
 
     /// Scans the document itself.
@@ -98,6 +96,7 @@ impl<'p, F: PrimeField> Scanner<'p, F> {
                 tally.offset += next(wanted.located) + &count * base;
                 tally.count += count;
                 tally.size += next(wanted.sized.is_some());
+                tally.company += next(wanted.solitary);
             }
             self.tags.extend(outputs);
             self.pieces.extend_from_slice(chunk);
@@ -153,17 +152,19 @@ fn chunk<F: PrimeField>(b: &mut Builder<F>, tracker: &Tracker<'_>) {
                 tally.offset += &start * position as i64;
                 tally.count += start;
                 tally.size += events.sizes.remove(&place).unwrap_or_default();
+                tally.company += events.company.remove(&place).unwrap_or_default();
             }
         }
     });
 
     state.give_outputs(b);
     b.output("outer commas", Size::Small(6), commas);
-    for ((_, wanted), Tally { count, offset, size }) in plan.iter().zip(tallies) {
+    for ((_, wanted), Tally { count, offset, size, company }) in plan.iter().zip(tallies) {
         let parts = [
             ("count", wanted.counted, count),
             ("offset", wanted.located, offset),
             ("size", wanted.sized.is_some(), size),
+            ("company", wanted.solitary, company),
         ];
         for (name, _, value) in parts.into_iter().filter(|part| part.1) {
             b.output(name, Size::Small(12), value.merged());

@@ -54,6 +54,8 @@ pub(super) struct State<F> {
     inside: Vec<Lc<F>>,
     /// For each index, a counter whose top bit is set once that element has started.
     counters: BTreeMap<Place, Vec<Lc<F>>>,
+    /// For each solitary place, whether the object around it has had any member, and that one.
+    seen: BTreeMap<Place, [Lc<F>; 2]>,
 }
 
 /// What happens at one byte.
@@ -62,6 +64,8 @@ pub(super) struct Events<F> {
     pub(super) starts: Vec<Lc<F>>,
     /// For each sized place, whether it opens as its container or an entry of it starts.
     pub(super) sizes: BTreeMap<Place, Lc<F>>,
+    /// For each solitary place, whether it starts after another member, or another starts after it.
+    pub(super) company: BTreeMap<Place, Lc<F>>,
     /// Whether this is a comma beside the value that the text is for.
     pub(super) outer_comma: Lc<F>,
 }
@@ -72,6 +76,7 @@ impl<F: PrimeField> Carried<F> for State<F> {
             .chain(&mut self.prefixes)
             .chain(&mut self.inside)
             .chain(self.counters.values_mut().flatten())
+            .chain(self.seen.values_mut().flatten())
     }
 }
 
@@ -108,6 +113,9 @@ impl<'p> Tracker<'p> {
                 *bit += own * (depth >> position & 1) as i64;
             }
             state.due[commas_before(&wanted.edge)] += own;
+            if wanted.solitary {
+                state.seen.insert(place, Default::default());
+            }
             if let Edge::Index(index) | Edge::StandIn(index) = wanted.edge {
                 let width = u16::BITS - index.leading_zeros();
                 let bits = (0..width).map(|position| i64::from(!index >> position & 1).into());
@@ -162,21 +170,22 @@ impl<'p> Tracker<'p> {
         }
 
         let (mut starts, mut own_by_depth) = (Vec::new(), BTreeMap::<usize, Lc<F>>::new());
+        let mut company = BTreeMap::new();
         for ((place, wanted), own) in self.plan.iter().zip(own) {
             let around = |&(parent, kind): &_| {
                 parent == wanted.parent && Some(kind) == wanted.edge.container()
             };
-            let mut start = self
-                .containers
-                .iter()
-                .position(around)
-                .map_or(Lc::zero(), |at| entries[at].clone());
+            let container = self.containers.iter().position(around);
+            let mut start = container.map_or(Lc::zero(), |at| entries[at].clone());
             if let Some(counter) = state.counters.get_mut(&place) {
                 start = count(l, counter, &start);
             }
             start = l.gate("start", Size::Bit, [&own_start, own, &start]);
             if let Some(&node) = self.keys.get(&place) {
                 start = l.and("start", &start, &state.prefixes[node]);
+            }
+            if let Some((seen, at)) = state.seen.get_mut(&place).zip(container) {
+                company.insert(place, meet(l, seen, [&entries[at], &start], &exits[at]));
             }
             starts.push(start);
             if wanted.detachable {
@@ -201,7 +210,7 @@ impl<'p> Tracker<'p> {
         let deeper = Logic::number(&state.depth) + brace + bracket - close;
         state.depth = l.bits("depth", &deeper, DEPTH_BITS);
         self.walk_trie(l, &mut state.prefixes, &mut lexed);
-        Events { starts, sizes, outer_comma: l.and("outer comma", &beside_own, &comma) }
+        Events { starts, sizes, company, outer_comma: l.and("outer comma", &beside_own, &comma) }
     }
 
     fn walk_trie<F: PrimeField>(
@@ -237,4 +246,19 @@ fn count<F: PrimeField>(l: &mut Logic<'_, F>, counter: &mut Vec<Lc<F>>, element:
     let counted = l.and("counter", element, &(-&was_full + 1));
     *counter = l.bits("counter", &(Logic::number(counter) + counted), counter.len() as u32);
     &counter[top] - was_full
+}
+
+/// Notes that any member of an object starts, or the solitary one, until the object's `exit`. The
+/// result is 0, 1 or 2, and is zero unless this start gives the solitary member company.
+fn meet<F: PrimeField>(
+    l: &mut Logic<'_, F>,
+    seen: &mut [Lc<F>; 2],
+    [any, solitary]: [&Lc<F>; 2],
+    exit: &Lc<F>,
+) -> Lc<F> {
+    let company = l.and("company", &seen[0], solitary) + l.and("company", &seen[1], any);
+    for (seen, start) in seen.iter_mut().zip([any, solitary]) {
+        *seen = l.gate("seen", Size::Bit, [seen, &(-exit - start + 1), start]);
+    }
+    company
 }

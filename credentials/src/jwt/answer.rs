@@ -8,15 +8,15 @@ use super::claims::{Claims, Entry, Spot};
 use super::goals::{Goal, coordinates};
 use super::sizes::Sizes;
 use super::token::{Token, decode};
-use super::{Goals, advice};
+use super::{Goals, STAND_IN, advice};
 use crate::advice::Advice;
 use crate::context::Query;
 use crate::error::quote;
 use crate::format::Answer;
 use crate::json::{
-    Base64, CHUNK_BYTES, Content, Edge, NUMBER_CHARS, Place, QUOTED_CHARS, padding_before,
+    Base64, CHUNK_BYTES, Content, Edge, NUMBER_CHARS, Node, Place, QUOTED_CHARS, padding_before,
 };
-use crate::limits::Ladder;
+use crate::limits::{Ladder, MAX_BYTES, require_at_most};
 use crate::{Claim, Condition, Error, HolderKind, Predicate, Request, Step, Time, Value};
 
 pub(super) fn answer(
@@ -151,7 +151,14 @@ impl<'c> Found<'c> {
         for &(place, goal) in &goals.goals {
             let mut spot = self.spots[place.0].ok_or_else(lost)?;
             if let Goal::Contains(elements, wanted) = goal {
-                spot = self.take(elements, element(claims, spot, wanted)?)?.ok_or_else(lost)?;
+                let entry = element(claims, spot, wanted)?.ok_or_else(lost)?;
+                if entry.digest.is_some() && spot.node.elements().iter().any(is_false_stand_in) {
+                    return Err(Error::unsupported(
+                        "an object in an array has `...` beside other members, which RFC 9901 \
+                         forbids, so `contains` cannot use that array's disclosures",
+                    ));
+                }
+                spot = self.take(elements, Some(entry))?.ok_or_else(lost)?;
                 self.elements.push(spot);
             }
             if spot.node.spelling.starts_with('"') {
@@ -192,6 +199,9 @@ impl<'c> Found<'c> {
 
     fn advise(mut self, token: &Token, slots: usize) -> Result<(Vec<usize>, Advice), Error> {
         let length = |part: usize| token.parts[part].hashed.len();
+        // One disclosure can fill several slots.
+        let hashed = self.disclosures.iter().map(|&(_, part, _)| length(part)).sum::<usize>();
+        require_at_most("the size of the token's parts in use", length(0) + hashed, MAX_BYTES)?;
         self.disclosures.sort_by_key(|&(_, part, _)| Reverse(length(part)));
         let capacities = self
             .disclosures
@@ -233,6 +243,10 @@ impl<'c> Found<'c> {
         self.elements.iter().for_each(|&spot| advice.number(advice::ELEMENT_OFFSET, offset(spot)));
         Ok((sizes.to_vec(), advice))
     }
+}
+
+fn is_false_stand_in(element: &Node<'_>) -> bool {
+    element.members().len() > 1 && element.members().iter().any(|(key, _)| key == STAND_IN)
 }
 
 fn is_rsa_bound(root: Spot<'_>) -> Result<bool, Error> {

@@ -13,7 +13,7 @@ use super::slots::Slot;
 use super::{Goals, SHA_256, advice};
 use crate::context::{Context, Query, Signed};
 use crate::gadgets::{INTEGER_BITS, enforce_at_most, enforce_bytes};
-use crate::json::{Base64, Edge, Place, QUOTED_CHARS, Reader, Scanner};
+use crate::json::{Base64, CHUNK_BYTES, Edge, Place, QUOTED_CHARS, Reader, Scanner, Windows};
 use crate::{Error, HolderKind, Statement};
 
 pub(crate) fn build<F: PrimeField>(
@@ -28,6 +28,8 @@ pub(crate) fn build<F: PrimeField>(
     if sizes.slots.len() != goals.slots {
         return Err(Error::damaged("it has the wrong number of disclosure slots"));
     }
+    let windows = Windows { longest_string: sizes.string };
+    require_within_limits::<F>(&goals, &sizes, windows)?;
 
     let slots: Vec<_> = sizes
         .slots
@@ -36,8 +38,7 @@ pub(crate) fn build<F: PrimeField>(
         .collect();
     let disclosed = |place: Place| slots.iter().map(|slot| &slot.own[place.0]).sum::<Lc<F>>();
     let disclosed: Vec<_> = goals.plan.iter().map(|(place, _)| disclosed(place)).collect();
-    let chunks = sizes.slots.iter().chain([&sizes.signed]).map(|&size| Base64::chunks(size)).sum();
-    let mut scanner = Scanner::new(b, &goals.plan, chunks, disclosed.clone())?;
+    let mut scanner = Scanner::new(b, &goals.plan, disclosed.clone());
     let mut base64 = Base64::new(b);
     let message = cx.advice.message(b, advice::SIGNED, sizes.signed);
     let padding = cx.advice.number(b, advice::PADDING);
@@ -48,16 +49,16 @@ pub(crate) fn build<F: PrimeField>(
         scanner.fragment(b, text, &slot.own);
     }
 
-    let mut reader = Reader::new(scanner.finish(b), &mut cx.selector, sizes.string);
+    let mut reader = Reader::new(scanner.finish(b), &mut cx.selector, windows);
     for (place, _) in goals.plan.iter().filter(|(_, wanted)| wanted.counted) {
         let count = reader.tally(place).count;
         b.enforce("occurs at most once", &count, &count, &count);
     }
     b.enforce_nonzero("the payload is an object", reader.tally(Place::ROOT).size);
     for slot in &slots {
-        b.scope("slot", |b| slot.enforce_anchored(b, &goals, &mut reader, &mut base64))?;
+        b.scope("slot", |b| slot.enforce_anchored(b, &goals, &mut reader, &mut base64));
     }
-    b.scope("validity", |b| enforce_validity(b, &goals, &mut reader, cx.unix_time.into()))?;
+    b.scope("validity", |b| enforce_validity(b, &goals, &mut reader, cx.unix_time.into()));
 
     for &(place, goal) in &goals.goals {
         b.scope("claim", |b| {
@@ -66,11 +67,11 @@ pub(crate) fn build<F: PrimeField>(
             match goal {
                 Goal::Equals(value) => reader.enforce_equal(b, &tally.offset, value)?,
                 Goal::Hidden(kind, predicate) => {
-                    reader.hidden(b, &tally.offset, kind)?.enforce(b, reader.selector(), predicate);
+                    reader.hidden(b, &tally.offset, kind).enforce(b, reader.selector(), predicate);
                 }
                 Goal::Contains(elements, value) => {
                     let offset = cx.advice.number(b, advice::ELEMENT_OFFSET);
-                    let tag = reader.tag(b, &offset)?;
+                    let tag = reader.tag(b, &offset);
                     b.enforce_equal("is an element", tag, elements.tag());
                     reader.enforce_equal(b, &offset, value)?;
                 }
@@ -86,7 +87,28 @@ pub(crate) fn build<F: PrimeField>(
     let holder_key = cx.holder.zip(goals.holder_key.as_ref()).map(|(kind, places)| {
         b.scope("holder key", |b| read_holder_key(b, &mut reader, &mut base64, kind, places))
     });
-    Ok(Signed { message, holder_key: holder_key.transpose()? })
+    Ok(Signed { message, holder_key })
+}
+
+/// Bounds what a presentation can make a verifier build, but for a few short reads of fixed size.
+fn require_within_limits<F: PrimeField>(
+    goals: &Goals<'_>,
+    sizes: &Sizes<'_>,
+    windows: Windows,
+) -> Result<(), Error> {
+    const TAG: usize = 1;
+    let chunks = sizes.slots.iter().chain([&sizes.signed]).map(|&size| Base64::chunks(size)).sum();
+    Scanner::<F>::require_within_limits(&goals.plan, chunks)?;
+    let mut reads = [QUOTED_CHARS, TAG].repeat(goals.slots);
+    for &(_, goal) in &goals.goals {
+        match goal {
+            Goal::Equals(value) => reads.push(windows.of_value(value)),
+            Goal::Hidden(kind, _) => reads.push(windows.of_kind(kind)),
+            Goal::Contains(_, value) => reads.extend([TAG, windows.of_value(value)]),
+            Goal::Size(_) => {}
+        }
+    }
+    Windows::require_within_limits(&reads, chunks * CHUNK_BYTES)
 }
 
 /// How many entries are written in a container with this many claims. A disclosed element leaves
@@ -111,21 +133,20 @@ fn enforce_validity<F: PrimeField>(
     goals: &Goals<'_>,
     reader: &mut Reader<'_, F>,
     time: Lc<F>,
-) -> Result<(), Error> {
+) {
     let expiry = reader.tally(goals.expiry);
-    let [end, _] = reader.number(b, &expiry.count, &expiry.offset)?;
+    let [end, _] = reader.number(b, &expiry.count, &expiry.offset);
     let least_end = b.product("least expiry", Size::Small(40), &time + 1, expiry.count);
     enforce_at_most(b, "has not expired", least_end, end, INTEGER_BITS);
 
     let not_before = reader.tally(goals.not_before);
-    let [start, has_fraction] = reader.number(b, &not_before.count, &not_before.offset)?;
+    let [start, has_fraction] = reader.number(b, &not_before.count, &not_before.offset);
     enforce_at_most(b, "has begun", start + has_fraction, time, INTEGER_BITS);
 
     if let Some(algorithm) = goals.digest_algorithm.map(|place| reader.tally(place)) {
-        let name = reader.raw(b, &algorithm.offset, SHA_256.len())?;
+        let name = reader.raw(b, &algorithm.offset, SHA_256.len());
         enforce_bytes(b, "digests are SHA-256", &algorithm.count, &name, SHA_256.as_bytes());
     }
-    Ok(())
 }
 
 fn read_holder_key<F: PrimeField>(
@@ -134,19 +155,19 @@ fn read_holder_key<F: PrimeField>(
     base64: &mut Base64,
     kind: HolderKind,
     (curve, coordinates): &(Place, Vec<Place>),
-) -> Result<Vec<Lc<F>>, Error> {
+) -> Vec<Lc<F>> {
     let mut read = |b: &mut Builder<F>, place: Place, count: usize| {
         let tally = reader.tally(place);
         b.enforce_equal("is there", tally.count, 1);
         reader.raw(b, &tally.offset, count)
     };
     let expected = format!("\"{kind}\"");
-    let name = read(b, *curve, expected.len())?;
+    let name = read(b, *curve, expected.len());
     enforce_bytes(b, "curve", &1.into(), &name, expected.as_bytes());
     let mut key = Vec::new();
     for &coordinate in coordinates {
-        let chars = read(b, coordinate, QUOTED_CHARS)?;
+        let chars = read(b, coordinate, QUOTED_CHARS);
         key.extend(base64.quoted(b, &1.into(), &chars));
     }
-    Ok(key)
+    key
 }

@@ -21,9 +21,9 @@ pub(super) enum Goal<'a> {
 /// Where the digest of a disclosure must be written.
 #[derive(Clone, Copy)]
 pub(super) enum Anchor {
-    /// At any byte with this place's tag.
+    /// At any byte with this place's tag. If the place is solitary, it never has company.
     Tagged(Place),
-    /// At this place, which occurs once.
+    /// At this place, which occurs once and is the only member of its object.
     At(Place),
 }
 
@@ -138,10 +138,11 @@ impl<'a> Goals<'a> {
 
     /// The place of a claim, which in an SD-JWT a disclosure may hold.
     fn claim(&mut self, parent: Place, edge: Edge) -> Result<Place, Error> {
-        if self.is_selective()
-            && matches!(&edge, Edge::Key(key) if key == DIGESTS || key == STAND_IN)
-        {
-            return Err(Error::unsupported("`_sd` and `...` are not claims of an SD-JWT"));
+        // An SD-JWT without its disclosures is a plain JWT, so this holds for both.
+        if matches!(&edge, Edge::Key(key) if key == DIGESTS || key == STAND_IN) {
+            return Err(Error::unsupported(
+                "`_sd` and `...` hold the digests of an SD-JWT's disclosures, and are not claims",
+            ));
         }
         let place = self.plan.child(parent, edge.clone());
         if self.is_selective() && !std::mem::replace(&mut self.plan[place].detachable, true) {
@@ -165,7 +166,12 @@ impl<'a> Goals<'a> {
         let digest = self.plan.child(holder, last);
         let wanted = &mut self.plan[digest];
         (wanted.located, wanted.tagged) = (wanted.counted, !wanted.counted);
-        if wanted.counted { Anchor::At(digest) } else { Anchor::Tagged(digest) }
+        wanted.solitary = *edge == Edge::Every;
+        if wanted.tagged {
+            return Anchor::Tagged(digest);
+        }
+        self.plan[holder].sized = Some(Container::Object);
+        Anchor::At(digest)
     }
 }
 

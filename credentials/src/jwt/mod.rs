@@ -2,8 +2,8 @@
 //!
 //! Holder and verifier both turn the request into [`Goals`]: places in the payload, and what to
 //! prove of each. An SD-JWT's circuit has a *slot* for every disclosure that those goals could
-//! need. The prover says in secret which place a slot is for, if any, so a presentation does not
-//! tell which claims were selectively disclosable.
+//! need. The prover says in secret which place a slot is for, if any, so only a slot above the
+//! least size class tells that a disclosure was used.
 
 mod answer;
 mod circuit;

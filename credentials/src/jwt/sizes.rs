@@ -3,9 +3,6 @@
 use crate::limits::{Ladder, MAX_BYTES};
 use crate::{Error, Format, SizeClass};
 
-/// A capacity is less than twice what it holds, or the least one.
-const MAX_SLOT_BYTES: usize = 3 * MAX_BYTES;
-
 pub(super) struct Sizes<'a> {
     /// The header, the dot and the payload.
     pub(super) signed: usize,
@@ -20,10 +17,11 @@ impl<'a> Sizes<'a> {
         let impossible = || Error::damaged("it states impossible sizes");
         let &[signed, string, ref slots @ ..] = sizes else { return Err(impossible()) };
         slots.iter().try_for_each(|&slot| Ladder::PART.check(slot).map(drop))?;
-        let plausible = slots.iter().rev().is_sorted()
-            && slots.iter().sum::<usize>() <= MAX_SLOT_BYTES
-            && (format == Format::SdJwt || slots.is_empty());
         let (signed, string) = (Ladder::SIGNED.check(signed)?, Ladder::TEXT.check(string)?);
+        let shortest = slots.iter().map(|&slot| Ladder::PART.shortest(slot));
+        let plausible = slots.iter().rev().is_sorted()
+            && shortest.fold(Ladder::SIGNED.shortest(signed), usize::saturating_add) <= MAX_BYTES
+            && (format == Format::SdJwt || slots.is_empty());
         plausible.then_some(Self { signed, string, slots }).ok_or_else(impossible)
     }
 

@@ -3,7 +3,7 @@
 //! **Relation.** A slot that is for a place holds a disclosure whose SHA-256 digest is written at
 //! that place's anchor. An anchor lies within the place's parent, and scanning a slot finds nothing
 //! outside the slot's own place. So by induction on depth, every such slot hangs from the payload.
-//! A slot that is for no place adds nothing to the scan.
+//! An element's digest is the only member of its stand-in. A slot that is for no place adds nothing to the scan.
 
 use ark_ff::PrimeField;
 use heirloom_circuits::{HashFunction, Message};
@@ -11,7 +11,6 @@ use heirloom_r1cs::{Builder, Lc};
 
 use super::goals::Anchor;
 use super::{Goals, advice};
-use crate::Error;
 use crate::context::Context;
 use crate::gadgets::{enforce_same, one_hot};
 use crate::json::{Base64, QUOTED_CHARS, Reader};
@@ -57,24 +56,27 @@ impl<F: PrimeField> Slot<F> {
         goals: &Goals<'_>,
         reader: &mut Reader<'_, F>,
         base64: &mut Base64,
-    ) -> Result<(), Error> {
+    ) {
         let (offset, used) = (&self.digest_offset, self.own.iter().sum::<Lc<F>>());
-        let chars = reader.raw(b, offset, QUOTED_CHARS)?;
+        let chars = reader.raw(b, offset, QUOTED_CHARS);
         let written = base64.quoted(b, &used, &chars);
         enforce_same(b, "digest", &used, [&written, &self.digest]);
 
-        let tag = reader.tag(b, offset)?;
+        let tag = reader.tag(b, offset);
         for &(place, anchor) in &goals.anchors {
-            let gaps = match anchor {
-                Anchor::Tagged(digests) => vec![&tag - digests.tag()],
+            let (gaps, company) = match anchor {
+                Anchor::Tagged(digests) => {
+                    (vec![&tag - digests.tag()], reader.tally(digests).company)
+                }
                 Anchor::At(digest) => {
                     let tally = reader.tally(digest);
-                    vec![tally.count - 1, tally.offset - offset]
+                    let stand_in = reader.tally(goals.plan[digest].parent);
+                    (vec![tally.count - 1, tally.offset - offset], stand_in.size - 2)
                 }
             };
             gaps.into_iter()
                 .for_each(|gap| b.enforce("digest is at its place", gap, &self.own[place.0], 0));
+            b.enforce("stand-in has no other member", company, &self.own[place.0], 0);
         }
-        Ok(())
     }
 }

@@ -27,6 +27,7 @@ impl Request {
             "nonce",
             "audience",
             "time",
+            "format",
             "reveal",
             "require",
             "holder_binding",
@@ -35,6 +36,9 @@ impl Request {
         ])?;
         let (nonce, audience) = (members.text("nonce")?, members.text("audience")?);
         let mut request = Self::new(nonce, audience, members.text("time")?.parse()?);
+        if members.values.contains_key("format") {
+            request.format = Some(members.text("format")?.parse()?);
+        }
         request.reveal = members.list("reveal", |path| Path::from_value(&path))?;
         request.require = members.list("require", condition)?;
         if let Some(flag) = members.values.remove("holder_binding") {
@@ -79,6 +83,7 @@ impl Request {
             ),
             ("holder_binding", self.holder_binding.into()),
         ];
+        members.extend(self.format.map(|format| ("format", format.to_string().into())));
         if self.doc_type != DEFAULT_DOC_TYPE {
             members.push(("doc_type", self.doc_type.as_str().into()));
         }

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use crate::cbor::Item;
 use crate::encoding::Writer;
 use crate::limits::{MAX_BYTES, MAX_CLAIMS, MAX_TEXT_BYTES, MAX_TRANSCRIPT_BYTES, require_at_most};
-use crate::{Condition, Error, Path, Predicate, Time};
+use crate::{Condition, Error, Format, Path, Predicate, Time};
 
 const DEFAULT_DOC_TYPE: &str = "org.iso.18013.5.1.mDL";
 const HOLDER_LABEL: &[u8] = b"heirloom holder binding 1\0";
@@ -29,6 +29,7 @@ pub struct Request {
     nonce: String,
     audience: String,
     time: Time,
+    format: Option<Format>,
     reveal: Vec<Path>,
     require: Vec<Condition>,
     holder_binding: bool,
@@ -44,6 +45,7 @@ impl Request {
             nonce: nonce.into(),
             audience: audience.into(),
             time,
+            format: None,
             reveal: Vec::new(),
             require: Vec::new(),
             holder_binding: false,
@@ -64,6 +66,13 @@ impl Request {
     pub fn require(mut self, path: impl Into<Path>, predicate: impl Into<Predicate>) -> Self {
         self.require.push(Condition { path: path.into(), predicate: predicate.into() });
         self
+    }
+
+    /// Takes only a credential of this format. Otherwise the holder chooses how the signed bytes are
+    /// read, and one who can name a member of a plain JWT `_sd` can add any claim that it lacks.
+    #[must_use]
+    pub fn with_format(self, format: Format) -> Self {
+        Self { format: Some(format), ..self }
     }
 
     /// Also asks that the key inside the credential, which stays hidden, sign this request.
@@ -97,6 +106,11 @@ impl Request {
     /// When the credential must be valid.
     pub fn time(&self) -> Time {
         self.time
+    }
+
+    /// The format that the credential must have, if the request names one.
+    pub fn format(&self) -> Option<Format> {
+        self.format
     }
 
     /// The paths to reveal.
@@ -151,6 +165,12 @@ impl Request {
         require_at_most("the size of the request", self.encode().len(), MAX_BYTES)
     }
 
+    /// Says why a credential in the format `found` will not do, if so.
+    pub(crate) fn format_mismatch(&self, found: Format) -> Option<String> {
+        let wanted = self.format.filter(|&wanted| wanted != found)?;
+        Some(format!("the request asks for the format {wanted}, but the credential's is {found}"))
+    }
+
     /// Refuses a request that only an mdoc can meet.
     pub(crate) fn refuse_mdoc_members(&self) -> Result<(), Error> {
         if self.session_transcript.is_none() && self.doc_type == DEFAULT_DOC_TYPE {
@@ -167,6 +187,7 @@ impl Request {
         out.bytes("heirloom request 1").bytes(&self.nonce).bytes(&self.audience);
         out.bytes(self.time.unix().to_be_bytes());
         out.list(&self.session_transcript, |transcript, out| _ = out.bytes(transcript));
+        out.list(self.format, |format, out| _ = out.number(format.number()));
         self.write_questions(&mut out);
         out.finish()
     }

@@ -1,6 +1,9 @@
 //! What holders and verifiers are told about bad input.
 
+use heirloom_r1cs::Builder;
+
 use super::*;
+use crate::context::Context;
 use ErrorKind::*;
 
 #[track_caller]
@@ -76,6 +79,13 @@ fn bad_requests_are_refused_by_cause() {
     let start = r#""nonce":"n","audience":"a","time":"2026-06-01T02:00:00.5+02:00""#;
     let read = |rest: &str| Request::from_json(&format!("{{{start}{rest}}}"));
     assert_eq!(read("").unwrap().time().to_string(), "2026-06-01T00:00:00Z");
+    for format in Format::ALL {
+        let request = request().with_format(format);
+        assert_eq!(Request::from_json(&request.to_json().unwrap()).unwrap(), request);
+    }
+    for name in ["sd-jwt", "SD_JWT", "dc+sd-jwt"] {
+        assert_eq!(read(&format!(r#","format":"{name}""#)).unwrap().format(), Some(Format::SdJwt));
+    }
     let test = |op: &str, value: &str| {
         format!(r#","require":[{{"path":["a"],"op":"{op}","value":{value}}}]"#)
     };
@@ -84,6 +94,7 @@ fn bad_requests_are_refused_by_cause() {
         (r#","nonce":"m""#.into(), Unreadable, "repeated"),
         (r#","reveal":["a"]"#.into(), Unreadable, "a path is an array"),
         (r#","reveal":[[]]"#.into(), Unreadable, "at least one key"),
+        (r#","format":"saml""#.into(), Unreadable, "unknown format \"saml\""),
         (r#","holder_binding":"yes""#.into(), Unreadable, "true or false"),
         (r#","session_transcript":"!""#.into(), Unreadable, "base64url"),
         (format!(r#","reveal":[[{}0]]"#, "0,".repeat(16)), OverLimit, "length of a path"),
@@ -107,17 +118,39 @@ fn a_summary_has_one_encoding_and_bounded_sizes() {
     let summary = Case::new(jwt(r#"{"a":[1.5,"b",{"c":null}]}"#), request().reveal("a")).summary;
     let bytes = summary.to_bytes();
     assert_eq!(Summary::from_bytes(&bytes).unwrap(), summary);
-    for position in 0..bytes.len() {
-        assert!(Summary::from_bytes(&bytes[..position]).is_err());
-        let mut changed = bytes.clone();
-        changed[position] ^= 0x81;
-        assert!(Summary::from_bytes(&changed).ok().is_none_or(|other| other != summary));
+    assert!((0..bytes.len()).all(|length| Summary::from_bytes(&bytes[..length]).is_err()));
+    let padded_number = [&[bytes[0] | 0x80, 0], &bytes[1..]].concat();
+    for respelt in [padded_number, [&bytes[..], &[0]].concat()] {
+        assert_error(&Summary::from_bytes(&respelt).unwrap_err(), ProofRejected, "canonically");
     }
-    for sizes in
-        [vec![504, 64], vec![503], vec![503, 64, 119, 247], [&[503, 64][..], &[65527; 4]].concat()]
-    {
+    Format::SdJwt.size_classes(&[65527, 64, 16375, 8183, 119]).unwrap();
+    for sizes in [
+        vec![504, 64],
+        vec![503],
+        vec![503, 64, 119, 247],
+        vec![65527, 64, 65527, 65527, 65527],
+        vec![65527, 64, 32759, 247],
+    ] {
         assert_error(&Format::SdJwt.size_classes(&sizes).unwrap_err(), ProofRejected, "damaged");
     }
     // A revealed "number" that is more of the payload would be compared as a literal.
     assert_eq!(Value::number("1,\"a\":2").or(Value::number("true")).or(Value::number("1 ")), None);
+}
+
+#[test]
+fn limits_are_checked_before_anything_is_built() {
+    let long_key = request().reveal("k".repeat(1000).as_str());
+    let differs = |request: Request, _| request.require("a", Predicate::NotEqual("".into()));
+    let many_strings = (0..9).fold(request(), differs);
+    for (request, revealed, words) in
+        [(long_key, vec![Value::Null], "keys looked for"), (many_strings, vec![], "values read")]
+    {
+        let summary = Summary::new(Format::SdJwt, vec![503, 4096, 65527], &request, revealed);
+        let (issuer, summary, mut b) = (issuer(), summary.unwrap(), Builder::<F>::new());
+        let statement = Statement::new(&issuer, &request, &summary).unwrap();
+        let mut cx = Context::new(&mut b, None);
+        let error = Format::SdJwt.build(&mut b, &mut cx, &statement).err().unwrap();
+        assert_error(&error, OverLimit, words);
+        assert_eq!(b.finish().unwrap().rows(), 0);
+    }
 }

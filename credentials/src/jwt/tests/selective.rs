@@ -108,3 +108,61 @@ fn what_is_public_does_not_tell_how_a_claim_was_issued() {
     let [first, second] = tokens.map(|token| Case::new(&token, request().reveal("adult")).holds());
     assert_eq!(first.summary.to_bytes(), second.summary.to_bytes());
 }
+
+#[test]
+fn an_object_with_other_members_stands_in_for_nothing() {
+    let (named, bare) = (r#"["salt",{"name":"admin"}]"#, r#"["salt","admin"]"#);
+    let first = Path::from("roles").index(0).key("name");
+    let by_index = request().require(first, Predicate::Equal("admin".into()));
+    let by_search = request().require("roles", Predicate::Contains("admin".into()));
+    for (disclosure, request) in [(named, by_index), (bare, by_search)] {
+        let honest = || Case::new(&issue(r#"{"roles":[{"...":@}]}"#, disclosure), request.clone());
+        let spaced = r#"{"roles":[ { "\u002e.." : @ } ,{"a":{"...":0,"b":1},"c":2},{"...":""}]}"#;
+        anchored(honest(), disclosure, spaced).holds();
+        for payload in [
+            r#"{"roles":[{"name":"user","...":@}]}"#,
+            r#"{"roles":[{"...":@,"name":"user"}]}"#,
+            r#"{"roles":[{"a":{},"...":@,"b":[]}]}"#,
+        ] {
+            let failures = anchored(honest(), disclosure, payload).failures();
+            let is_it = failures.iter().all(|failure| failure.is("stand-in has no other member"));
+            assert!(is_it && !failures.is_empty(), "{payload}: {failures:?}");
+        }
+    }
+}
+
+#[test]
+fn a_false_stand_in_is_an_ordinary_element() {
+    let token = issue(r#"{"l":[{"name":"user","...":0},{"...":@},"FR"]}"#, DE);
+    let contains = |land: &str| request().require("l", Predicate::Contains(land.into()));
+    let plain = contains("FR").reveal(Path::from("l").index(0).key("name"));
+    assert_eq!(Case::new(&token, plain).holds().revealed(), [r#""user""#]);
+    assert!(refusal(&token, &contains("DE")).to_string().contains("beside other members"));
+}
+
+#[test]
+fn digests_are_not_revealed_as_values_of_a_plain_jwt() {
+    let token = issue(r#"{"l":[{"...":@}],"o":{"_sd":[]}}"#, DE);
+    let cut = token.split('~').next().unwrap();
+    for path in [Path::from("l"), "o".into(), ["o", "_sd"].into()] {
+        assert!(refusal(cut, &request().reveal(path)).to_string().contains("are not claims"));
+    }
+    let (request, stand_in) = (request().reveal("l"), [("...".to_owned(), "digest".into())]);
+    let revealed = vec![Value::Array(vec![Value::Object(stand_in.into())])];
+    let summary = Summary::new(Format::Jwt, vec![503, 64], &request, revealed).unwrap();
+    let error = System::new(&Statement::new(&issuer(), &request, &summary).unwrap()).err().unwrap();
+    assert!(error.to_string().contains("are not claims"), "{error}");
+}
+
+#[test]
+fn a_request_for_a_plain_jwt_takes_no_disclosure() {
+    let token = issue(r#"{"_sd":[@]}"#, ADULT);
+    let any = request().reveal("adult");
+    let [plain, selective] = [Format::Jwt, Format::SdJwt].map(|it| any.clone().with_format(it));
+    assert_eq!(refusal(&token, &plain).kind(), ErrorKind::NotMet);
+    let summary = Case::new(&token, selective.clone()).summary;
+    let error = Statement::new(&issuer(), &plain, &summary).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::ProofRejected);
+    assert!(error.to_string().contains("asks for the format JWT"), "{error}");
+    assert!(any != plain && any != selective && plain != selective);
+}
