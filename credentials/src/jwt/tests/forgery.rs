@@ -191,34 +191,3 @@ fn the_holder_key_comes_only_from_cnf_jwk() {
     honest().with_payload(&bound.replace("P-256", "P-384")).fails("holder key/curve");
     honest().with_payload(&bound.replace(&x, &base64([7; 33]))).fails("quote");
 }
-
-/// Each value is changed in turn, where the machines are busy, and its own row must notice.
-#[test]
-fn every_kind_of_value_is_pinned() {
-    let disclosure = r#"["salt","k\u00f6",["\ud83d\ude00",-12,true]]"#;
-    let payload = format!(r#"{{"exp":1800000000,"_sd":[{}]}}"#, digest(disclosure));
-    let element = |index| Path::from("kö").index(index);
-    let request = request()
-        .require(element(0), Predicate::NotEqual("a".into()))
-        .require(element(1), Predicate::Below(0.into()))
-        .require(element(2), Predicate::In(vec![true.into()]));
-    Case::new(sd_jwt(&payload, &[disclosure]), request).holds().run(|circuit, inputs| {
-        let mut by_name = std::collections::BTreeMap::<_, Vec<_>>::new();
-        let wires = circuit.all_wires().map(|wire| (circuit.name_of(wire), wire));
-        wires
-            .filter(|(name, _)| !name.contains("sha2"))
-            .for_each(|(name, wire)| by_name.entry(name).or_default().push(wire));
-        // Any factor will do for a gap that is zero, and an unused slot points anywhere.
-        by_name
-            .retain(|name, _| !name.ends_with("factor") && !name.ends_with(advice::DIGEST_OFFSET));
-        assert!(by_name.len() > 80, "{}", by_name.len());
-        for (name, wires) in by_name {
-            let mut inputs = inputs.clone();
-            inputs.forge(wires[wires.len() / 16], |honest| honest + F::from(1));
-            assert!(
-                !circuit.failures(inputs).unwrap().is_empty() || name.starts_with("signed"),
-                "{name}"
-            );
-        }
-    });
-}

@@ -1,5 +1,7 @@
 mod differential;
 mod forgery;
+mod holder;
+mod pinned;
 mod refusals;
 mod selective;
 
