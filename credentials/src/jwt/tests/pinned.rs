@@ -45,7 +45,7 @@ fn every_kind_of_value_is_pinned_by_its_own_row() {
         .require(element(0), Predicate::NotEqual("a".into()))
         .require(element(1), Predicate::Below(0.into()))
         .require(element(2), Predicate::In(vec![true.into()]));
-    Case::new(&sd_jwt(&payload, &[disclosure]), request).holds().run(|circuit, inputs| {
+    Case::new(sd_jwt(&payload, &[disclosure]), request).holds().run(|circuit, inputs| {
         let rows: std::collections::BTreeSet<_> = circuit.constraint_names().collect();
         let mut by_name = BTreeMap::<_, Vec<_>>::new();
         for wire in circuit.all_wires() {

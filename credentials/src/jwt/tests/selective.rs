@@ -39,7 +39,7 @@ fn nested_and_recursive_disclosures_are_followed() {
         .require(lands, Predicate::Contains("IT".into()));
     assert_eq!(Case::new(&token, parts).holds().revealed(), [r#""Köln""#, r#""FR""#]);
     assert_eq!(
-        Case::new(&(token + "a.key-binding.jwt"), request().reveal("address")).holds().revealed(),
+        Case::new(token + "a.key-binding.jwt", request().reveal("address")).holds().revealed(),
         [r#"{"lands": ["IT", "DE", {"code": "FR"}], "town": "Köln", "zip": 1}"#]
     );
 }
@@ -116,7 +116,7 @@ fn an_object_with_other_members_stands_in_for_nothing() {
     let by_index = request().require(first, Predicate::Equal("admin".into()));
     let by_search = request().require("roles", Predicate::Contains("admin".into()));
     for (disclosure, request) in [(named, by_index), (bare, by_search)] {
-        let honest = || Case::new(&issue(r#"{"roles":[{"...":@}]}"#, disclosure), request.clone());
+        let honest = || Case::new(issue(r#"{"roles":[{"...":@}]}"#, disclosure), request.clone());
         let spaced = r#"{"roles":[ { "\u002e.." : @ } ,{"a":{"...":0,"b":1},"c":2},{"...":""}]}"#;
         anchored(honest(), disclosure, spaced).holds();
         for payload in [
