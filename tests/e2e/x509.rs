@@ -30,7 +30,7 @@ fn the_commands_present_the_sample_certificate() {
     assert!(folder.run(&present, 0).err.contains("signed part: at most 503 bytes"));
     assert_eq!(
         folder.run(&format!("check {inputs} --json p"), 0).out,
-        "{\"valid\": true, \"claims\": [{\"path\": [\"subject\", \"OU\"], \"value\": \"Research\"}]}\n"
+        "{\"valid\": true, \"claims\": [{\"path\": [\"subject\", \"OU\"], \"value\": \"Research\"}], \"format\": \"X.509\"}\n"
     );
     let listed = folder.run("inspect p", 0).out;
     assert!(listed.contains("X.509") && !listed.contains("1042"), "{listed}");
