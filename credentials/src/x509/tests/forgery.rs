@@ -35,7 +35,7 @@ fn a_name_inside_another_fields_bytes_is_no_attribute() {
     for own in [
         beside(attribute(O, &lure)),
         beside(der(SET, pair(O, lure.clone()))),
-        beside(der(SET, pair(O, sequence(&[lure.clone()])))),
+        beside(der(SET, pair(O, der(SEQUENCE, &lure)))),
         Draft { serial: der(tag::INTEGER, &lure), ..draft() },
     ] {
         let offset = offset_of(&own.signed(), &entry(CN, "Eve"));
@@ -152,9 +152,10 @@ fn only_the_subjects_own_alternative_names_count() {
         pointing(&own, HOSTS, "bank.example", offset).fails_only("claim/is an entry");
     }
     // An issuerAltName, and a whole extension inside a subjectKeyIdentifier.
-    let nested = extension(14, alt_names(&[name.clone()]));
-    for (other, arc) in [(extension(18, sequence(&[name.clone()])), 18), (nested, 17)] {
-        let own = Draft { extensions: vec![other, alt_names(&[honest.clone()])], ..draft() };
+    let nested = extension(14, extension(17, der(SEQUENCE, &name)));
+    for (other, arc) in [(extension(18, der(SEQUENCE, &name)), 18), (nested, 17)] {
+        let own =
+            Draft { extensions: vec![other, alt_names(std::slice::from_ref(&honest))], ..draft() };
         let case = pointing(&own, HOSTS, "bank.example", offset_of(&own.signed(), &name));
         case.fails_only("claim/is an entry");
         let id = offset_of(&own.signed(), &der(OID, [0x55, 0x1d, arc]));
