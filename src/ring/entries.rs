@@ -1,7 +1,7 @@
 //! Cuts a ring file into its distinct entries, without decoding any.
 //!
 //! A member that went missing unnoticed would change who the ring vouches for, so whatever might be
-//! a key is either an entry or an error.
+//! a key is either an entry or an error. Nor can a comment add one: members write their own.
 
 use std::collections::HashSet;
 
@@ -15,7 +15,7 @@ use crate::key::ssh_key_fields;
 const BEGIN: &str = "-----BEGIN ";
 const END: &str = "-----END ";
 const DASHES: &str = "-----";
-const LINE_ENDS: [char; 2] = ['\n', '\r'];
+const PARAMETERS: &str = "-----BEGIN EC PARAMETERS-----";
 /// The base64 of the shortest OpenSSH key.
 const MIN_SSH_DATA: usize = 68;
 
@@ -46,8 +46,11 @@ pub(super) fn too_many() -> Error {
 /// Names the line of `text` on which its slice `entry` starts.
 pub(super) fn locate(error: Error, text: &str, entry: &str) -> Error {
     let before = &text[..entry.as_ptr().addr() - text.as_ptr().addr()];
-    let [feeds, returns] = LINE_ENDS.map(|end| before.matches(end).count());
-    error.about(&format!("line {}", 1 + if feeds > 0 { feeds } else { returns }))
+    error.about(&format!("line {}", 1 + before.matches(line_end(text)).count()))
+}
+
+fn line_end(text: &str) -> char {
+    if text.contains('\n') { '\n' } else { '\r' }
 }
 
 /// Takes key sets, arrays and single keys, one after another.
@@ -83,17 +86,29 @@ fn split_lines<'a>(
     mut rest: &'a str,
     add: &mut impl FnMut(&'a str) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    let has_pem = rest.contains(BEGIN);
+    let (has_pem, line_end) = (rest.contains(BEGIN), line_end(text));
+    let refuse = |line: &str, cause: &str| Err(locate(Error::unreadable(cause), text, line));
+    // An editor may show two lines where OpenSSH sees one.
+    if let Some(line) = text.split(line_end).find(|line| line.trim().contains('\r')) {
+        return refuse(line, "there is a carriage return inside this line; remove it");
+    }
     while !rest.is_empty() {
-        let mut line = rest.split(LINE_ENDS).next().unwrap_or(rest);
-        if let Some(start) = line.find(BEGIN).filter(|_| !line.starts_with('#')) {
+        let mut line = rest.split(line_end).next().unwrap_or(rest);
+        if let Some(start) = line.find(BEGIN) {
+            if line.starts_with('#') || ssh_key_fields(line).is_some() {
+                return refuse(line, "a PEM block begins in a comment or an OpenSSH key's line");
+            }
             line = if start > 0 { &line[..start] } else { pem_block(rest) };
         }
         rest = rest[line.len()..].trim_start();
-        if line.starts_with('#') || line.starts_with("-----BEGIN EC PARAMETERS") {
+        if line.starts_with('#') {
             continue;
         }
-        if line.starts_with(BEGIN) {
+        if let Some(block) = line.strip_prefix(PARAMETERS) {
+            if !block.strip_suffix("-----END EC PARAMETERS-----").is_some_and(is_bare_base64) {
+                return refuse(line, "the EC PARAMETERS block has no END line or is not base64");
+            }
+        } else if line.starts_with(BEGIN) {
             add(line)?;
         } else if let Some(key) = ssh_key(line) {
             add(key.map_err(|error| locate(error, text, line))?)?;
@@ -113,6 +128,10 @@ fn pem_block(text: &str) -> &str {
         Some(label + text[label..limit].find(DASHES)? + DASHES.len())
     };
     &text[..end().unwrap_or(limit)]
+}
+
+fn is_bare_base64(text: &str) -> bool {
+    text.chars().all(|c| c.is_ascii_alphanumeric() || c.is_whitespace() || "+/=".contains(c))
 }
 
 /// The key's type and data, without what stands before and after them.

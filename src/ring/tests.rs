@@ -123,6 +123,47 @@ fn no_entry_is_dropped_in_silence() {
 }
 
 #[test]
+fn a_comment_cannot_add_a_member() {
+    for key_type in RingKeyType::ALL {
+        let [[a, ..], [b, ..], [hidden, pem, _]] = keys(key_type).each_ref().map(forms);
+        let pem = pem.replace('\n', "");
+        for (line, words) in [
+            (format!("{b} {pem}"), "line 2: a PEM block begins in"),
+            (format!("command=\"{pem}\" {b}"), "line 2: a PEM block begins in"),
+            (format!("# {pem}"), "line 2: a PEM block begins in"),
+            (format!("{b}\r{hidden}"), "line 2: there is a carriage return"),
+            (format!("#\r{hidden}"), "line 2: there is a carriage return"),
+        ] {
+            for end in ["\n", "\r\n"] {
+                let text = format!("{a}{end}{line}{end}");
+                assert_fails(Ring::parse(text.as_bytes()), Unreadable, words);
+            }
+        }
+        let alone = format!("{b}\r{hidden}\n");
+        assert_fails(Ring::parse(alone.as_bytes()), Unreadable, "line 1: there is a carriage");
+    }
+}
+
+#[test]
+fn only_a_whole_block_of_curve_parameters_is_passed_over() {
+    let [[a, ..], [b, ..], [_, c_pem, _]] = keys(RingKeyType::P256).each_ref().map(forms);
+    let start = format!("{a}\n-----BEGIN EC PARAMETERS-----\nBggqhkjOPQMBBw==\n");
+    let end = "-----END EC PARAMETERS-----\n";
+    for bytes in saved_forms(&format!("{start}{end}{b}\n{c_pem}")) {
+        assert_eq!(Ring::parse(&bytes).unwrap().key_count(), 3);
+    }
+    for rest in [
+        format!("{b}\n"),
+        format!("@revoked * {a}\n{c_pem}"),
+        format!("{b}\n{end}"),
+        "-----END PUBLIC KEY-----\n".to_owned(),
+    ] {
+        let text = format!("{start}{rest}");
+        assert_fails(Ring::parse(text.as_bytes()), Unreadable, "line 2: the EC PARAMETERS block");
+    }
+}
+
+#[test]
 fn too_many_entries_are_refused_before_any_is_decoded() {
     let file: String = (0..=Ring::MAX_KEYS).map(|index| format!("{index}\n")).collect();
     assert_fails(Ring::parse(file.as_bytes()), OverLimit, "more than 1,048,576 keys");

@@ -15,6 +15,7 @@ struct Members(Folder);
 
 impl Members {
     /// `None`, and a line that the harness does not capture, if OpenSSH is missing.
+    #[expect(clippy::explicit_write, reason = "the harness would capture `eprintln!`")]
     fn new(key_type: &str) -> Option<Self> {
         let paths = std::env::var_os("PATH").unwrap_or_default();
         let is_found = |tool| std::env::split_paths(&paths).any(|path| path.join(tool).is_file());
