@@ -1,10 +1,10 @@
 use std::path::{Path, PathBuf};
 
-use heirloom::{Credential, ErrorKind, PrivateKey, PublicKey, Request, Signer};
+use heirloom::{Credential, ErrorKind, Request, Signer};
 
 use super::support::credentials::{self, RequestFlags};
 use super::support::files::{self, Access};
-use super::support::{Failure, InFile, output, progress};
+use super::support::{Failure, InFile, output, private_key, progress};
 
 /// Prove that a credential meets a request, showing only what the request reveals
 #[derive(clap::Args)]
@@ -26,6 +26,10 @@ pub(super) struct Args {
     #[arg(long, value_name = "KEY")]
     holder_key: Option<PathBuf>,
 
+    /// Take an encrypted key's passphrase from the first line of this file, not from the terminal
+    #[arg(long, value_name = "FILE", requires = "holder_key")]
+    passphrase_file: Option<PathBuf>,
+
     /// An mdoc's DeviceSignature over the request's session_transcript [default: the credential's]
     #[arg(long, value_name = "FILE", conflicts_with = "holder_key")]
     device_signature: Option<PathBuf>,
@@ -36,11 +40,12 @@ impl Args {
         let mut inputs: Vec<&Path> =
             vec![&self.credential, &self.inputs.issuer, &self.inputs.request];
         inputs.extend(self.holder_key.iter().chain(&self.device_signature).map(PathBuf::as_path));
+        inputs.extend(self.passphrase_file.as_deref());
         files::require_apart(&self.out, &inputs)?;
         let (keys, request) = self.inputs.load()?;
         let credential = self.credential(&request)?;
         let issuer = credential.issuer_among(&keys).in_file(&self.inputs.issuer)?;
-        let load = |path: &Path| files::load(path, PublicKey::MAX_INPUT_BYTES, PrivateKey::parse);
+        let load = |path: &Path| private_key::load(path, self.passphrase_file.as_deref());
         let holder = self.holder_key.as_deref().map(load).transpose()?;
 
         let presentation = progress::during("presenting", || {

@@ -6,6 +6,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use heirloom::ErrorKind::*;
 use heirloom::{Credential, CredentialFormat};
+use pkcs8::pkcs5::pbes2::Parameters;
 use serde_json::{Value, json};
 
 use crate::credentials::{folder_of, revealed};
@@ -19,6 +20,24 @@ fn project_folder(name: &str) -> Folder {
 
 fn text(folder: &Folder, name: &str) -> String {
     String::from_utf8(folder.read(name)).unwrap()
+}
+
+#[test]
+fn an_encrypted_holder_key_needs_its_passphrase() {
+    let folder = project_folder("examples/sample");
+    let pem = text(&folder, "holder.pem");
+    let body = String::from_iter(pem.lines().filter(|line| !line.starts_with('-')));
+    let plain = STANDARD.decode(body).unwrap();
+    let parameters = Parameters::generate_pbkdf2_sha256_aes256cbc(10, &[1; 16], [2; 16]).unwrap();
+    let info = pkcs8::PrivateKeyInfoRef::try_from(&plain[..]).unwrap();
+    let body = STANDARD.encode(info.encrypt_with_params(parameters, "sesame").unwrap().as_bytes());
+    let label = "ENCRYPTED PRIVATE KEY-----";
+    folder.write("locked", format!("-----BEGIN {label}\n{body}\n-----END {label}\n"));
+    folder.write("passphrase", "sesame\n");
+    let present = "present --credential employee.pem --issuer employee-ca.pem \
+        --request employee-request.json --holder-key locked --out p";
+    assert!(folder.run(present, 2).err.contains("--passphrase-file"));
+    folder.run(&format!("{present} --passphrase-file passphrase"), 0);
 }
 
 #[test]
