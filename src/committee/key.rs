@@ -84,6 +84,12 @@ impl Committee {
         key.map_err(Error::bug)?.to_public_key_pem(LineEnding::LF).map_err(Error::bug)
     }
 
+    /// The [fingerprint](Ceremony::fingerprint) of the ceremony that this committee records as
+    /// its origin.
+    pub fn ceremony_fingerprint(&self) -> [u8; 32] {
+        self.ceremony
+    }
+
     /// How many trustees it takes to open a signature or recover the key.
     pub fn threshold(&self) -> u32 {
         self.protocol.scheme().quorum().threshold()

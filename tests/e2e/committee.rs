@@ -173,6 +173,44 @@ fn a_complaint_holds_up_the_key_until_its_dealer_answers() {
 }
 
 #[test]
+fn a_swapped_ceremony_is_refused_by_fingerprint_and_shown_without_one() {
+    let folder = started();
+    let fingerprint =
+        |bytes: &[u8]| hex::encode(Ceremony::from_bytes(bytes).unwrap().fingerprint());
+    let agreed = folder.read("board/ceremony");
+    for name in ["x", "y"] {
+        run(&folder, &format!("identity --out {name}.id"), 0);
+    }
+    let init = "init --board other --threshold 2 a.id.pub b.id.pub c.id.pub x.id.pub y.id.pub";
+    let announced = run(&folder, init, 0).out;
+    let swapped = folder.read("other/ceremony");
+    let intruder = Identity::from_bytes(&folder.read("y.id")).unwrap().trustee().fingerprint();
+    let opening = format!("ceremony {}\nthreshold 2 of 5\n", fingerprint(&swapped));
+    assert!(announced.starts_with(&opening), "{announced}");
+    assert!(announced.ends_with(&format!("trustee 5 {}\n", hex::encode(intruder))), "{announced}");
+    folder.write("board/ceremony", &swapped);
+
+    let answer = "answer --board board --identity a.id --state a.state".to_owned();
+    for step in [deal("a"), check("a"), answer, finish("a")] {
+        let pinned = format!("{step} --ceremony {}", fingerprint(&agreed));
+        assert_refused(&folder, &pinned, 1, "not the one that --ceremony names");
+    }
+    assert_refused(&folder, &format!("{} --ceremony abcd", deal("a")), 2, "64 hexadecimal digits");
+    assert!(!folder.path("a.state").exists() && !folder.path("board/dealing-1").exists());
+
+    let everyone = ["a", "b", "c", "x", "y"];
+    for name in everyone {
+        assert!(run(&folder, &deal(name), 0).out.ends_with(&announced));
+    }
+    for name in everyone {
+        run(&folder, &check(name), 0);
+    }
+    assert!(run(&folder, &finish("a"), 0).out.ends_with(&announced));
+    folder.write("board/ceremony", agreed);
+    assert!(folder.run("inspect a.share", 0).out.contains(&fingerprint(&swapped)));
+}
+
+#[test]
 fn wrong_files_and_impossible_committees_are_refused_by_name() {
     let folder = started();
     run(&folder, "identity --out d.id", 0);
@@ -197,6 +235,8 @@ fn inspect_shows_what_a_file_belongs_to() {
     };
     assert_eq!(inspect("board/ceremony")["trustees"][1], inspect("b.id")["fingerprint"]);
     let mut expected = inspect("board/committee");
+    assert_eq!(expected["ceremony"], inspect("board/ceremony")["fingerprint"]);
+    assert_eq!([&expected["threshold"], &expected["trustee_count"]], [&json!(2), &json!(3)]);
     (expected["kind"], expected["trustee"]) = (json!("key share"), json!(3));
     assert_eq!(inspect("c.share"), expected);
     flip_a_bit(&folder, "c.share", 20);

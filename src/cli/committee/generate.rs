@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use heirloom::committee::{Ceremony, DealerState, Identity, Round};
 
-use super::board::{self, BoardFlags, message_path};
-use super::{load, print_fingerprint};
+use super::board::{BoardFlags, CeremonyFlags, message_path};
+use super::{load, print_ceremony, print_fingerprint};
 use crate::cli::support::{Failure, InFile, files, output};
 
 /// An identity and its number in the ceremony.
@@ -18,9 +18,8 @@ fn trustee(path: &Path, ceremony: &Ceremony) -> Result<(Identity, u32), Failure>
 /// Round 1: post a dealing, with a share encrypted to each trustee
 #[derive(clap::Args)]
 pub(super) struct Deal {
-    /// The folder of the ceremony's public files
-    #[arg(long, value_name = "DIR")]
-    board: PathBuf,
+    #[command(flatten)]
+    flags: CeremonyFlags,
 
     /// Your secret identity
     #[arg(long, value_name = "FILE")]
@@ -33,12 +32,13 @@ pub(super) struct Deal {
 
 impl Deal {
     pub(super) fn run(self) -> Result<(), Failure> {
-        let ceremony = board::ceremony(&self.board)?;
+        let ceremony = self.flags.load()?;
         let (identity, number) = trustee(&self.identity, &ceremony)?;
         let (dealing, state) = ceremony.deal(&identity)?;
-        let path = message_path(&self.board, Round::Dealing, number);
+        let path = message_path(&self.flags.board, Round::Dealing, number);
         files::create_pair((&self.state, &state.to_bytes()), (&path, &dealing))?;
-        print_fingerprint(&format!("dealt as trustee {number} of ceremony"), ceremony.fingerprint())
+        output::line(format_args!("dealt as trustee {number}"))?;
+        print_ceremony(&ceremony)
     }
 }
 
@@ -55,10 +55,10 @@ pub(super) struct Check {
 
 impl Check {
     pub(super) fn run(self) -> Result<(), Failure> {
-        let ceremony = board::ceremony(&self.flags.board)?;
+        let ceremony = self.flags.ceremony()?;
         let (identity, number) = trustee(&self.identity, &ceremony)?;
         let (report, complaints) = self.flags.read(&ceremony, Round::Dealing)?.report(&identity)?;
-        files::create(&message_path(&self.flags.board, Round::Report, number), &report)?;
+        files::create(&message_path(self.flags.folder(), Round::Report, number), &report)?;
         if complaints.is_empty() {
             return output::line("no complaints");
         }
@@ -85,14 +85,14 @@ pub(super) struct Answer {
 
 impl Answer {
     pub(super) fn run(self) -> Result<(), Failure> {
-        let ceremony = board::ceremony(&self.flags.board)?;
+        let ceremony = self.flags.ceremony()?;
         let (identity, number) = trustee(&self.identity, &ceremony)?;
         let state = load(&self.state, DealerState::from_bytes)?;
         let board = self.flags.read(&ceremony, Round::Report)?;
-        let Some(answer) = board.answer(&identity, &state).in_file(&self.flags.board)? else {
+        let Some(answer) = board.answer(&identity, &state).in_file(self.flags.folder())? else {
             return output::line("nobody complains of you");
         };
-        files::create(&message_path(&self.flags.board, Round::Answer, number), &answer)?;
+        files::create(&message_path(self.flags.folder(), Round::Answer, number), &answer)?;
         output::line("answered")
     }
 }
@@ -114,8 +114,8 @@ pub(super) struct Finish {
 
 impl Finish {
     pub(super) fn run(self) -> Result<(), Failure> {
-        let folder = &self.flags.board;
-        let ceremony = board::ceremony(folder)?;
+        let folder = self.flags.folder();
+        let ceremony = self.flags.ceremony()?;
         let trustee = self.identity.map(|path| trustee(&path, &ceremony)).transpose()?;
         let board = self.flags.read(&ceremony, Round::Answer)?;
         let (committee, disqualified) = board.committee().in_file(folder)?;
@@ -128,6 +128,7 @@ impl Finish {
         }
         disqualified.iter().try_for_each(output::line)?;
         print_fingerprint("opener", committee.opener().fingerprint())?;
-        print_fingerprint("committee", committee.fingerprint())
+        print_fingerprint("committee", committee.fingerprint())?;
+        print_ceremony(&ceremony)
     }
 }

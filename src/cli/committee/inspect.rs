@@ -37,6 +37,7 @@ pub(in crate::cli) fn facts(bytes: &[u8]) -> Result<Facts, Error> {
 fn committee_facts(committee: &Committee) -> Facts {
     vec![
         ("committee", json!(hex::encode(committee.fingerprint()))),
+        ("ceremony", json!(hex::encode(committee.ceremony_fingerprint()))),
         ("opener", json!(hex::encode(committee.opener().fingerprint()))),
         ("threshold", json!(committee.threshold())),
         ("trustee_count", json!(committee.trustees())),

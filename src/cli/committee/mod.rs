@@ -9,7 +9,7 @@ mod start;
 
 use std::path::Path;
 
-use heirloom::committee::MAX_FILE_BYTES;
+use heirloom::committee::{Ceremony, MAX_FILE_BYTES};
 
 use super::support::{Failure, files, output};
 
@@ -78,6 +78,16 @@ fn note_wrong(what: &str, trustees: &[u32]) {
     for trustee in trustees {
         output::note(format_args!("the {what} of trustee {trustee} is wrong, and was left out"));
     }
+}
+
+/// Shows whom a step has trusted, since the board's file can change before and after it.
+fn print_ceremony(ceremony: &Ceremony) -> Result<(), Failure> {
+    print_fingerprint("ceremony", ceremony.fingerprint())?;
+    let trustees = ceremony.trustees();
+    output::line(format_args!("threshold {} of {}", ceremony.threshold(), trustees.len()))?;
+    (1..).zip(trustees).try_for_each(|(number, trustee)| {
+        print_fingerprint(&format!("trustee {number}"), trustee.fingerprint())
+    })
 }
 
 fn print_fingerprint(of: &str, fingerprint: [u8; 32]) -> Result<(), Failure> {

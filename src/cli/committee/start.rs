@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use heirloom::committee::{Ceremony, Identity, Trustee};
 
-use super::{board, load, print_fingerprint};
+use super::{board, load, print_ceremony, print_fingerprint};
 use crate::cli::support::{Failure, files};
 
 /// Make a trustee's secret identity, and its public half beside it
@@ -48,9 +48,6 @@ impl Init {
         let ceremony = Ceremony::new(self.threshold, &trustees.collect::<Result<Vec<_>, _>>()?)?;
         files::create_folder(&self.board)?;
         files::create(&self.board.join(board::CEREMONY), &ceremony.to_bytes())?;
-        for (number, trustee) in (1..).zip(ceremony.trustees()) {
-            print_fingerprint(&format!("trustee {number}"), trustee.fingerprint())?;
-        }
-        print_fingerprint("ceremony", ceremony.fingerprint())
+        print_ceremony(&ceremony)
     }
 }
