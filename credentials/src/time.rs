@@ -47,7 +47,7 @@ impl Time {
     }
 
     fn parse(text: &str) -> Option<Self> {
-        let text = text.to_ascii_uppercase();
+        let text = text.to_ascii_uppercase().replacen(' ', "T", 1);
         let (local, mut zone) = text.split_at_checked(19)?;
         let local: DateTime = format!("{local}Z").parse().ok()?;
         if let Some(fraction) = zone.strip_prefix('.') {
@@ -57,7 +57,8 @@ impl Time {
         let ahead = match zone.split_at_checked(1)? {
             ("Z", "") => 0,
             (sign @ ("+" | "-"), offset) => {
-                let digits = digits_of(offset, "dd:dd").filter(|n| n / 100 < 24 && n % 100 < 60)?;
+                let digits = digits_of(offset, "dd:dd").or(digits_of(offset, "dddd"));
+                let digits = digits.filter(|n| n / 100 < 24 && n % 100 < 60)?;
                 (digits / 100 * 60 + digits % 100) * if sign == "+" { 60 } else { -60 }
             }
             _ => return None,
@@ -69,7 +70,8 @@ impl Time {
 impl FromStr for Time {
     type Err = Error;
 
-    /// Any offset from UTC is taken, and a fraction of a second is dropped.
+    /// Any offset from UTC is taken, with or without its colon, and a space may stand for the `T`.
+    /// A fraction of a second is dropped.
     fn from_str(text: &str) -> Result<Self, Error> {
         Self::parse(text).ok_or_else(|| {
             let text = quote(text);

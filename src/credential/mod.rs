@@ -150,7 +150,8 @@ impl fmt::Debug for Credential {
 /// The longest input that [`parse_request`] reads. The request in it is at most 64 KiB.
 pub const MAX_REQUEST_BYTES: usize = 256 * 1024;
 
-/// Reads a request's JSON from the bytes of a file, in UTF-8 or UTF-16.
+/// Reads a request's JSON from the bytes of a file, in UTF-8 or UTF-16, with or without a Markdown
+/// fence around it.
 ///
 /// # Errors
 ///
@@ -166,7 +167,7 @@ pub fn parse_request(bytes: &[u8]) -> Result<Request, Error> {
         _ if !decoded.contains(char::REPLACEMENT_CHARACTER) => &decoded,
         _ => return Err(Error::unreadable("the request is not text in UTF-8 or UTF-16")),
     };
-    Ok(Request::from_json(json)?)
+    Ok(Request::from_json(text::unfence(json))?)
 }
 
 /// How an issuer signed.

@@ -213,8 +213,10 @@ fn the_commands_present_check_and_inspect_the_samples() {
     assert_eq!(folder.read("p"), before);
     let utf16: Vec<u8> =
         format!("\u{feff}{request}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    folder.write("request.json", utf16);
-    folder.run(&format!("check {inputs} p"), 0);
+    for respelt in [utf16, format!("```json\n{request}```\n").into_bytes()] {
+        folder.write("request.json", respelt);
+        folder.run(&format!("check {inputs} p"), 0);
+    }
     assert!(
         folder
             .run(&present.replace("identity-issuer.pem", "jwks.json"), 1)

@@ -107,6 +107,9 @@ fn bad_requests_are_refused_by_cause() {
         assert_error(&read(&rest).unwrap_err(), kind, words);
     }
     assert_error(&Request::from_json("{}").unwrap_err(), Unreadable, "needs the member \"nonce\"");
+    for time in ["2026-06-01 00:00:00Z", "2026-05-31T22:30:00-0130"] {
+        assert_eq!(time.parse::<Time>().unwrap().to_string(), "2026-06-01T00:00:00Z");
+    }
     for time in ["2026-06-01", "2026-02-30T00:00:00Z", "2026-06-01T00:00:00", "2026-06-01T00:00:0é"]
     {
         assert_error(&time.parse::<Time>().unwrap_err(), Unreadable, "not a time");
