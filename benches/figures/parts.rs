@@ -100,7 +100,7 @@ fn ecdsa(coordinates: &[u8], signature: &[u8]) -> Part<P256Base> {
     let (key, digest) =
         (P256Key::public(&mut b), Hasher::unproved(Sha256).digest(&mut b, &empty()));
     let gadget = verify_ecdsa(&mut b, &key, &digest.bits_be());
-    direct(b, &Costs::DORIAN, P256Key::public_inputs(&x, &y).into(), move |inputs| {
+    direct(b, &Costs::DORIAN, P256Key::public_inputs(&x, &y).unwrap().into(), move |inputs| {
         key.assign(inputs, &x, &y);
         gadget.assign(inputs, &r, &s);
     })

@@ -64,7 +64,7 @@ impl Steps for P256 {
 
     fn blinded_inputs<F: Field256>(blinded: &Affine<Self>) -> Option<Vec<F>> {
         let [x, y] = coordinates(blinded)?;
-        same_type(P256Key::public_inputs(&x, &y).to_vec())
+        same_type(P256Key::public_inputs(&x, &y)?.to_vec())
             .or_else(|| P256Point::public_inputs(&x, &y))
     }
 

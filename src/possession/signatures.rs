@@ -26,7 +26,9 @@ pub(super) fn native_ecdsa() -> Family<P256Base> {
                 signature.assign(inputs, r, s);
             }))
         },
-        inputs: Source::Key(|_, key| p256(key).map(|[x, y]| P256Key::public_inputs(x, y).to_vec())),
+        inputs: Source::Key(|_, key| {
+            p256(key).and_then(|[x, y]| P256Key::public_inputs(x, y)).map(Vec::from)
+        }),
     }
 }
 

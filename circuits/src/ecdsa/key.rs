@@ -3,13 +3,14 @@
 use ark_ff::PrimeField;
 use heirloom_curves::fields::P256Base as F;
 use heirloom_r1cs::{Builder, Inputs, Lc, Size, Var};
+use num_bigint::BigUint;
 
 use super::native::P256;
 use crate::curve::Point;
 
 /// A P-256 public key in a circuit, proved to be on the curve, and so not the identity.
 ///
-/// Coordinates are big-endian and are read modulo the field's prime.
+/// Coordinates are big-endian.
 pub struct P256Key {
     coordinates: [Var<F>; 2],
     pub(super) point: Point<P256>,
@@ -32,15 +33,18 @@ impl P256Key {
         Self::new(b, |b, name, index| b.product(name, Size::Full, &given[index], 1))
     }
 
-    /// The values of the inputs that [`public`](Self::public) allocates.
-    pub fn public_inputs(x: &[u8; 32], y: &[u8; 32]) -> [F; 2] {
-        [x, y].map(|coordinate| F::from_be_bytes_mod_order(coordinate))
+    /// The values of the inputs that [`public`](Self::public) allocates, or `None` unless both
+    /// coordinates are below the field's prime.
+    pub fn public_inputs(x: &[u8; 32], y: &[u8; 32]) -> Option<[F; 2]> {
+        let [x, y] =
+            [x, y].map(|bytes| F::from_bigint(BigUint::from_bytes_be(bytes).try_into().ok()?));
+        Some([x?, y?])
     }
 
     /// Supplies a public or hidden key, without checking it.
     pub fn assign(&self, inputs: &mut Inputs<'_, F>, x: &[u8; 32], y: &[u8; 32]) {
-        for (var, value) in self.coordinates.into_iter().zip(Self::public_inputs(x, y)) {
-            inputs.set_field(var, value);
+        for (var, bytes) in self.coordinates.into_iter().zip([x, y]) {
+            inputs.set_field(var, F::from_be_bytes_mod_order(bytes));
         }
     }
 

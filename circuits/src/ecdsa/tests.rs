@@ -137,7 +137,15 @@ fn circuit_agrees_with_p256_on_valid_and_damaged_signatures() {
 fn verifier_derives_the_provers_public_inputs() {
     let (fixture, case) = (Fixture::new(P256Key::public), Case::ordinary());
     let proved = fixture.inputs(&case).solve().unwrap().public_inputs();
-    assert_eq!(proved, P256Key::public_inputs(&case.key[0], &case.key[1]));
+    assert_eq!(proved, P256Key::public_inputs(&case.key[0], &case.key[1]).unwrap());
+}
+
+#[test]
+fn a_coordinate_beyond_the_prime_gives_no_public_inputs() {
+    let (largest, prime) = (bytes(-F::ONE), bytes(F::MODULUS));
+    assert_eq!(P256Key::public_inputs(&largest, &largest), Some([-F::ONE; 2]));
+    assert_eq!(P256Key::public_inputs(&prime, &largest), None);
+    assert_eq!(P256Key::public_inputs(&largest, &prime), None);
 }
 
 #[test]
@@ -147,7 +155,7 @@ fn computed_key_is_bound_to_its_coordinates() {
     fixture.accepts(&Case::signed(Scalar::ONE, Scalar::from(9), [1; 32]));
     let other = Case::ordinary();
     let mut inputs = fixture.inputs(&other);
-    let [x, y] = P256Key::public_inputs(&other.key[0], &other.key[1]);
+    let [x, y] = P256Key::public_inputs(&other.key[0], &other.key[1]).unwrap();
     fixture.set(&mut inputs, "P-256 key/x", x);
     fixture.set(&mut inputs, "P-256 key/y", y);
     assert_eq!(broken(&fixture.circuit, inputs), ["P-256 key/x", "P-256 key/y"]);

@@ -69,7 +69,9 @@ impl Suite for OnT256 {
             (IssuerWires::Rsa(key, _), Key::Rsa { modulus, .. }) => {
                 key.public_inputs(modulus).map_err(|_| other_issuer())?
             }
-            (IssuerWires::Ecdsa(..), Key::P256 { x, y }) => P256Key::public_inputs(x, y).to_vec(),
+            (IssuerWires::Ecdsa(..), Key::P256 { x, y }) => {
+                P256Key::public_inputs(x, y).ok_or_else(other_issuer)?.to_vec()
+            }
             _ => return Err(other_issuer()),
         };
         inputs.extend(self.holder.iter().flat_map(|_| digest_halves(holder_message)));
