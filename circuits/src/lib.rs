@@ -7,6 +7,9 @@
 //!   dishonest prover, and says what it leaves to its caller.
 //! - **Secrets.** They enter through an `assign` method, which checks that they fit but not that
 //!   they are valid: only the constraints decide that. Hints derive every other value.
+//! - **Wiping.** Inputs and witnesses are zeroised when dropped. The hints of the RSA, curve and
+//!   foreign-field gadgets compute with `BigUint`s, which are not, so copies of a signature can
+//!   stay in freed memory.
 //! - **Bits.** Lists of bits start with the least significant.
 //! - **Finishing.** Gadgets may queue lookups and range checks, so a circuit is finished with
 //!   [`heirloom_lookups::finish`].

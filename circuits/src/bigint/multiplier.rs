@@ -35,18 +35,7 @@ impl<F: PrimeField> Multiplier<F> {
     /// A short number congruent to `x · y`. Fails the build unless both factors are short, with
     /// every limb within its width.
     pub fn multiply(&self, b: &mut Builder<F>, x: &Number<F>, y: &Number<F>) -> Number<F> {
-        let mut inputs = Vec::new();
-        for factor in [x, y] {
-            let mut fits = true;
-            let padded = self.short.zip_with(factor, |allowed, limb| {
-                fits &= allowed.bounds.hull(&limb.bounds) == allowed.bounds;
-                limb.clone()
-            });
-            if !fits || padded.mixed {
-                b.fail("a factor is outside the bounds that the multiplier was built for");
-            }
-            inputs.extend(padded.limbs().into_iter().take(self.short.limbs.len()));
-        }
+        let mut inputs = [x, y].map(|factor| self.short_limbs(b, factor)).concat();
         let (layout, bits) = (self.short.layout, self.modulus.bits());
         let remainder = NumberInput::unchecked(layout, bits, |size| b.witness("remainder", size));
         inputs.extend(self.modulus.number().limbs());
@@ -61,13 +50,28 @@ impl<F: PrimeField> Multiplier<F> {
     }
 
     /// A short number congruent to `base^exponent`, by squaring and multiplying. The exponent is
-    /// part of the circuit.
+    /// part of the circuit. Fails the build unless `base` is short.
     pub fn power(&self, b: &mut Builder<F>, base: &Number<F>, exponent: u64) -> Number<F> {
+        // With an exponent of one, no multiplication would check it.
+        self.short_limbs(b, base);
         let Some(top) = exponent.checked_ilog2() else { return self.modulus.number_of(1) };
         (0..top).rev().fold(base.clone(), |power, bit| {
             let square = self.multiply(b, &power, &power);
             if exponent >> bit & 1 == 1 { self.multiply(b, &square, base) } else { square }
         })
+    }
+
+    /// The limbs that the template takes for `factor`. Fails the build unless it is short.
+    fn short_limbs(&self, b: &mut Builder<F>, factor: &Number<F>) -> Vec<Lc<F>> {
+        let mut fits = true;
+        let padded = self.short.zip_with(factor, |allowed, limb| {
+            fits &= allowed.bounds.hull(&limb.bounds) == allowed.bounds;
+            limb.clone()
+        });
+        if !fits || padded.mixed {
+            b.fail("a factor is outside the bounds that the multiplier was built for");
+        }
+        padded.limbs().into_iter().take(self.short.limbs.len()).collect()
     }
 }
 

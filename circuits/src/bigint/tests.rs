@@ -221,12 +221,13 @@ fn selection_follows_its_bit_and_is_pinned() {
 #[test]
 fn unsound_arithmetic_fails_the_build() {
     type Misuse = fn(&mut Builder<F>, &Modulus<F>, &Number<F>);
-    let cases: [(usize, Misuse, &str); 6] = [
+    let cases: [(usize, Misuse, &str); 7] = [
         (127, |b, n, x| drop(n.reduce(b, "square", x * x)), "wrap around"),
         (100, |b, n, x| drop(n.reduce(b, "square", &(x * i64::MAX) * x)), "wrap around"),
         (64, |b, _, x| x.enforce_equal(b, "same", &Number::constant(Layout::new(8), 1)), "widths"),
         (64, |b, n, x| drop(Multiplier::new(b, n).multiply(b, &(x + x), x)), "outside the bounds"),
         (64, |b, n, x| drop(Multiplier::new(b, n).multiply(b, x, &-x)), "outside the bounds"),
+        (64, |b, n, x| drop(Multiplier::new(b, n).power(b, &(x + x), 1)), "outside the bounds"),
         (64, |b, n, x| n.enforce_canonical(b, "reduced", &-x), "may be negative"),
     ];
     for (limb_bits, misuse, reason) in cases {

@@ -4,11 +4,11 @@ use ark_ff::PrimeField;
 use heirloom_r1cs::{Bit, Builder, Inputs, Lc, Size, Value};
 use num_bigint::{BigInt, BigUint};
 
-const LIMB: usize = 88;
+pub(super) const LIMB: usize = 88;
 /// A column may have `2^COLUMN_LOG − 1` products on each side.
 const COLUMN_LOG: usize = 3;
 /// Bits of a signed carry.
-const CARRY: usize = LIMB + COLUMN_LOG + 1;
+pub(super) const CARRY: usize = LIMB + COLUMN_LOG + 1;
 
 /// Gives input bits the value of a little-endian number, dropping what does not fit.
 pub(crate) fn assign_bits<F: PrimeField>(inputs: &mut Inputs<'_, F>, bits: &[Bit<F>], le: &[u8]) {

@@ -6,6 +6,7 @@ use heirloom_r1cs::{Bit, Builder, Circuit, Inputs};
 use num_bigint::BigUint;
 
 use super::point::Distinct;
+use super::scalar::{CARRY, LIMB};
 use super::*;
 use crate::ecdsa::native::P256;
 
@@ -164,7 +165,7 @@ fn comparison_is_exact_for_every_small_bound() {
 
 #[test]
 fn congruence_holds_over_the_integers_and_not_only_in_the_field() {
-    let (n, p) = (BigUint::from(Scalar::MODULUS), BigUint::from(F::MODULUS));
+    let n = BigUint::from(Scalar::MODULUS);
     let mut b = Builder::<F>::new();
     let (left, right) = (b.bits("left", 256), b.bits("right", 256));
     enforce_multiple(&mut b, &[[&left, &right]], &n);
@@ -182,10 +183,22 @@ fn congruence_holds_over_the_integers_and_not_only_in_the_field() {
     // 1·1 = quotient·n holds modulo p.
     let one = BigUint::from(1u8);
     let mut inputs = with([&one, &one]);
-    let quotient = BigUint::from(F::from(n).inverse().unwrap());
-    assert!(quotient < p);
+    let quotient = BigUint::from(F::from(n.clone()).inverse().unwrap());
     forge_number(&circuit, &mut inputs, "quotient", &quotient);
-    assert_eq!(broken(&circuit, inputs), ["congruence/column"]);
+    assert_eq!(broken(&circuit, inputs.clone()), ["congruence/column"]);
+
+    // So does every column, if each carry is divided in the field and hidden in its lowest bit.
+    let power = |exponent: usize| BigUint::from(1u8) << exponent;
+    let limb = |number: &BigUint, at: usize| F::from((number >> (LIMB * at)) % power(LIMB));
+    let mut carry = F::ONE;
+    for (column, bits) in circuit.wires("carry").chunks(CARRY).enumerate() {
+        let taken: F = (0..=column).map(|at| limb(&quotient, at) * limb(&n, column - at)).sum();
+        carry = (carry - taken) / F::from(power(LIMB));
+        let biased = carry + F::from(power(CARRY - 1));
+        inputs.forge(bits[0], move |_| biased);
+        bits[1..].iter().for_each(|&bit| inputs.forge(bit, |_| F::from(0)));
+    }
+    assert_eq!(broken(&circuit, inputs), ["congruence/carry"]);
 }
 
 #[test]

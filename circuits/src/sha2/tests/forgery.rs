@@ -1,5 +1,5 @@
 use ark_ff::{AdditiveGroup, Field};
-use heirloom_r1cs::{Builder, Failure, Size, Var, Wire};
+use heirloom_r1cs::{Builder, Failure, Inputs, Size, Var, Wire};
 
 use super::{ENCODINGS, F, HashEncoding, HashFunction, Preimage, native, sample, variants};
 use crate::sha2::bits::{choice_row, majority_row, xor2_row, xor3_row};
@@ -22,9 +22,35 @@ impl Preimage {
     fn forged(&self, wires: &[Wire], forge: fn(F) -> F) -> Vec<Failure<F>> {
         let mut inputs = self.honest(b"abc");
         wires.iter().for_each(|&wire| inputs.forge(wire, forge));
-        let mut failures = self.failures(inputs);
+        let mut failures = self.failures(inputs.clone());
         failures.retain(|failure| !failure.is("claim"));
+        // One instance of a template is enough for this, and it is slow.
+        if wires[0].instance() == 0 {
+            self.assert_tables_object(inputs, &failures);
+        }
         failures
+    }
+
+    /// The honest hint doubles the inverse of a query that is outside its table, to name the place.
+    /// A cheat gives the true inverse, and then only the table's sum stands in the way.
+    fn assert_tables_object(&self, mut inputs: Inputs<'_, F>, failures: &[Failure<F>]) {
+        let lookups = failures.iter().filter(|failure| failure.is("inverse"));
+        let spoiled: Vec<F> = lookups.map(|failure| failure.sides()[0]).collect();
+        if spoiled.is_empty() {
+            return;
+        }
+        let witness = self.circuit.simulate(inputs.clone()).unwrap();
+        for wire in self.circuit.wires("inverse") {
+            if spoiled.contains(&witness.get(wire)) {
+                inputs.forge(wire, |inverse| inverse / F::from(2));
+            }
+        }
+        let left = self.failures(inputs);
+        assert!(!left.iter().any(|failure| failure.is("inverse")), "{left:?}");
+        assert!(
+            left.iter().any(|failure| failure.is_in("tables") && failure.is("sum")),
+            "{left:?}"
+        );
     }
 
     fn assert_caught(&self, name: &str, forge: fn(F) -> F, gadget: &str) {
@@ -112,6 +138,10 @@ fn a_limb_outside_its_table_fails_its_lookup() {
         results.clone().chain(["and"]).for_each(|gadget| caught(gadget, "rest", "rest"));
         caught("and", "sparse", "sparse");
         caught("w", "bit", "bit");
+        // The other words have one-bit limbs only where two of their cuts are neighbours.
+        let has_bits = |word: &&str| !preimage.circuit.wires(&format!("{word}/bit")).is_empty();
+        let others = ["state", "bytes", "a", "e"].into_iter().filter(has_bits);
+        others.for_each(|word| caught(word, "bit", "bit"));
     }
 }
 
