@@ -10,6 +10,10 @@
 //! comes from the circuit, is a bitmap of the points that are not the identity and then those
 //! points, uncompressed. They are checked to be on the curve; the prover's check of its own proof
 //! stands in for their subgroup checks, which would take longer than proving.
+//!
+//! The points of the instance columns are compressed, on the curve and not the identity. They need
+//! no subgroup check: they enter no proof, and their sum is only paired with `[γ]₂`, which maps
+//! the part outside the subgroup to one.
 
 use ark_ec::AffineRepr;
 use ark_ec::short_weierstrass::Affine;
@@ -63,7 +67,8 @@ impl VerifyingKey {
         VERIFYING.seal(|out| out.extend(self.description().encode()))
     }
 
-    /// Reads a key, and checks that each point is in its subgroup and is not the identity.
+    /// Reads a key, and checks that each point is on its curve and is not the identity. All but
+    /// those of the instance columns must be in their subgroups too.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, KeyError> {
         let mut reader = VERIFYING.open(bytes)?;
         let key = Self::new(Description::decode(&mut reader)?);
@@ -139,7 +144,7 @@ impl Description {
             return Err(KeyError::Malformed("it repeats a trapdoor, so anyone could forge"));
         }
         let instance_len = public_inputs.saturating_add(challenges).saturating_add(2);
-        let gamma_abc_g1 = reader.members(instance_len)?;
+        let gamma_abc_g1 = reader.instance_points(instance_len)?;
         let groth16 =
             ark_groth16::VerifyingKey { alpha_g1, beta_g2, gamma_g2, delta_g2, gamma_abc_g1 };
         Ok(Self { circuit, public_inputs, challenges, groth16, eta })
@@ -173,9 +178,9 @@ impl<'a> Reader<'a> {
         C::decompress_member(self.take(1, C::LEN)?).ok_or(BAD_POINT)
     }
 
-    fn members<C: Curve>(&mut self, count: usize) -> Result<Vec<Affine<C>>, KeyError> {
+    fn instance_points<C: Curve>(&mut self, count: usize) -> Result<Vec<Affine<C>>, KeyError> {
         let encodings = self.take(count, C::LEN)?.par_chunks(C::LEN);
-        encodings.map(C::decompress_member).collect::<Option<_>>().ok_or(BAD_POINT)
+        encodings.map(C::decompress_on_curve).collect::<Option<_>>().ok_or(BAD_POINT)
     }
 
     fn list<C: Curve>(&mut self, len: usize) -> Result<Vec<Affine<C>>, KeyError> {

@@ -29,6 +29,8 @@ pub(crate) trait Curve: SWCurveConfig<ScalarField = Fr> {
     fn write_uncompressed(point: &Affine<Self>, out: &mut Vec<u8>);
     /// Reads a compressed point of the prime-order subgroup, other than the identity.
     fn decompress_member(bytes: &[u8]) -> Option<Affine<Self>>;
+    /// Reads a compressed point of the curve, other than the identity, with no subgroup check.
+    fn decompress_on_curve(bytes: &[u8]) -> Option<Affine<Self>>;
     /// Reads an uncompressed point of the curve, which may lie outside the subgroup.
     fn read_on_curve(bytes: &[u8]) -> Option<Affine<Self>>;
 }
@@ -66,6 +68,11 @@ macro_rules! curve {
                 point.validate().ok()?;
                 let $raw { x, y } = point.into();
                 Some(Affine::new_unchecked($from_raw(x), $from_raw(y)))
+            }
+
+            fn decompress_on_curve(bytes: &[u8]) -> Option<Affine<Self>> {
+                let $raw { x, y } = <$encoded>::uncompress(bytes).ok()?.into();
+                Some(Affine::new_unchecked($from_raw(x), $from_raw(y))).filter(|p| !p.is_zero())
             }
 
             fn read_on_curve(bytes: &[u8]) -> Option<Affine<Self>> {

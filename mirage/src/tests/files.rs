@@ -1,9 +1,11 @@
 use ark_bls12_381::{G1Affine, G2Affine};
+use ark_ec::{AffineRepr, CurveGroup};
+use ark_ff::PrimeField;
 use sha2::{Digest, Sha256};
 
 use super::{GROTH16, MIRAGE, both, outsiders, public, transcript};
 use crate::group::Curve;
-use crate::{KeyError, ProvingKey, VerifyingKey};
+use crate::{Equation, Fr, KeyError, ProvingKey, VerifyingKey};
 
 /// Where the count of public inputs is, and the first point.
 const COUNTS: usize = 16 + 1 + 32 + 1;
@@ -70,7 +72,7 @@ fn counts_and_lengths_must_match_the_file_even_with_a_good_checksum() {
         |bytes| bytes[COUNTS - 1] = 2,
         |bytes| bytes.truncate(bytes.len() - 48),
         |bytes| bytes.push(0),
-        |bytes| *bytes.last_mut().unwrap() ^= 1,
+        |bytes| bytes.last_chunk_mut::<48>().unwrap().fill(0xff),
     ];
     for change in changes {
         assert!(is_malformed(VerifyingKey::from_bytes(&resealed(&verifying, change))));
@@ -90,9 +92,32 @@ fn every_point_of_a_verifying_key_is_checked() {
             let point = if (1..5).contains(&number) { &in_g2 } else { &in_g1 };
             let replace =
                 |bytes: &mut Vec<u8>| bytes[start..][..point.len()].copy_from_slice(point);
-            assert!(is_malformed(VerifyingKey::from_bytes(&resealed(&file, replace))));
+            let is_refused = is_malformed(VerifyingKey::from_bytes(&resealed(&file, replace)));
+            assert_eq!(is_refused, number < 5 || p.is_zero(), "point {number}");
             start += point.len();
         }
         assert_eq!(start, file.len() - 32);
+    }
+}
+
+#[test]
+fn instance_points_moved_out_of_the_subgroup_change_no_verdict() {
+    let key = MIRAGE.key.verifying_key();
+    let torsion = outsiders().0.mul_bigint(Fr::MODULUS);
+    let mut moved = Vec::new();
+    for point in &MIRAGE.key.groth16.vk.gamma_abc_g1 {
+        Curve::compress(&(torsion + point).into_affine(), &mut moved);
+    }
+    let file = resealed(&key.to_bytes(), |bytes| {
+        bytes.truncate(bytes.len() - moved.len());
+        bytes.extend(&moved);
+    });
+    let (moved, proof) = (VerifyingKey::from_bytes(&file).unwrap(), MIRAGE.prove(3));
+    for (claimed, is_valid) in [(3, true), (4, false)] {
+        // The challenges stay those of the first key, whose bytes they cover.
+        let mut equation = key.equation(&public(claimed), &proof, &mut transcript()).unwrap();
+        equation.key = moved.clone();
+        assert_eq!(equation.holds(), is_valid);
+        assert_eq!(Equation::all_hold(&[&equation, &equation]), is_valid);
     }
 }
