@@ -62,7 +62,7 @@ impl<F: PrimeField> NullSpace<F> {
                 for &(column, own) in &pivot.0 {
                     *terms.entry(column).or_default() -= factor * own;
                 }
-            } else if let Some(scale) = factor.inverse() {
+            } else if let Some(scale) = inverse(factor) {
                 let scaled = terms.into_iter().map(|(column, own)| (column, own * scale));
                 self.pivots.insert(last, Equation::new(scaled));
                 return;
@@ -73,6 +73,11 @@ impl<F: PrimeField> NullSpace<F> {
             }
         }
     }
+}
+
+/// Most factors are ±1, and a real inversion would cost more than the rest of their row.
+fn inverse<F: PrimeField>(factor: F) -> Option<F> {
+    if factor.square().is_one() { Some(factor) } else { factor.inverse() }
 }
 
 /// Settles nearly every column with no arithmetic, by following equations with one unknown.

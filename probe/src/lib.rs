@@ -7,6 +7,9 @@
 //! - **Directions.** The constraints are linearised at the witness, and eliminated until only the
 //!   directions in which several values can move together are left.
 //!
+//! In a whole statement almost any change spoils the signature, which would hide a missing row. So
+//! [`Report::chosen`] also lists the values that no row of their own defends.
+//!
 //! [`Report::unnoticed`] measures the search itself: it names each family of constraints that could
 //! be deleted without either way noticing.
 //!
@@ -20,6 +23,7 @@
 mod changes;
 mod directions;
 mod elimination;
+mod rows;
 #[cfg(test)]
 mod tests;
 
@@ -27,9 +31,11 @@ use std::collections::BTreeSet;
 
 use ark_ff::PrimeField;
 use heirloom_r1cs::{Circuit, Error, Inputs};
+use rayon::prelude::*;
 
 use crate::changes::Changes;
 use crate::directions::Linearised;
+use crate::rows::Rows;
 
 /// How many values are changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,6 +69,9 @@ pub enum SearchError {
 pub struct Report<F> {
     changes: Changes,
     linearised: Linearised<F>,
+    families: Vec<String>,
+    /// The number of independent free directions, and the values that they move.
+    dimension: usize,
     directions: BTreeSet<String>,
 }
 
@@ -76,15 +85,23 @@ pub fn search<F: PrimeField>(
     if let Some(failure) = circuit.check(&witness).first() {
         return Err(SearchError::Unsatisfied(failure.path().to_owned()));
     }
-    let linearised = Linearised::new(circuit, &witness);
-    let directions = linearised.free_values();
-    Ok(Report { changes: Changes::new(circuit, inputs, &witness, depth), linearised, directions })
+    let rows = Rows::new(circuit, &witness);
+    let (changes, linearised) =
+        (Changes::new(circuit, inputs, &rows, depth), Linearised::new(&rows));
+    let (dimension, directions) = linearised.freedom(&rows);
+    Ok(Report { changes, linearised, families: rows.families.distinct, dimension, directions })
 }
 
 impl<F: PrimeField> Report<F> {
     /// The paths of the values that either way found free.
     pub fn free(&self) -> BTreeSet<&str> {
         self.changes.survivors.iter().chain(&self.directions).map(String::as_str).collect()
+    }
+
+    /// The paths of the values whose change breaks only rows that do not mention them. The secrets
+    /// belong here. A value that a gadget computes does not, unless its row is missing.
+    pub fn chosen(&self) -> BTreeSet<&str> {
+        self.changes.chosen.iter().map(String::as_str).collect()
     }
 
     /// How many changed witnesses were checked.
@@ -94,15 +111,14 @@ impl<F: PrimeField> Report<F> {
 
     /// The paths of the families of constraints.
     pub fn families(&self) -> &[String] {
-        self.linearised.families()
+        &self.families
     }
 
-    /// The families whose deletion lets no further change survive and frees no further direction.
+    /// The families whose deletion would add nothing to what the search reports.
     pub fn unnoticed(&self) -> Vec<&str> {
-        let freedom = self.linearised.freedom_without(None);
-        let unnoticed = self.families().iter().enumerate().filter(|&(number, family)| {
-            !self.changes.sole_defences.contains(family)
-                && self.linearised.freedom_without(Some(number)) == freedom
+        let unnoticed = self.families.par_iter().enumerate().filter(|&(number, family)| {
+            !self.changes.rely_on(family)
+                && self.linearised.freedom_without(number) == self.dimension
         });
         unnoticed.map(|(_, family)| family.as_str()).collect()
     }
@@ -122,14 +138,19 @@ pub fn assert_pinned<F: PrimeField>(
 ) {
     let depth = Depth::from_environment();
     let report = search(circuit, inputs, depth).unwrap_or_else(|error| panic!("{name}: {error:?}"));
-    let (changes, families, mut free) = (report.changes(), report.families().len(), report.free());
+    let (changes, families) = (report.changes(), report.families().len());
     println!("{name}: {} rows in {families} families, {changes} changes", circuit.rows());
-    println!("{name}: free: {free:?}");
+    println!("{name}: free: {:?}; chosen: {:?}", report.free(), report.chosen());
     if depth == Depth::Full {
         println!("{name}: deletions that go unnoticed: {:?}", report.unnoticed());
     }
-    free.retain(|path| {
-        !harmless.iter().any(|end| format!("/{path}").ends_with(&format!("/{end}")))
-    });
+    let free = unlisted(report.free(), harmless);
     assert!(free.is_empty(), "{name} leaves values to the prover: {free:#?}");
+}
+
+/// The `paths` that do not end with the segments of one of `listed`.
+pub fn unlisted<'a>(paths: impl IntoIterator<Item = &'a str>, listed: &[&str]) -> Vec<&'a str> {
+    let is_listed =
+        |path| listed.iter().any(|end| format!("/{path}").ends_with(&format!("/{end}")));
+    paths.into_iter().filter(|&path| !is_listed(path)).collect()
 }

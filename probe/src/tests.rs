@@ -91,6 +91,24 @@ fn only_a_redundant_family_can_be_deleted_unnoticed() {
 }
 
 #[test]
+fn a_missing_row_is_found_even_where_a_later_row_objects() {
+    for has_row in [true, false] {
+        let mut b = Builder::<F>::new();
+        let (x, copy) = (b.public("x"), b.witness("copy", Size::Full));
+        b.hint(move |frame| frame.set_field(copy, frame.field(x)));
+        if has_row {
+            b.enforce_equal("copies", copy, x);
+        }
+        let triple = b.product("triple", Size::Full, copy, 3);
+        b.enforce_equal("is nine", triple, 9);
+        let report = report(&b.finish().unwrap(), &[(x, 3)]);
+        assert!(report.free().is_empty());
+        assert_eq!(Vec::from_iter(report.chosen()), if has_row { vec![] } else { vec!["copy"] });
+        assert!(!report.unnoticed().contains(&"copies"));
+    }
+}
+
+#[test]
 fn a_witness_that_fails_is_not_searched_around() {
     let mut b = Builder::<F>::new();
     let x = b.secret("x", Size::Full);

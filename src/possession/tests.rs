@@ -1,5 +1,6 @@
 //! Provers that skip the checks of [`prove`], so that only the circuit stands in their way.
 
+mod search;
 mod succinct;
 
 use ed25519_dalek::Signer;
@@ -35,6 +36,10 @@ fn sign(algorithm: Algorithm, seed: u8, message: &[u8]) -> (PublicKey, Vec<u8>) 
         }
         Rs256 => {
             (&RSA, RSA.sign_with_rng(rng, Pkcs1v15Sign::new::<Sha256>(), &Sha256::digest(message)))
+        }
+        Ps256 => {
+            let scheme = Pss::<Sha256>::new_with_salt(SALT);
+            (&RSA, RSA.sign_with_rng(rng, scheme, &Sha256::digest(message)))
         }
         Rs512 => {
             let scheme = Pkcs1v15Sign::new::<Sha512>();

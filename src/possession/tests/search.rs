@@ -1,0 +1,173 @@
+//! The search for under-constrained values, on whole statements. `docs/testing.md` describes it.
+
+use std::collections::BTreeSet;
+
+use ark_ff::PrimeField;
+use heirloom_curves::fields::{Ed25519Base, P256Base};
+use heirloom_curves::{Ed25519, P256};
+use heirloom_probe::{Depth, assert_pinned, search, unlisted};
+use heirloom_r1cs::{Circuit, Inputs};
+
+use super::*;
+use crate::Backend::{self, Dorian, Groth16, Mirage};
+use crate::HashEncoding::{Bits, Lookup};
+use crate::Method::{self, Direct, Sidecar};
+use crate::possession::family::Family;
+use crate::possession::pairing;
+use crate::possession::sidecar::sidecar;
+use crate::possession::signatures::{native_ed25519, rsa};
+
+type Choice = (Algorithm, Backend, Method, HashEncoding);
+
+/// Beside the two statements whose constraints are deleted, which are searched there.
+const QUICK: [Choice; 5] = [
+    (EdDsa, Dorian, Direct, Bits),
+    (Ps256, Dorian, Direct, Bits),
+    (Es256, Dorian, Sidecar, Bits),
+    (EdDsa, Dorian, Sidecar, Bits),
+    (Es256, Mirage, Sidecar, Lookup),
+];
+
+/// A family of constraints, and the test that breaks it with a forged witness.
+type Covered = (&'static str, &'static str);
+
+const REVEALED: &str = "revealed_bytes_must_be_the_signed_ones_and_lie_inside_the_message";
+
+/// Any one change of the message also spoils its length's row or the signature.
+const OF_THE_MESSAGE: [Covered; 3] = [
+    ("message/ends once", "the_only_flags_accepted_are_ones_then_zeros"),
+    ("message/zero past the end", "bytes_in_the_unhashed_tail_are_rejected"),
+    ("reveal/inside the message", REVEALED),
+];
+
+fn every_statement() -> Vec<Choice> {
+    let mut all = Vec::new();
+    for algorithm in [Es256, EdDsa, Rs256, Ps256, Rs512, Ps384] {
+        for &backend in Backend::ALL {
+            for &method in Method::ALL {
+                all.extend(
+                    HashEncoding::ALL.iter().map(|&hash| (algorithm, backend, method, hash)),
+                );
+            }
+        }
+    }
+    all.retain(|&(algorithm, backend, method, hash)| {
+        !(algorithm.is_rsa() && method == Sidecar || backend == Groth16 && hash == Lookup)
+    });
+    all
+}
+
+/// Runs `test` on an honest witness for three bytes of four, one of them revealed.
+fn with_witness<F: PrimeField>(
+    (algorithm, backend, method, hash): Choice,
+    family: fn(&Shape) -> Family<F>,
+    test: impl FnOnce(&Circuit<F>, &Inputs<'_, F>),
+) {
+    let (message, revealed) = (b"abc", &[Revealed { start: 1, bytes: b"b".into() }]);
+    let (key, signature) = sign(algorithm, 0, message);
+    let options = ProveOptions::new().backend(backend).method(method).hash_encoding(hash);
+    let shape = shape(&key, algorithm, message.len(), &options.capacity(4).reveal(1..2));
+    let (statement, circuit, _) = Statement::build(&shape, family(&shape)).unwrap();
+    let public = Public { key: &key, revealed };
+    let secret = Secret { message, signature: &unchecked(algorithm, &signature) };
+    let inputs = statement.inputs(&circuit, public, secret, &mut Transcript::new(b"test"));
+    test(&circuit, &inputs.unwrap().0);
+}
+
+fn assert_nothing_is_free<F: PrimeField>(choice: Choice, family: fn(&Shape) -> Family<F>) {
+    let name = format!("{choice:?}");
+    with_witness(choice, family, |circuit, inputs| assert_pinned(&name, circuit, inputs, &[]));
+}
+
+/// Always at the quick depth, on a statement whose witness is the same in every run.
+fn assert_deletions_are_noticed<F: PrimeField>(
+    choice: Choice,
+    family: fn(&Shape) -> Family<F>,
+    chosen: &[&str],
+    unnoticed: &[Covered],
+) {
+    with_witness(choice, family, |circuit, inputs| {
+        let report = search(circuit, inputs, Depth::Quick).unwrap();
+        assert_eq!(Vec::from_iter(report.free()), [""; 0]);
+        assert_eq!(unlisted(report.chosen(), chosen), [""; 0], "no row of their own defends these");
+        let listed = OF_THE_MESSAGE.iter().chain(unnoticed).map(|(family, _)| *family);
+        assert_eq!(BTreeSet::from_iter(report.unnoticed()), listed.collect());
+    });
+}
+
+#[test]
+fn no_statement_leaves_a_value_to_the_prover() {
+    let is_full = Depth::from_environment() == Depth::Full;
+    for choice in if is_full { every_statement() } else { QUICK.into() } {
+        match choice {
+            (Es256, Dorian, Direct, _) => assert_nothing_is_free(choice, |_| native_ecdsa()),
+            (Es256, Dorian, ..) => assert_nothing_is_free(choice, |_| sidecar::<P256, P256Base>()),
+            (EdDsa, Dorian, Direct, _) => assert_nothing_is_free(choice, |_| native_ed25519()),
+            (EdDsa, Dorian, ..) => {
+                assert_nothing_is_free(choice, |_| sidecar::<Ed25519, Ed25519Base>());
+            }
+            (_, Dorian, ..) => assert_nothing_is_free(choice, |_| rsa::<P256Base>()),
+            _ => assert_nothing_is_free(choice, pairing::family),
+        }
+    }
+}
+
+#[test]
+fn deleting_a_family_from_es256_in_bits_is_noticed() {
+    let secrets =
+        ["message/byte", "message/length", "ecdsa/r", "ecdsa/t", "ecdsa/v", "ecdsa/w", "nonce/y"];
+    let each_kind = "every_kind_of_prover_value_is_pinned";
+    let (off_curve, other_digest) = (
+        "identity_and_off_curve_points_are_refused",
+        "signature_on_another_digest_fails_the_equation_or_the_congruence",
+    );
+    let unnoticed = [
+        // On a valid point, the curve's equation and the squares in it stand in for each other.
+        ("P-256 key/x squared", each_kind),
+        ("P-256 key/y squared", each_kind),
+        ("P-256 key/on the curve", off_curve),
+        ("ecdsa/nonce/x", each_kind),
+        ("ecdsa/nonce/x squared", each_kind),
+        ("ecdsa/nonce/y squared", each_kind),
+        ("ecdsa/nonce/on the curve", off_curve),
+        // Either coordinate refuses a wrong point that is near the right one.
+        ("ecdsa/equation/same x", other_digest),
+        ("ecdsa/equation/same y", other_digest),
+        // Flags for rare signatures, which other rows hold at zero for an ordinary one.
+        ("ecdsa/nonce/x is r + n", each_kind),
+        ("ecdsa/rescale/doubled", each_kind),
+        // Only a distant witness breaks it.
+        ("ecdsa/r is below the order", "nonce_beyond_the_order_is_provable_only_with_reduced_r"),
+        // It binds a public input, and the search changes none.
+        ("reveal/bytes", REVEALED),
+    ];
+    let choice = (Es256, Dorian, Direct, Bits);
+    assert_deletions_are_noticed(choice, |_| native_ecdsa(), &secrets, &unnoticed);
+}
+
+#[test]
+fn deleting_a_family_from_rs256_with_lookups_is_noticed() {
+    let secrets = ["message/length", "rsa/signature"];
+    // Each feeds a value that follows it, and the next row objects: the carries of a big number,
+    // the second factor of a lookup, or a table's sum.
+    let relayed = ["below the modulus/gap", "congruence/quotient", "dense", "count"];
+    let (argument, limbs) = (
+        "every_value_of_the_argument_is_pinned_by_its_own_constraint",
+        "a_limb_outside_its_table_fails_its_lookup",
+    );
+    let unnoticed = [
+        // The padding's comparison reads the same bits.
+        ("sha2/digest/word/sum", "a_flipped_bit_breaks_its_own_row_alone"),
+        // A word's other limbs are held by lookups, so its sum settles a one-bit limb.
+        ("sha2/block/state/bit", limbs),
+        ("sha2/block/schedule/bytes/bit", limbs),
+        ("sha2/block/schedule/w/bit", limbs),
+        ("sha2/block/round/a/bit", limbs),
+        // The family has one row here, and a table's sum settles one missing term.
+        ("rsa/signature/range 2/inverse", argument),
+        ("rsa/below the modulus/gap/range 2/inverse", argument),
+        ("tables/sparse 8/partial sum", argument),
+    ];
+    let (choice, chosen) = ((Rs256, Mirage, Direct, Lookup), [&secrets[..], &relayed].concat());
+    assert_deletions_are_noticed(choice, pairing::family, &chosen, &unnoticed);
+}
