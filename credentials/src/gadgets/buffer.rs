@@ -28,7 +28,6 @@ pub(crate) struct Buffer<F> {
 
 impl<F: PrimeField> Buffer<F> {
     /// The bytes of a message. The caller proves them below 256, as hashing the message does.
-    #[allow(dead_code, reason = "JSON is read after decoding")]
     pub(crate) fn of_message(b: &mut Builder<F>, message: &Message<F>) -> Self {
         Self::new(b, message.bytes(), 1, message.length())
     }
@@ -69,7 +68,6 @@ pub(crate) struct Selector(HashMap<usize, Template>);
 
 impl Selector {
     /// **Relation.** The result is the `count` bytes from `offset` on, all within the length.
-    #[allow(dead_code)]
     pub(crate) fn read<F: PrimeField>(
         &mut self,
         b: &mut Builder<F>,

@@ -9,12 +9,10 @@ mod logic;
 mod tests;
 
 pub(crate) use buffer::{Buffer, Selector, WORD_BYTES};
-#[allow(unused_imports, reason = "JSON needs only some of these")]
 pub(crate) use compare::{
     INTEGER_BITS, enforce_at_most, enforce_bytes, enforce_one_of, enforce_same, gaps, multiply_add,
     one_hot, pack,
 };
-#[allow(unused_imports, reason = "JSON reads dates only through predicates")]
-pub(crate) use date::{read_date, read_digits};
+pub(crate) use date::read_digits;
 pub use hidden::{Hidden, HiddenText};
 pub(crate) use logic::{Case, Decoder, Logic, logic};

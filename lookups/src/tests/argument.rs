@@ -3,12 +3,14 @@ use heirloom_r1cs::{Builder, Circuit, Lc, Role, Round, Size, Value, Var};
 use super::{F, broken, broken_by_cheat, inputs};
 use crate::{Costs, Lookups, Table, finish};
 
+type Assignment = Vec<(Var<F>, Value<F>)>;
+
 fn listed(rows: &[&[i64]]) -> Table<F> {
     let row = |row: &&[i64]| row.iter().copied().map(Value::Int).collect();
     Table::new("listed", rows.iter().map(row).collect())
 }
 
-fn one_query(table: &Table<F>, tuple: &[i64]) -> (Circuit<F>, Vec<(Var<F>, Value<F>)>) {
+fn one_query(table: &Table<F>, tuple: &[i64]) -> (Circuit<F>, Assignment) {
     let mut b = Builder::<F>::new();
     let given: Vec<_> = tuple.iter().map(|&x| (b.secret("x", Size::Full), x.into())).collect();
     b.lookup("query", table, &given.iter().map(|&(var, _)| var.into()).collect::<Vec<_>>());
@@ -16,7 +18,7 @@ fn one_query(table: &Table<F>, tuple: &[i64]) -> (Circuit<F>, Vec<(Var<F>, Value
 }
 
 /// Tables of one, two and four columns, used in the root and in three instances of a template.
-fn mixed() -> (Circuit<F>, Vec<(Var<F>, Value<F>)>) {
+fn mixed() -> (Circuit<F>, Assignment) {
     let mut b = Builder::<F>::new();
     let template = b.template("step", |b| {
         let x = b.input("x", Size::Small(3));
