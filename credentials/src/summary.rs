@@ -157,7 +157,9 @@ impl Summary {
 fn facts(request: &Request) -> Vec<String> {
     let mut facts: Vec<_> = request.conditions().iter().map(ToString::to_string).collect();
     facts.push(format!("valid at {}", request.time()));
-    if request.holder_binding() {
+    if request.session_transcript().is_some() {
+        facts.push("the device signed the session transcript".to_owned());
+    } else if request.holder_binding() {
         facts.push("the holder's key signed for this request".to_owned());
     }
     facts

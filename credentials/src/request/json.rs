@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use base64::Engine;
 use base64::engine::general_purpose::{URL_SAFE_NO_PAD, URL_SAFE_PAD_INDIFFERENT};
 
-use super::{DEFAULT_DOC_TYPE, Request};
+use super::Request;
 use crate::error::quote;
 use crate::json::Node;
 use crate::limits::{MAX_BYTES, require_at_most};
@@ -47,7 +47,7 @@ impl Request {
                 .ok_or_else(|| members.mistyped("holder_binding", "true or false"))?;
         }
         if members.values.contains_key("doc_type") {
-            request.doc_type = members.text("doc_type")?;
+            request.doc_type = Some(members.text("doc_type")?);
         }
         if members.values.contains_key("session_transcript") {
             let bytes = URL_SAFE_PAD_INDIFFERENT.decode(members.text("session_transcript")?);
@@ -84,9 +84,7 @@ impl Request {
             ("holder_binding", self.holder_binding.into()),
         ];
         members.extend(self.format.map(|format| ("format", format.to_string().into())));
-        if self.doc_type != DEFAULT_DOC_TYPE {
-            members.push(("doc_type", self.doc_type.as_str().into()));
-        }
+        members.extend(self.doc_type.as_deref().map(|doc_type| ("doc_type", doc_type.into())));
         if let Some(transcript) = &self.session_transcript {
             members.push(("session_transcript", URL_SAFE_NO_PAD.encode(transcript).into()));
         }

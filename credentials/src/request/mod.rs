@@ -33,7 +33,7 @@ pub struct Request {
     reveal: Vec<Path>,
     require: Vec<Condition>,
     holder_binding: bool,
-    doc_type: String,
+    doc_type: Option<String>,
     session_transcript: Option<Vec<u8>>,
 }
 
@@ -49,7 +49,7 @@ impl Request {
             reveal: Vec::new(),
             require: Vec::new(),
             holder_binding: false,
-            doc_type: DEFAULT_DOC_TYPE.to_owned(),
+            doc_type: None,
             session_transcript: None,
         }
     }
@@ -81,10 +81,10 @@ impl Request {
         Self { holder_binding: true, ..self }
     }
 
-    /// Asks for an mdoc of this type, instead of `org.iso.18013.5.1.mDL`.
+    /// Asks for an mdoc of this type, and takes no other format.
     #[must_use]
     pub fn with_doc_type(self, doc_type: impl Into<String>) -> Self {
-        Self { doc_type: doc_type.into(), ..self }
+        Self { doc_type: Some(doc_type.into()), ..self }
     }
 
     /// Asks for an mdoc's ISO device authentication over this CBOR `SessionTranscript`.
@@ -128,9 +128,9 @@ impl Request {
         self.holder_binding || self.session_transcript.is_some()
     }
 
-    /// The type that an mdoc must have.
+    /// The type that an mdoc must have, which is `org.iso.18013.5.1.mDL` unless one was given.
     pub fn doc_type(&self) -> &str {
-        &self.doc_type
+        self.doc_type.as_deref().unwrap_or(DEFAULT_DOC_TYPE)
     }
 
     /// The transcript for ISO device authentication.
@@ -146,7 +146,7 @@ impl Request {
     /// The first fault found.
     pub fn validate(&self) -> Result<(), Error> {
         let texts =
-            [("nonce", &self.nonce), ("audience", &self.audience), ("doc_type", &self.doc_type)];
+            [("nonce", self.nonce()), ("audience", self.audience()), ("doc_type", self.doc_type())];
         for (name, text) in texts {
             if text.is_empty() {
                 return Err(Error::unreadable(format!("the request's {name} is empty")));
@@ -173,7 +173,7 @@ impl Request {
 
     /// Refuses a request that only an mdoc can meet.
     pub(crate) fn refuse_mdoc_members(&self) -> Result<(), Error> {
-        if self.session_transcript.is_none() && self.doc_type == DEFAULT_DOC_TYPE {
+        if self.session_transcript.is_none() && self.doc_type.is_none() {
             return Ok(());
         }
         Err(Error::not_met(
@@ -195,7 +195,8 @@ impl Request {
     /// The members that shape the circuit. The others reach it as public inputs, if at all.
     pub(crate) fn write_questions(&self, out: &mut Writer) {
         out.list(&self.reveal, Path::write).list(&self.require, Condition::write);
-        out.number(self.holder_binding.into()).bytes(&self.doc_type);
+        out.number(self.holder_binding.into());
+        out.list(&self.doc_type, |doc_type, out| _ = out.bytes(doc_type));
         out.number(self.session_transcript.is_some().into());
     }
 
