@@ -75,10 +75,7 @@ impl<F: PrimeField> Parser<'_, F> {
                 Hidden::Integer(token.argument - flip)
             }
             Kind::Text => {
-                let capacity = match predicate.order() {
-                    Some(_) => DATE_TIME_PATTERN.len(),
-                    None => source.message.bytes().len().min(LONG_STRING),
-                };
+                let capacity = text_window(predicate, source.message.bytes().len());
                 let token = self.token(b, source, at, capacity);
                 token.require(b, Major::Text);
                 enforce_at_most(b, "length fits", &token.argument, capacity as i64, 16);
@@ -161,31 +158,19 @@ impl<F: PrimeField> Parser<'_, F> {
     }
 }
 
-fn content(value: &Value) -> &[u8] {
+/// The bytes that are read to test hidden text in a message of `capacity`.
+pub(super) fn text_window(predicate: &Predicate, capacity: usize) -> usize {
+    match predicate.order() {
+        Some(_) => DATE_TIME_PATTERN.len(),
+        None => capacity.min(LONG_STRING),
+    }
+}
+
+pub(super) fn content(value: &Value) -> &[u8] {
     match value {
         Value::Text(text) => text.as_bytes(),
         Value::Bytes(bytes) => bytes,
         _ => &[],
-    }
-}
-
-/// The items that `test` reads, and the fewest bytes that they take.
-pub(crate) fn reads(test: Test<'_>) -> [usize; 2] {
-    fn of(value: &Value) -> [usize; 2] {
-        let add = |[items, bytes]: [usize; 2], more: [usize; 2]| [items + more[0], bytes + more[1]];
-        match value {
-            Value::Array(elements) => elements.iter().map(of).fold([1, 1], add),
-            Value::Object(members) => {
-                // A key of up to 21 characters can be an integer of fewer bytes.
-                let key = |name: &String| [1, 1 + integer_head(name).map_or(name.len(), |_| 0)];
-                members.iter().map(|(name, value)| add(key(name), of(value))).fold([1, 1], add)
-            }
-            _ => [1, 1 + content(value).len()],
-        }
-    }
-    match test {
-        Test::Equals(value) | Test::Contains(value) => of(value),
-        Test::Hidden(..) => [1, 1],
     }
 }
 

@@ -2,7 +2,8 @@
 
 use heirloom_circuits::HashFunction;
 
-use crate::cbor::reads;
+use super::{DIGEST_ID, ELEMENT_VALUE, IDENTIFIER};
+use crate::cbor::{head_rows, reads, test_rows, token_rows};
 use crate::context::{Query, Test};
 use crate::limits::{Ladder, MAX_BYTES, MAX_CLAIMS, require_at_most};
 use crate::{Error, SizeClass, Step};
@@ -19,6 +20,8 @@ pub(super) const DIGESTS: [(&str, HashFunction); 3] = [
 const MAX_ITEM_BYTES: usize = 2 * MAX_BYTES + 2 * MAX_CLAIMS * 256;
 /// The most for the sum, over all values that are read, of the size class of their items.
 const MAX_READING: usize = 1 << 21;
+/// The most rows in the root for reading all elements at their hidden offsets.
+const MAX_READ_ROWS: usize = 1 << 19;
 
 /// The public sizes of a presentation.
 pub(super) struct Sizes {
@@ -67,7 +70,25 @@ impl Sizes {
             "the number of values to read times their items' sizes",
             reading,
             MAX_READING,
-        )
+        )?;
+        let rows = self.read_rows(elements);
+        require_at_most("the number of constraints that read the elements", rows, MAX_READ_ROWS)
+    }
+
+    /// The selector's rows for each element: in its item, and for its digest in the signed bytes.
+    pub(super) fn read_rows(&self, elements: &[Element<'_>]) -> usize {
+        let tokens = |capacity, counts: &[usize]| -> usize {
+            counts.iter().map(|&count| token_rows(capacity, count)).sum()
+        };
+        let rows = |(element, &capacity): (&Element<'_>, &usize)| {
+            let texts = [IDENTIFIER, DIGEST_ID, ELEMENT_VALUE, element.identifier].map(str::len);
+            // The tag, the map and the digest's ID, and the string around the map.
+            let frame = tokens(capacity, &[0; 3]) + head_rows(capacity);
+            let tests: usize = element.tests.iter().map(|&test| test_rows(capacity, test)).sum();
+            let digest = [element.namespace.len(), 0, self.digest.1.digest_bytes()];
+            frame + tokens(capacity, &texts) + tests + tokens(self.signed, &digest)
+        };
+        elements.iter().zip(&self.items).map(rows).sum()
     }
 }
 

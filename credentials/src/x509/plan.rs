@@ -58,6 +58,9 @@ impl<'a> Plan<'a> {
                 require_at_most("the length of a value", text.len(), MAX_VALUE_BYTES)?;
             }
         }
+        if plan.goals[..revealed.len()].iter().any(|goal| goal.least_bytes() > capacity) {
+            return Err(Error::damaged("it reveals more than its size class holds"));
+        }
         Ok(plan)
     }
 
@@ -72,6 +75,13 @@ impl<'a> Plan<'a> {
 }
 
 impl<'a> Goal<'a> {
+    /// The fewest bytes that its values take, each with a tag and a length.
+    fn least_bytes(&self) -> usize {
+        let length =
+            |check: &Check<'_>| if let Check::Equals(text) = check { text.len() } else { 0 };
+        self.checks.iter().map(|check| 2 + length(check)).sum()
+    }
+
     fn revealing(claim: &'a Claim) -> Result<Self, Error> {
         let field = Field::of(claim.path())?;
         let values = match (field.list, claim.value()) {

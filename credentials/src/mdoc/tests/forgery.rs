@@ -265,3 +265,37 @@ fn a_forged_head_fails() {
         assert!(failures.iter().any(|failure| failure.is(name)), "{name}: {failures:?}");
     }
 }
+
+/// The answer for a security object whose member `key` is `usual`, with `real` in its place.
+fn passed_off(key: &'static str, [usual, real]: [Cbor; 2], request: Request) -> Case {
+    let mdoc = |value| Draft::new().element("a", 1).member(key, value).issue();
+    let real = crate::Credential::parse(&mdoc(real)).unwrap();
+    Case::new(mdoc(usual), request).holds().with_message(SIGNED, 0, real.signed_bytes())
+}
+
+#[test]
+fn a_device_key_of_another_type_or_curve_fails() {
+    for (position, (name, _), other) in [(0, cose::KEY_TYPE, 1), (1, cose::CURVE, 8)] {
+        let mut key = p256_key(1).into_map().unwrap();
+        key[position].1 = other.into();
+        let infos = [p256_key(1), Cbor::Map(key)].map(|key| map([(DEVICE_KEY, key)]));
+        let case = passed_off(DEVICE_KEY_INFO, infos, request().with_holder_binding());
+        case.fails_only(&format!("{name}/equals"));
+    }
+}
+
+#[test]
+fn a_digest_algorithm_that_the_issuer_did_not_name_fails() {
+    let names = ["SHA-256", "SHA-512"].map(Cbor::from);
+    let case = passed_off(DIGEST_ALGORITHM, names, request().reveal(iso("a")));
+    case.fails_only("digestAlgorithm/equals");
+}
+
+#[test]
+fn hidden_text_that_is_longer_than_what_is_read_fails() {
+    let mdoc = Draft::new().element("a", "x".repeat(4095) + "ab").issue();
+    // The last byte is past those that are read, where it would pass for a zero.
+    let ending = request().require(iso("a"), Predicate::EndsWith("a\0".into()));
+    let case = Case::new(mdoc, request().reveal(iso("a"))).claiming(ending, &[]);
+    case.fails_only("value/length fits/sum");
+}

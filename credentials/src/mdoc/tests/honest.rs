@@ -2,6 +2,7 @@ use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
 
 use super::*;
+use crate::context::Query;
 use crate::testing::issuer;
 use crate::{Credential, Statement, Time};
 
@@ -178,4 +179,40 @@ fn the_request_picks_one_of_several_documents() {
         assert_eq!(answer.map(|answer| answer.is_ok()).ok(), is_there.then_some(true));
     }
     assert!(Credential::parse(&response).unwrap_err().to_string().contains("2 documents"));
+}
+
+#[test]
+fn a_portrait_and_sixty_elements_are_within_the_limit_on_reading() {
+    let names: Vec<_> = (0..60).map(|n| format!("element_{n}")).collect();
+    let draft = Draft::new().element("portrait", vec![0xffu8; 50_000]);
+    let draft = names.iter().fold(draft, |draft, name| draft.element(name, "Erika Mustermann"));
+    let request = names.iter().fold(request(), |request, name| request.reveal(iso(name)));
+    let case = Case::new(draft.issue(), request.reveal(iso("portrait")));
+    assert_eq!((case.summary.claims().len(), case.summary.sizes().last()), (61, Some(&65527)));
+}
+
+#[test]
+fn the_rows_that_are_charged_for_reading_are_those_that_are_built() {
+    let value = Cbor::Array(vec![map([("k".repeat(200), "v".repeat(700).into())]), 1.into()]);
+    let mdoc = Draft::new().element("a", value).element("b", "t".repeat(900)).issue();
+    let asking = (request().reveal(iso("a")).require(iso("a"), Predicate::Contains(1.into())))
+        .require(iso("b"), Predicate::EndsWith("t".repeat(300)));
+    let [without, with] = [request(), asking].map(|request| Case::new(&mdoc, request));
+    let built = |case: &Case| case.run(|circuit, _| circuit.cost().of("select").rows);
+    let queries = Query::all(&with.request, with.summary.claims()).unwrap();
+    let sizes = plan::Sizes::read(with.summary.sizes()).unwrap();
+    let charged = sizes.read_rows(&plan::Element::all(&queries).unwrap());
+    let built = built(&with) - built(&without);
+    assert!(charged.abs_diff(built) < built / 10, "{charged} {built}");
+}
+
+#[test]
+fn the_summary_says_what_the_device_signed() {
+    let bound = request().with_holder_binding();
+    for (request, fact) in [
+        (bound.clone(), "the holder's key signed for this request"),
+        (bound.with_session_transcript([0xf6]), "the device signed the session transcript"),
+    ] {
+        assert_eq!(Case::new(Draft::new().issue(), request).summary.facts()[1..], [fact]);
+    }
 }

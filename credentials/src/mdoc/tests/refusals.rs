@@ -113,6 +113,7 @@ fn a_device_signature_is_found_in_any_wrapping_and_a_mac_is_named() {
 fn a_summary_that_no_holder_states_is_refused_before_any_work() {
     let request = request().reveal(iso("a"));
     let many = Value::Array(vec![Value::Null; 5000]);
+    let long = Value::Array(vec!["x".repeat(4096).into(); 15]);
     for (sizes, value, words) in [
         (vec![], Value::Null, "size class"),
         (vec![503, 20, 247], Value::Null, "size class"),
@@ -121,9 +122,24 @@ fn a_summary_that_no_holder_states_is_refused_before_any_work() {
         (vec![503, 32], Value::Null, "number of items"),
         (vec![503, 32, 247], Value::Bytes(vec![0; 247]), "longer than its item"),
         (vec![503, 32, 8183], many, "over the limit"),
+        (vec![503, 32, 65527], long, "constraints that read"),
     ] {
         let system = Summary::new(Format::Mdoc, sizes, &request, vec![value])
             .and_then(|summary| System::new(&Statement::new(&issuer(), &request, &summary)?));
         assert!(system.err().unwrap().to_string().contains(words), "{words}");
+    }
+}
+
+#[test]
+fn conditions_and_digests_count_towards_the_limit_on_reading() {
+    let differs = |text: &str| Predicate::NotEqual(text.into());
+    let hidden = request().require(iso("a"), differs("b")).require(iso("a"), differs("c"));
+    let many = (0..60).fold(request(), |all, n| all.require(iso(&format!("e{n}")), differs("b")));
+    for (request, sizes) in
+        [(hidden, vec![503, 32, 65527]), (many, [&[65527, 32][..], &[247; 60]].concat())]
+    {
+        let summary = Summary::new(Format::Mdoc, sizes, &request, vec![]).unwrap();
+        let system = System::new(&Statement::new(&issuer(), &request, &summary).unwrap());
+        assert_says(&system.err().unwrap(), OverLimit, "constraints that read");
     }
 }

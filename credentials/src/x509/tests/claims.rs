@@ -166,6 +166,8 @@ fn no_circuit_is_built_for_a_summary_that_no_certificate_gives() {
         (UNIT, 503, list(1), "no certificate has"),
         (UNIT, 503, true.into(), "no certificate has"),
         (UNIT, 503, "x".repeat(257).into(), "limit of 256"),
+        (HOSTS, 503, list(168), "more than its size class holds"),
+        (UNIT, 503, Value::Array(vec!["x".repeat(250).into(); 2]), "more than its size class"),
         (HOSTS, 503, list(513), "limit of 512"),
         (HOSTS, 65527, list(33), "limit of 32"),
     ] {
@@ -178,4 +180,18 @@ fn no_circuit_is_built_for_a_summary_that_no_certificate_gives() {
         request.require(["subject", &format!("2.5.4.{arc}")], Equal("x".into()))
     });
     assert_eq!(error(many, 503, &[]).unwrap_err().kind(), OverLimit);
+}
+
+#[test]
+fn a_request_that_names_the_default_doc_type_needs_an_mdoc() {
+    let named = request().with_doc_type(request().doc_type());
+    assert_ne!(named, request());
+    assert_eq!(Request::from_json(&named.to_json().unwrap()).unwrap(), named);
+    refused(&draft(), named.clone(), NotMet, "needs an mdoc");
+
+    let (issuer, unnamed, summary) = (issuer(), request(), draft().meets(request()).summary);
+    let [named, unnamed] =
+        [&named, &unnamed].map(|request| Statement::new(&issuer, request, &summary).unwrap());
+    assert_ne!(named.shape(), unnamed.shape());
+    assert!(System::new(&named).err().unwrap().to_string().contains("needs an mdoc"));
 }

@@ -232,3 +232,22 @@ fn the_walk_leaves_the_prover_no_choice() {
         });
     }
 }
+
+#[test]
+fn a_unique_identifier_or_a_critical_flag_is_skipped_only_if_it_is_there() {
+    let value = der(OCTET_STRING, sequence(&[der(DNS, "c")]));
+    let extensions = vec![pair(b"\x55\x1d\x11", [der(tag::BOOLEAN, [0xff]), value].concat())];
+    let [first, second] = tag::UNIQUE_IDS.map(|tag| der(tag, [0, 1]));
+    let without = draft().meets(request().reveal(HOSTS));
+    for (position, name, unique_ids, next) in [
+        (1, "unique identifier", first, "extensions/tag"),
+        (2, "unique identifier", second, "extensions/tag"),
+        (3, "critical", Vec::new(), "value/tag"),
+    ] {
+        without.clone().with_number("is present", position, 1).fails(&format!("{name}/tag"));
+        let own = Draft { unique_ids, extensions: extensions.clone(), ..draft() };
+        let with = own.meets(request().reveal(HOSTS));
+        with.clone().with_number("is present", position, 2).fails(&format!("{name}/is a flag"));
+        with.with_number("is present", position, 0).fails(next);
+    }
+}
