@@ -43,16 +43,14 @@ impl VegaCircuit<T256HyraxEngine> for Preimage<'_> {
     ) -> Numbers {
         let allocate = |bit| AllocatedBit::alloc(&mut *cs, Some(bit)).map(Boolean::from);
         let message = bits(self.0).map(allocate).collect::<Result<Vec<_>, _>>()?;
+        let mut digest = Vec::new();
         for (bit, value) in sha256(&mut *cs, &message)?.iter().zip(self.public_values()?) {
-            let public = cs.alloc_input(|| "digest", || Ok(value))?;
-            cs.enforce(
-                || "digest",
-                |_| bit.lc(CS::one(), 1.into()),
-                |lc| lc + CS::one(),
-                |lc| lc + public,
-            );
+            let number = AllocatedNum::alloc(&mut *cs, || Ok(value))?;
+            let (bit, copy) = (bit.lc(CS::one(), 1.into()), number.get_variable());
+            cs.enforce(|| "digest", |_| bit, |lc| lc + CS::one(), |lc| lc + copy);
+            digest.push(number);
         }
-        Ok(Vec::new())
+        Ok(digest)
     }
 
     fn num_challenges(&self) -> usize {
@@ -61,12 +59,12 @@ impl VegaCircuit<T256HyraxEngine> for Preimage<'_> {
 
     fn synthesize<CS: ConstraintSystem<Scalar>>(
         &self,
-        _: &mut CS,
+        cs: &mut CS,
         _: &[AllocatedNum<Scalar>],
-        _: &[AllocatedNum<Scalar>],
+        digest: &[AllocatedNum<Scalar>],
         _: Option<&[Scalar]>,
     ) -> Result<(), SynthesisError> {
-        Ok(())
+        digest.iter().try_for_each(|bit| bit.inputize(&mut *cs))
     }
 }
 
