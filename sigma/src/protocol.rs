@@ -35,8 +35,17 @@ impl<G: Group> Nonces<G> {
 impl<G: ConstantTimeGroup> Relation<G> {
     /// Fresh nonces from the operating system, and the commitment to them.
     pub fn commit(&self) -> (Nonces<G>, Vec<G::Point>) {
+        self.commit_by(|nonces| self.map(nonces))
+    }
+
+    /// [`Self::commit`] for a prover with a faster constant-time way to each equation's sum, such
+    /// as a known logarithm among its bases. A wrong `map` gives a rejected proof.
+    pub fn commit_by(
+        &self,
+        map: impl FnOnce(&[G::Scalar]) -> Vec<G::Point>,
+    ) -> (Nonces<G>, Vec<G::Point>) {
         let nonces = random_scalars(self.witness_len());
-        let commitment = self.map(&nonces);
+        let commitment = map(&nonces);
         (Nonces(nonces), commitment)
     }
 }

@@ -81,7 +81,9 @@ impl Proof {
             let statement = Statement::new(commitment_key, commitment, digest, nonce)?;
             statement.absorb(transform, transcript);
             let witness = Zeroizing::new([*u, -*u * **randomness]);
-            let compact = statement.inverted()?.prove(&*witness, transcript).ok()?;
+            let relation = statement.inverted()?;
+            let committed = relation.commit_by(|nonces| statement.inverted_at(nonces, randomness));
+            let compact = relation.prove_committed(committed, &*witness, transcript).ok()?;
             let mut straight_line = Vec::new();
             if transform == Transform::Fischlin {
                 let relation = statement.direct()?;

@@ -4,6 +4,7 @@ use ark_ff::Field;
 use heirloom_curves::fields::P256Scalar;
 use heirloom_curves::{Affine, ConstantTimeGroup, Group, P256, Point, encode_scalar};
 use heirloom_sigma::{Equation, Relation, SigmaTranscript, Transcript};
+use zeroize::Zeroizing;
 
 use super::Transform;
 use crate::scalars::Reducer;
@@ -55,6 +56,14 @@ impl<'a> Statement<'a> {
             Equation::new(self.nonce, [(0, self.shifted), (1, key)]),
         ])
         .ok()
+    }
+
+    /// The right sides of [`Self::inverted`] at `[u, t]`. With `C₀ = o·G` the first is one multiple
+    /// of the generator, which has tables.
+    pub(super) fn inverted_at(&self, scalars: &[P256Scalar], o: &P256Scalar) -> Vec<Point<P256>> {
+        let logarithm = Zeroizing::new(scalars[0] * o + scalars[1]);
+        let bases = [self.shifted, self.commitment_key.point().into()];
+        vec![P256::mul_generator_secret(&logarithm), P256::msm_secret(&bases, scalars)]
     }
 
     /// `C₀ = o·G` and `E = o·K + z·R`, for `z = s/r`. It allows `z = 0`, but unlike
