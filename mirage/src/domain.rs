@@ -2,9 +2,9 @@
 
 use ark_ff::{FftField, Field};
 use ark_poly::{EvaluationDomain, MixedRadixEvaluationDomain, Radix2EvaluationDomain};
+use heirloom_r1cs::invert_all;
 use rayon::prelude::*;
 
-use crate::fixed_base::invert_all;
 use crate::{Fr, Secrets};
 
 /// The powers of a root of unity `ω`, on which `t(X) = X^n − 1` vanishes.

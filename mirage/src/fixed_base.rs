@@ -4,6 +4,7 @@ use ark_ec::AffineRepr;
 use ark_ec::scalar_mul::BatchMulPreprocessing;
 use ark_ec::short_weierstrass::{Affine, Projective};
 use ark_ff::{Field, PrimeField};
+use heirloom_r1cs::invert_all;
 use rayon::prelude::*;
 
 use crate::group::Curve;
@@ -67,19 +68,5 @@ impl<C: Curve> FixedBase<C> {
                 *sum = Affine::new_unchecked(x, slope * (sum.x - x) - sum.y);
             }
         }
-    }
-}
-
-/// Inverts non-zero secrets with one inversion, and wipes the running products.
-pub(crate) fn invert_all<F: Field>(values: &mut [F]) {
-    let mut before = Secrets::new(Vec::with_capacity(values.len()));
-    let mut product = F::ONE;
-    for value in values.iter() {
-        before.push(product);
-        product *= value;
-    }
-    let mut inverse = product.inverse().unwrap_or_default();
-    for (value, before) in values.iter_mut().zip(before.iter()).rev() {
-        (*value, inverse) = (inverse * before, inverse * *value);
     }
 }

@@ -4,13 +4,13 @@ use ark_bls12_381::{g1, g2};
 use ark_ec::CurveGroup;
 use ark_ec::short_weierstrass::Affine;
 use ark_ff::{Field, UniformRand, Zero};
-use heirloom_r1cs::Circuit;
+use heirloom_r1cs::{Circuit, invert_all};
 use rand_core::OsRng;
 use tracing::info_span;
 use zeroize::Zeroizing;
 
 use crate::domain::{Domain, scale};
-use crate::fixed_base::{FixedBase, invert_all};
+use crate::fixed_base::FixedBase;
 use crate::group::{Curve, times};
 use crate::keys::Description;
 use crate::qap::Qap;

@@ -1,10 +1,10 @@
 //! The right side of each table's equation: `count / ((α − t₀)(β − tail(t)))` for every entry `t`.
 
 use ark_ff::PrimeField;
-use heirloom_r1cs::{Builder, Lc, RoundOne, Size, Value, Var};
+use heirloom_r1cs::{Builder, Lc, RoundOne, Size, Value, Var, invert_all};
 use zeroize::Zeroizing;
 
-use super::{Challenges, invert_all};
+use super::Challenges;
 use crate::Table;
 
 /// The products of challenges in which the denominator of a constant tuple is linear.

@@ -124,18 +124,3 @@ fn count<F: PrimeField>(
     });
     counts
 }
-
-/// Inverts every element with one field inversion, or zeroes them all if one is zero. Unlike
-/// ark-ff's routine, it wipes its partial products, which reveal the witness.
-fn invert_all<F: PrimeField>(elements: &mut [F]) {
-    let mut before = Zeroizing::new(Vec::with_capacity(elements.len()));
-    let mut product = F::ONE;
-    for element in elements.iter() {
-        before.push(product);
-        product *= element;
-    }
-    let mut inverse = product.inverse().unwrap_or_default();
-    for (element, before) in elements.iter_mut().zip(before.iter()).rev() {
-        (*element, inverse) = (inverse * before, inverse * *element);
-    }
-}

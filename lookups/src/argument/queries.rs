@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use ark_ff::PrimeField;
-use heirloom_r1cs::{Builder, Frame, Lc, RoundOne, Size, Value, Var};
+use heirloom_r1cs::{Builder, Frame, Lc, RoundOne, Size, Value, Var, invert_all};
 use zeroize::Zeroizing;
 
-use super::{Batch, Challenges, SCOPE, invert_all};
+use super::{Batch, Challenges, SCOPE};
 
 /// The round-one values of one query.
 struct Quotient<F> {
