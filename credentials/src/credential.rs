@@ -6,7 +6,7 @@ use zeroize::Zeroizing;
 
 use crate::advice::Advice;
 use crate::format::{self, Document};
-use crate::{DeviceSignature, Error, Format, HolderKind, Issuer, Request, Summary, mdoc};
+use crate::{DeviceSignature, Error, Format, HolderKind, Issuer, Request, Summary, Time, mdoc};
 
 /// A parsed credential. Its signature is not checked here, except by the circuit.
 pub struct Credential(Box<dyn Document>);
@@ -57,6 +57,11 @@ impl Credential {
     /// The issuer's signature, as the format stores it.
     pub fn signature(&self) -> &[u8] {
         self.0.signature()
+    }
+
+    /// When the issuer says that it signed: an mdoc's `validityInfo.signed`, if that is a time.
+    pub fn signed_at(&self) -> Option<Time> {
+        self.0.signed_at()
     }
 
     /// The signature of the device that an mdoc came with.

@@ -12,7 +12,7 @@ use crate::{Hidden, Kind, Predicate, Value};
 
 /// A test of one hidden claim, which holder and verifier both add to their request.
 pub trait CustomPredicate: Send + Sync + 'static {
-    /// Identifies the test, parameters included. Two tests with one name must be the same test.
+    /// How presentations describe the test. Holder and verifier must give the same.
     fn name(&self) -> String;
 
     /// The type that the claim is proved to have.
@@ -70,6 +70,13 @@ impl Custom {
         if !self.test.constrain(b, claim) {
             b.fail("a custom predicate met an unknown field");
         }
+    }
+}
+
+/// Only copies of one value are equal, since a name does not decide the constraints.
+impl PartialEq for Custom {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.test, &other.test)
     }
 }
 

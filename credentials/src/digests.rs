@@ -6,11 +6,12 @@ use heirloom_circuits::rsa::RsaPadding::Pss;
 use crate::limits::Ladder;
 use crate::suite::{OnT256, OnT25519, Suite};
 use crate::system::Engine;
-use crate::testing::{issuer, request};
+use crate::testing::{issuer, request, taking};
 use crate::*;
 
 /// The circuit's rows, the body's length and the circuit's digest.
 fn line<S: Suite>(name: &str, issuer: &Issuer, request: &Request, summary: &Summary) -> String {
+    let request = &taking(summary.format(), request.clone());
     let dorian =
         Engine::<S>::new(&Statement::new(issuer, request, summary).unwrap()).unwrap().dorian;
     let (circuit, bytes) = (dorian.circuit(), dorian.proof_len());

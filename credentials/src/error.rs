@@ -1,6 +1,7 @@
 //! The crate's one error type.
 
 use crate::Path;
+use crate::visible::{escaping, is_invisible};
 
 /// What went wrong, sorted by who can act on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,7 +23,7 @@ pub enum ErrorKind {
     Internal,
 }
 
-/// A failure, with a one-line message. It may name a claim's path, but never holds its value.
+/// A failure, with a one-line message. It may name a claim's path, but never holds a value or a length.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
@@ -80,5 +81,6 @@ impl From<heirloom_r1cs::Error> for Error {
 pub(crate) fn quote(text: &str) -> String {
     const MAX_CHARS: usize = 64;
     let start: String = text.chars().take(MAX_CHARS).collect();
-    format!("{start:?}{}", if start.len() < text.len() { "..." } else { "" })
+    let quoted = escaping(&format!("{start:?}"), is_invisible);
+    format!("{quoted}{}", if start.len() < text.len() { "..." } else { "" })
 }

@@ -13,7 +13,7 @@ use zeroize::Zeroizing;
 use crate::advice::Advice;
 use crate::context::{Context, Signed};
 use crate::error::quote;
-use crate::{Error, HolderKind, Request, Statement, Value, jwt, mdoc, x509};
+use crate::{Error, HolderKind, Request, Statement, Time, Value, jwt, mdoc, x509};
 
 /// The kinds of credential.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,6 +72,11 @@ pub(crate) trait Document: Send + Sync {
     /// Checks in the clear all that the circuit will check, so that failures have plain messages,
     /// and gathers the prover's inputs. `holder` is set if the request asks for holder binding.
     fn answer(&self, request: &Request, holder: Option<HolderKind>) -> Result<Answer, Error>;
+
+    /// An mdoc's `validityInfo.signed`.
+    fn signed_at(&self) -> Option<Time> {
+        None
+    }
 
     /// An mdoc's `DeviceSigned`, if it came with one.
     fn device_signed(&self) -> Option<&[u8]> {

@@ -44,6 +44,7 @@ mod system;
 mod testing;
 mod time;
 mod value;
+mod visible;
 mod x509;
 
 #[doc(hidden)]
@@ -70,3 +71,5 @@ pub use summary::Summary;
 pub use system::System;
 pub use time::Time;
 pub use value::{Decimal, Value};
+#[doc(hidden)]
+pub use visible::is_invisible;

@@ -55,10 +55,10 @@ impl Ladder {
     }
 }
 
-/// Refuses a `count` of `what` above `most`.
+/// Refuses a `count` of `what` above `most`. The count may be secret, so the error leaves it out.
 pub(crate) fn require_at_most(what: &str, count: usize, most: usize) -> Result<(), Error> {
     if count <= most {
         return Ok(());
     }
-    Err(Error::over_limit(format!("{what} is {count}, over the limit of {most}")))
+    Err(Error::over_limit(format!("{what} is over the limit of {most}")))
 }

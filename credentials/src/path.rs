@@ -4,6 +4,8 @@ use std::fmt;
 
 use crate::encoding::{Reader, Writer};
 use crate::limits::{MAX_DEPTH, MAX_TEXT_BYTES, require_at_most};
+use crate::value::quoted;
+use crate::visible::{escaping, is_invisible};
 use crate::{Error, Value};
 
 /// One step of a [`Path`].
@@ -79,6 +81,22 @@ impl Path {
         })
     }
 
+    /// As it prints, but for the escapes of its invisible characters.
+    pub(crate) fn unescaped(&self) -> String {
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
+        let spell = |(position, step): (usize, &Step)| {
+            let dot = if position == 0 { "" } else { "." };
+            match step {
+                Step::Index(index) => format!("[{index}]"),
+                Step::Key(key) if !key.is_empty() && key.chars().all(is_plain) => {
+                    format!("{dot}{key}")
+                }
+                Step::Key(key) => format!("{dot}{}", quoted(key)),
+            }
+        };
+        self.0.iter().enumerate().map(spell).collect()
+    }
+
     pub(crate) fn write(&self, out: &mut Writer) {
         self.to_value().write(out);
     }
@@ -109,17 +127,6 @@ impl From<Vec<Step>> for Path {
 
 impl fmt::Display for Path {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
-        for (position, step) in self.0.iter().enumerate() {
-            let dot = if position == 0 { "" } else { "." };
-            match step {
-                Step::Index(index) => write!(f, "[{index}]")?,
-                Step::Key(key) if !key.is_empty() && key.chars().all(is_plain) => {
-                    write!(f, "{dot}{key}")?;
-                }
-                Step::Key(key) => write!(f, "{dot}{}", Value::Text(key.clone()))?,
-            }
-        }
-        Ok(())
+        f.write_str(&escaping(&self.unescaped(), is_invisible))
     }
 }

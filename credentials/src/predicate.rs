@@ -5,6 +5,7 @@ use std::fmt;
 use crate::encoding::Writer;
 use crate::limits::{MAX_CHOICES, MAX_TEXT_BYTES, require_at_most};
 use crate::time::Date;
+use crate::visible::{escaping, is_invisible};
 use crate::{Custom, Error, Path, Value};
 
 /// A test of one claim.
@@ -208,6 +209,12 @@ impl Condition {
         Ok(i128::from(order.sign) * (i128::from(claim) - i128::from(bound)) >= order.gap.into())
     }
 
+    /// As it prints, but for the escapes of its invisible characters.
+    pub(crate) fn unescaped(&self) -> String {
+        let (op, operand) = self.predicate.parts();
+        format!("{} {op} {}", self.path.unescaped(), operand.unescaped())
+    }
+
     pub(crate) fn failure(&self, detail: &str) -> Error {
         Error::not_met(format!("the credential does not meet {self}{detail}"))
     }
@@ -215,7 +222,6 @@ impl Condition {
 
 impl fmt::Display for Condition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (op, operand) = self.predicate.parts();
-        write!(f, "{} {op} {operand}", self.path)
+        f.write_str(&escaping(&self.unescaped(), is_invisible))
     }
 }

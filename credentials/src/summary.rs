@@ -4,8 +4,11 @@ use std::fmt;
 
 use crate::encoding::{Reader, Writer};
 use crate::limits::{MAX_BYTES, require_at_most};
-use crate::value::is_invisible;
-use crate::{Error, Format, Path, Request, SizeClass, Value};
+use crate::visible::{escaping, is_escaped_in_facts, is_invisible};
+use crate::{Error, Format, Path, Request, SizeClass, Time, Value};
+
+/// How the fact that gives the time begins.
+const VALID_AT: &str = "valid at ";
 
 /// A revealed claim. It prints as `address.country = "DE"`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,6 +47,7 @@ pub struct Summary {
     classes: Vec<SizeClass>,
     claims: Vec<Claim>,
     facts: Vec<String>,
+    printable_facts: Vec<String>,
 }
 
 impl Summary {
@@ -60,7 +64,9 @@ impl Summary {
         let claims = request.revealed().iter().cloned().zip(revealed);
         let claims = claims.map(|(path, value)| Claim { path, value }).collect();
         let classes = format.size_classes(&sizes)?;
-        let summary = Self { format, sizes, classes, claims, facts: facts(request) };
+        let facts = facts(request, request.required_time()?);
+        let summary =
+            Self { format, sizes, classes, claims, printable_facts: printable(&facts), facts };
         require_at_most(
             "the size of what is disclosed",
             summary.to_bytes().len(),
@@ -86,7 +92,12 @@ impl Summary {
 
     /// What is proved about the hidden claims, a printable line each.
     pub fn facts(&self) -> &[String] {
-        &self.facts
+        &self.printable_facts
+    }
+
+    /// The time at which the credential is said to be valid. Only a damaged summary has none.
+    pub fn time(&self) -> Option<Time> {
+        self.facts.iter().rev().find_map(|fact| fact.strip_prefix(VALID_AT))?.parse().ok()
     }
 
     /// The one encoding of this summary.
@@ -115,8 +126,11 @@ impl Summary {
         let claims = input
             .list(|input| Ok(Claim { path: Path::read(input)?, value: Value::read(input)? }))?;
         let facts: Vec<_> = input.list(|input| input.text().map(str::to_owned))?;
-        let summary = Self { format, sizes, classes, claims, facts };
-        if summary.to_bytes() != bytes || summary.facts.iter().any(|f| f.contains(is_invisible)) {
+        let summary =
+            Self { format, sizes, classes, claims, printable_facts: printable(&facts), facts };
+        if summary.to_bytes() != bytes
+            || summary.facts.iter().any(|f| f.contains(is_escaped_in_facts))
+        {
             return Err(Error::damaged("it is not canonically encoded"));
         }
         Ok(summary)
@@ -147,14 +161,21 @@ impl Summary {
         });
     }
 
-    pub(crate) fn answers(&self, request: &Request) -> bool {
-        self.claims.iter().map(Claim::path).eq(request.revealed()) && self.facts == facts(request)
+    pub(crate) fn answers(&self, request: &Request, time: Time) -> bool {
+        self.claims.iter().map(Claim::path).eq(request.revealed())
+            && self.facts == facts(request, time)
     }
 }
 
-fn facts(request: &Request) -> Vec<String> {
-    let mut facts: Vec<_> = request.conditions().iter().map(ToString::to_string).collect();
-    facts.push(format!("valid at {}", request.time()));
+fn printable(facts: &[String]) -> Vec<String> {
+    facts.iter().map(|fact| escaping(fact, is_invisible)).collect()
+}
+
+fn facts(request: &Request, time: Time) -> Vec<String> {
+    let conditions = request.conditions().iter();
+    let mut facts: Vec<_> =
+        conditions.map(|it| escaping(&it.unescaped(), is_escaped_in_facts)).collect();
+    facts.push(format!("{VALID_AT}{time}"));
     if request.session_transcript().is_some() {
         facts.push("the device signed the session transcript".to_owned());
     } else if request.holder_binding() {

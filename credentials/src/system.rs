@@ -8,12 +8,13 @@ use crate::advice::AdviceWires;
 use crate::context::Context;
 use crate::issuer::Key;
 use crate::suite::{Field, OnT256, OnT25519, Suite};
-use crate::{Error, Secrets, Statement};
+use crate::{Custom, Error, Secrets, Statement};
 
 /// The prover and verifier of every statement that differs from a first one only in its request's
 /// nonce, audience and time.
 pub struct System {
     shape: Vec<u8>,
+    custom_predicates: Vec<Custom>,
     engine: AnyEngine,
 }
 
@@ -44,12 +45,16 @@ impl System {
             }
             Key::Ed25519(_) => AnyEngine::T25519(Box::new(Engine::new(statement)?)),
         };
-        Ok(Self { shape: statement.shape(), engine })
+        Ok(Self {
+            shape: statement.shape(),
+            custom_predicates: statement.custom_predicates(),
+            engine,
+        })
     }
 
     /// Whether `statement` has this circuit.
     pub fn serves(&self, statement: &Statement<'_>) -> bool {
-        self.shape == statement.shape()
+        self.shape == statement.shape() && self.custom_predicates == statement.custom_predicates()
     }
 
     /// The circuit's constraints and variables, by gadget.
@@ -120,7 +125,7 @@ impl System {
     ) -> Result<(), Error> {
         self.require_serves(statement)?;
         on_either_group!(&self.engine, engine => {
-            let mut public = Context::public_inputs(statement.request.time()).to_vec();
+            let mut public = Context::public_inputs(statement.time).to_vec();
             public.extend(engine.suite.public_inputs(statement.issuer, &statement.holder_message())?);
             engine.dorian.verify(&public, proof, &mut statement.transcript(context))
         })
@@ -173,9 +178,7 @@ impl<S: Suite> Engine<S> {
         signature: &[u8],
     ) -> Result<Inputs<'_, Field<S>>, Error> {
         let mut inputs = self.dorian.circuit().inputs();
-        for (var, value) in
-            self.time.into_iter().zip(Context::public_inputs(statement.request.time()))
-        {
+        for (var, value) in self.time.into_iter().zip(Context::public_inputs(statement.time)) {
             inputs.set_field(var, value);
         }
         self.advice.assign(&mut inputs, &secrets.advice)?;

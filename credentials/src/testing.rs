@@ -16,7 +16,15 @@ use crate::*;
 pub(crate) const NOW: u64 = 1_700_000_000;
 
 pub(crate) fn request() -> Request {
-    Request::new("nonce", "audience", Time::from_unix(NOW).unwrap())
+    Request::new("nonce", "audience", Time::from_unix(NOW).unwrap()).without_holder_binding()
+}
+
+/// Most tokens in these tests are untyped, which a request has to allow.
+pub(crate) fn taking(format: Format, request: Request) -> Request {
+    match (format, request.format()) {
+        (Format::UntypedSdJwt, None) => request.with_format(format),
+        _ => request,
+    }
 }
 
 pub(crate) fn issuer() -> Issuer {
@@ -24,7 +32,8 @@ pub(crate) fn issuer() -> Issuer {
 }
 
 pub(crate) fn refusal(credential: impl AsRef<[u8]>, request: &Request) -> Error {
-    let answer = Credential::parse(credential.as_ref()).and_then(|c| c.answer(&issuer(), request));
+    let answer = Credential::parse(credential.as_ref())
+        .and_then(|c| c.answer(&issuer(), &taking(c.format(), request.clone())));
     answer.err().expect("the credential is refused")
 }
 
@@ -39,6 +48,7 @@ pub(crate) struct Case {
 impl Case {
     pub(crate) fn new(credential: impl AsRef<[u8]>, request: Request) -> Self {
         let credential = Credential::parse(credential.as_ref()).unwrap();
+        let request = taking(credential.format(), request);
         let (summary, secrets) = credential.answer(&issuer(), &request).unwrap();
         Self { request, summary, advice: secrets.advice }
     }
@@ -56,6 +66,7 @@ impl Case {
     /// Keeps the advice, but claims to answer `request` with the `revealed` values.
     pub(crate) fn claiming(self, request: Request, revealed: &[Value]) -> Self {
         let (format, sizes) = (self.summary.format(), self.summary.sizes().to_vec());
+        let request = taking(format, request);
         let summary = Summary::new(format, sizes, &request, revealed.to_vec()).unwrap();
         Self { request, summary, ..self }
     }
@@ -67,7 +78,7 @@ impl Case {
         self.summary.format().build(&mut b, &mut cx, &statement).unwrap();
         let circuit = b.finish().unwrap();
         let mut inputs = circuit.inputs();
-        let time = Context::public_inputs(self.request.time());
+        let time = Context::public_inputs(statement.time);
         for (var, value) in [cx.unix_time, cx.time_digits].into_iter().zip(time) {
             inputs.set_field(var, value);
         }

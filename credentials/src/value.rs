@@ -1,7 +1,7 @@
 //! The value of a claim, whichever format it came in.
 
 use std::collections::BTreeMap;
-use std::fmt::{self, Write};
+use std::fmt;
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
@@ -10,6 +10,7 @@ use serde_json::value::RawValue;
 use crate::Error;
 use crate::encoding::{Reader, Writer};
 use crate::limits::MAX_DEPTH;
+use crate::visible::{escaping, is_invisible};
 
 /// The value of a claim. It prints as JSON, with every invisible character escaped.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -75,6 +76,27 @@ impl Value {
         })
     }
 
+    /// The JSON, but for the escapes of its invisible characters.
+    pub(crate) fn unescaped(&self) -> String {
+        match self {
+            Self::Null => "null".to_owned(),
+            Self::Boolean(boolean) => boolean.to_string(),
+            Self::Integer(integer) => integer.to_string(),
+            Self::Decimal(decimal) => decimal.as_str().to_owned(),
+            Self::Text(text) => quoted(text),
+            Self::Bytes(bytes) => quoted(&URL_SAFE_NO_PAD.encode(bytes)),
+            Self::Array(elements) => {
+                format!("[{}]", elements.iter().map(Self::unescaped).collect::<Vec<_>>().join(", "))
+            }
+            Self::Object(members) => {
+                let members = members
+                    .iter()
+                    .map(|(key, value)| format!("{}: {}", quoted(key), value.unescaped()));
+                format!("{{{}}}", members.collect::<Vec<_>>().join(", "))
+            }
+        }
+    }
+
     pub(crate) fn write(&self, out: &mut Writer) {
         match self {
             Self::Null => out.number(0),
@@ -125,49 +147,11 @@ conversions!(bool => Boolean, i32 => Integer, i64 => Integer, &str => Text, Stri
 
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let comma = |position| if position == 0 { "" } else { ", " };
-        match self {
-            Self::Null => f.write_str("null"),
-            Self::Boolean(boolean) => write!(f, "{boolean}"),
-            Self::Integer(integer) => write!(f, "{integer}"),
-            Self::Decimal(decimal) => f.write_str(decimal.as_str()),
-            Self::Text(text) => write_string(f, text),
-            Self::Bytes(bytes) => write_string(f, &URL_SAFE_NO_PAD.encode(bytes)),
-            Self::Array(elements) => {
-                f.write_char('[')?;
-                for (position, element) in elements.iter().enumerate() {
-                    write!(f, "{}{element}", comma(position))?;
-                }
-                f.write_char(']')
-            }
-            Self::Object(members) => {
-                f.write_char('{')?;
-                for (position, (key, value)) in members.iter().enumerate() {
-                    f.write_str(comma(position))?;
-                    write_string(f, key)?;
-                    write!(f, ": {value}")?;
-                }
-                f.write_char('}')
-            }
-        }
+        f.write_str(&escaping(&self.unescaped(), is_invisible))
     }
 }
 
-/// Whether a terminal could act on `c`, or hide or reorder text because of it.
-pub(crate) fn is_invisible(c: char) -> bool {
-    c.is_control()
-        || matches!(c, '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}')
-        || matches!(c, '\u{2060}'..='\u{2069}' | '\u{feff}')
-}
-
-fn write_string(f: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
-    f.write_char('"')?;
-    for c in text.chars() {
-        match c {
-            '"' | '\\' => write!(f, "\\{c}")?,
-            _ if is_invisible(c) => write!(f, "\\u{:04x}", u32::from(c))?,
-            _ => f.write_char(c)?,
-        }
-    }
-    f.write_char('"')
+/// A JSON string, but for the escapes of its invisible characters.
+pub(crate) fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', r"\\").replace('"', "\\\""))
 }

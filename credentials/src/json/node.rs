@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 
 use crate::error::quote;
 use crate::limits::MAX_DEPTH;
-use crate::{Error, Value};
+use crate::{Error, ErrorKind, Value};
 
 /// A value, and its spelling within the text that it was parsed from.
 pub(crate) struct Node<'a> {
@@ -27,6 +27,14 @@ pub(crate) enum Content<'a> {
 impl<'a> Node<'a> {
     pub(crate) fn parse(text: &'a str) -> Result<Self, Error> {
         Self::nested(serde_json::from_str(text).map_err(malformed)?, 0)
+    }
+
+    /// As [`parse`](Self::parse), but an error has no position, which would tell a hidden length.
+    pub(crate) fn parse_hidden(text: &'a str) -> Result<Self, Error> {
+        Self::parse(text).map_err(|error| match error.kind() {
+            ErrorKind::Unreadable => Error::unreadable("it is not valid JSON"),
+            _ => error,
+        })
     }
 
     fn nested(raw: &'a RawValue, depth: usize) -> Result<Self, Error> {

@@ -35,7 +35,12 @@ pub(super) fn answer(
         Goals::new(token.format, &Query::all(request, &revealed)?, holder.map(coordinates))?;
     let mut found = Found::new(&claims, &goals)?;
 
-    check_validity(found.spots[goals.expiry.0], found.spots[goals.not_before.0], request.time())?;
+    // The circuit sees only the dates in the payload, but those in a disclosure count as well.
+    let [expiry, not_before] = ["exp", "nbf"].map(|name| {
+        let entry = claims.entry(claims.root(), &Step::Key(name.to_owned()));
+        entry.map(|entry| entry.map(|entry| entry.value))
+    });
+    check_validity(expiry?, not_before?, request.required_time()?)?;
     request.conditions().iter().try_for_each(|condition| check(&claims, condition))?;
     let holder_key =
         holder.zip(goals.holder_key.as_ref()).map(|(kind, places)| found.holder_key(kind, places));

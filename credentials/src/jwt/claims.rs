@@ -51,7 +51,7 @@ impl<'t> Claims<'t> {
         let (mut trees, mut digests) = (Vec::new(), HashMap::new());
         for (position, part) in token.parts.iter().enumerate() {
             let what = if position == 0 { "the token's payload" } else { "a disclosure" };
-            trees.push(Node::parse(&part.json).map_err(|error| error.within(what))?);
+            trees.push(Node::parse_hidden(&part.json).map_err(|error| error.within(what))?);
             let digest = URL_SAFE_NO_PAD.encode(Sha256::digest(part.hashed.as_bytes()));
             if position > 0 && digests.insert(digest, position).is_some() {
                 return Err(Error::credential_rejected("a disclosure is repeated"));
@@ -80,9 +80,9 @@ impl<'t> Claims<'t> {
                 "disclosures hashed with {name} are not supported, only {SHA_256}"
             )));
         }
-        let mut used = HashSet::new();
-        self.visit(self.root(), 0, &mut used)?;
-        if used.len() < self.digests.len() {
+        let mut seen = HashSet::new();
+        self.visit(self.root(), 0, &mut seen)?;
+        if !self.digests.keys().all(|digest| seen.contains(digest)) {
             return Err(Error::credential_rejected(
                 "a disclosure does not belong to the token: no signed digest matches it",
             ));
@@ -90,16 +90,25 @@ impl<'t> Claims<'t> {
         Ok(())
     }
 
-    fn visit(&self, spot: Spot<'_>, depth: usize, used: &mut HashSet<usize>) -> Result<(), Error> {
+    /// Gathers every digest under `spot`, with or without a disclosure, and refuses a repeated one.
+    fn visit(&self, spot: Spot<'_>, depth: usize, seen: &mut HashSet<String>) -> Result<(), Error> {
         require_at_most("the nesting of the claims", depth, MAX_DEPTH)?;
-        let members = self.members(spot)?.into_iter().map(|(_, entry)| entry);
-        for entry in members.chain(self.elements(spot)?.into_iter().flatten()) {
-            if entry.digest.is_some() && !used.insert(entry.value.part) {
-                return Err(Error::credential_rejected("the digest of a disclosure is repeated"));
-            }
-            self.visit(entry.value, depth + 1, used)?;
+        let listed = spot.node.member(DIGESTS)?.map_or(&[][..], Node::elements);
+        let digests = listed.iter().chain(spot.node.elements().iter().filter_map(stand_in));
+        if !digests.filter_map(Node::text).all(|digest| seen.insert(digest)) {
+            return Err(Error::credential_rejected("a digest is repeated in the token"));
         }
-        Ok(())
+        let members = self.members(spot)?;
+        // Those that are disclosed come last.
+        let mut names = HashSet::new();
+        if members.iter().any(|(name, entry)| !names.insert(name) && entry.digest.is_some()) {
+            return Err(Error::credential_rejected(
+                "a disclosure repeats the name of another claim",
+            ));
+        }
+        let members = members.iter().map(|&(_, entry)| entry);
+        let mut entries = members.chain(self.elements(spot)?.into_iter().flatten());
+        entries.try_for_each(|entry| self.visit(entry.value, depth + 1, seen))
     }
 
     /// The members of an object, without `_sd` and with those that are disclosed.
@@ -124,11 +133,9 @@ impl<'t> Claims<'t> {
 
     /// The elements of an array as it was signed, with `None` for one that has no disclosure.
     pub(super) fn elements<'c>(&'c self, array: Spot<'c>) -> Result<Vec<Option<Entry<'c>>>, Error> {
-        let element = |node: &'c Node<'c>| match node.members() {
-            [(key, digest)] if self.selective && key == STAND_IN => {
-                Ok(self.disclosed(array.at(digest))?.map(|([], entry)| entry))
-            }
-            _ => Ok(Some(Entry { value: array.at(node), digest: None })),
+        let element = |node: &'c Node<'c>| match stand_in(node).filter(|_| self.selective) {
+            Some(digest) => Ok(self.disclosed(array.at(digest))?.map(|([], entry)| entry)),
+            None => Ok(Some(Entry { value: array.at(node), digest: None })),
         };
         array.node.elements().iter().map(element).collect()
     }
@@ -140,7 +147,14 @@ impl<'t> Claims<'t> {
     ) -> Result<Option<Entry<'c>>, Error> {
         match step {
             Step::Index(index) => {
-                Ok(self.elements(parent)?.get(usize::from(*index)).copied().flatten())
+                let (elements, index) = (self.elements(parent)?, usize::from(*index));
+                // The circuit counts every element, and RFC 9901 only those that are disclosed.
+                if elements.iter().take(index).any(Option::is_none) {
+                    return Err(Error::unsupported(
+                        "an index after a decoy or a withheld element cannot be proved; use `contains`",
+                    ));
+                }
+                Ok(elements.get(index).copied().flatten())
             }
             Step::Key(key) => {
                 let mut found = self.members(parent)?.into_iter().filter(|(name, _)| name == key);
@@ -164,7 +178,7 @@ impl<'t> Claims<'t> {
                     Some(entry) => self.value(entry.value),
                     None => Err(Error::unsupported(
                         "an array with decoys or withheld elements cannot be revealed whole; \
-                         reveal elements by index, or use `contains`",
+                         use `contains`",
                     )),
                 };
                 self.elements(spot)?
@@ -200,6 +214,14 @@ impl<'t> Claims<'t> {
             }
             _ => Err(misshapen()),
         }
+    }
+}
+
+/// The digest that an array's element holds in place of a value.
+fn stand_in<'c>(element: &'c Node<'c>) -> Option<&'c Node<'c>> {
+    match element.members() {
+        [(key, digest)] if key == STAND_IN => Some(digest),
+        _ => None,
     }
 }
 

@@ -89,7 +89,7 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Box<dyn Document>, Error> {
 /// The algorithm, the key's name, and where the type has an SD-JWT's suffix.
 fn read_header(json: &str) -> Result<(String, Option<String>, Option<usize>), Error> {
     let within = |error: Error| error.within("the token's header");
-    let header = Node::parse(json).map_err(within)?;
+    let header = Node::parse_hidden(json).map_err(within)?;
     let member = |key| header.member(key).map_err(within);
     if !matches!(header.content, Content::Object(_)) {
         return Err(Error::unreadable("the token's header is not a JSON object"));

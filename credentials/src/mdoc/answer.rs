@@ -22,22 +22,20 @@ pub(super) fn answer(
     request: &Request,
     holder: Option<HolderKind>,
 ) -> Result<Answer, Error> {
-    let signed = Item::parse(&mdoc.signed)?;
-    let object = signed.children[3].wrapped().and_then(|payload| payload.embedded());
-    let object = object.map_err(|error| error.within("the mdoc's security object"))?;
+    let object = mdoc.security_object()?;
     let mut finder = Finder(Advice::default());
     finder.0.message(SIGNED, &mdoc.signed);
 
     let doc_type = finder.text(&object, DOC_TYPE)?;
     if doc_type != request.doc_type() {
-        let [own, wanted] = [doc_type, request.doc_type()].map(quote);
-        return Err(Error::not_met(format!("the mdoc's type is {own}, not the doc_type {wanted}")));
+        let wanted = quote(request.doc_type());
+        return Err(Error::not_met(format!("the mdoc's type is not the doc_type {wanted}")));
     }
     let algorithm = finder.text(&object, DIGEST_ALGORITHM)?;
     let digest = DIGESTS.into_iter().find(|&(name, _)| name == algorithm).ok_or_else(|| {
         Error::unsupported(format!("the digest algorithm {} is not supported", quote(algorithm)))
     })?;
-    finder.validity(&object, request.time())?;
+    finder.validity(&object, request.required_time()?)?;
     let holder_key = holder.map(|kind| finder.device_key(&object, kind)).transpose()?;
 
     let items = Items(Item::parse(&mdoc.issuer_signed)?);

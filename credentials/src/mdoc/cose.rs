@@ -100,6 +100,26 @@ pub(super) fn signed_bytes(protected: &[u8], payload: &[u8]) -> Vec<u8> {
     out
 }
 
+/// Refuses what is no `SessionTranscript` of ISO/IEC 18013-5, or has nothing from a session in it.
+pub(crate) fn validate_transcript(transcript: &[u8]) -> Result<(), Error> {
+    let outer = Item::parse(transcript)?;
+    let inner = outer.embedded().ok();
+    let is_null = |item: &Item<'_>| item.encoded == [0xf6];
+    let is_optional_bytes = |item: &Item<'_>| is_null(item) || item.untagged().as_bytes().is_some();
+    match inner.as_ref().unwrap_or(&outer).as_array() {
+        Some(parts @ [engagement, reader_key, _])
+            if is_optional_bytes(engagement)
+                && is_optional_bytes(reader_key)
+                && !parts.iter().all(is_null) =>
+        {
+            Ok(())
+        }
+        _ => Err(Error::unreadable(
+            "expected an array of the device engagement, the reader's key and the handover, not all null",
+        )),
+    }
+}
+
 /// What the device signs: ISO's `DeviceAuthentication` if the request has a session transcript.
 pub(crate) fn holder_message(request: &Request, kind: HolderKind) -> Vec<u8> {
     let Some(transcript) = request.session_transcript() else { return request.holder_message() };

@@ -5,12 +5,12 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use zeroize::Zeroizing;
 
 use super::cose::{Sign1, signed_bytes};
-use super::{DOC_TYPE, malformed};
+use super::{DOC_TYPE, VALIDITY_INFO, malformed};
 use crate::cbor::Item;
 use crate::error::quote;
 use crate::format::{Answer, Document};
 use crate::limits::{MAX_BYTES, require_at_most};
-use crate::{Error, Format, HolderKind, Request};
+use crate::{Error, Format, HolderKind, Request, Time};
 
 /// One document.
 pub(super) struct Mdoc {
@@ -65,7 +65,7 @@ fn of_type<'i, 'a>(
     documents: &'i [Item<'a>],
     doc_type: Option<&str>,
 ) -> Result<&'i Item<'a>, Error> {
-    let several = format!("the DeviceResponse holds {} documents", documents.len());
+    let several = "the DeviceResponse holds several documents";
     let doc_type = doc_type.ok_or_else(|| {
         Error::unsupported(format!("{several}; parse it for a request, which picks one"))
     })?;
@@ -77,6 +77,13 @@ fn of_type<'i, 'a>(
 }
 
 impl Mdoc {
+    /// Its offsets count from the start of the signed bytes.
+    pub(super) fn security_object(&self) -> Result<Item<'_>, Error> {
+        let signed = Item::parse(&self.signed)?;
+        let object = signed.children[3].wrapped().and_then(|payload| payload.embedded());
+        object.map_err(|error| error.within("the mdoc's security object"))
+    }
+
     fn read(document: &Item<'_>) -> Result<Self, Error> {
         let copy = |item: &Item<'_>| Zeroizing::new(item.encoded.to_vec());
         let issuer_signed = document.get("issuerSigned").unwrap_or(document);
@@ -118,6 +125,11 @@ impl Document for Mdoc {
 
     fn answer(&self, request: &Request, holder: Option<HolderKind>) -> Result<Answer, Error> {
         super::answer::answer(self, request, holder)
+    }
+
+    fn signed_at(&self) -> Option<Time> {
+        let object = self.security_object().ok()?;
+        object.get(VALIDITY_INFO)?.get("signed")?.untagged().as_text()?.parse().ok()
     }
 
     fn device_signed(&self) -> Option<&[u8]> {

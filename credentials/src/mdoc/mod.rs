@@ -23,7 +23,7 @@ mod plan;
 mod tests;
 
 pub(crate) use circuit::build;
-pub(crate) use cose::holder_message;
+pub(crate) use cose::{holder_message, validate_transcript};
 pub use device::DeviceSignature;
 pub(crate) use document::{parse, recognises};
 pub(crate) use plan::size_classes;

@@ -35,16 +35,18 @@ impl Request {
             "session_transcript",
         ])?;
         let (nonce, audience) = (members.text("nonce")?, members.text("audience")?);
-        let mut request = Self::new(nonce, audience, members.text("time")?.parse()?);
+        let mut request = Self::untimed(nonce, audience);
+        if members.values.contains_key("time") {
+            request.time = Some(members.text("time")?.parse()?);
+        }
         if members.values.contains_key("format") {
             request.format = Some(members.text("format")?.parse()?);
         }
         request.reveal = members.list("reveal", |path| Path::from_value(&path))?;
         request.require = members.list("require", condition)?;
         if let Some(flag) = members.values.remove("holder_binding") {
-            request.holder_binding = flag
-                .as_bool()
-                .ok_or_else(|| members.mistyped("holder_binding", "true or false"))?;
+            let mistyped = || members.mistyped("holder_binding", "true or false");
+            request.holder_binding = Some(flag.as_bool().ok_or_else(mistyped)?);
         }
         if members.values.contains_key("doc_type") {
             request.doc_type = Some(members.text("doc_type")?);
@@ -75,14 +77,17 @@ impl Request {
         let mut members = vec![
             ("nonce", self.nonce.as_str().into()),
             ("audience", self.audience.as_str().into()),
-            ("time", self.time.to_string().into()),
             ("reveal", Value::Array(self.reveal.iter().map(Path::to_value).collect())),
             (
                 "require",
                 Value::Array(self.require.iter().map(condition).collect::<Result<_, _>>()?),
             ),
-            ("holder_binding", self.holder_binding.into()),
         ];
+        members.extend(self.time.map(|time| ("time", time.to_string().into())));
+        // Beside a transcript, `false` would mislead.
+        if self.binding_flag() == self.holder_binding() {
+            members.push(("holder_binding", self.binding_flag().into()));
+        }
         members.extend(self.format.map(|format| ("format", format.to_string().into())));
         members.extend(self.doc_type.as_deref().map(|doc_type| ("doc_type", doc_type.into())));
         if let Some(transcript) = &self.session_transcript {

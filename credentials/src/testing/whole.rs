@@ -113,6 +113,7 @@ impl Whole {
         let credential = Credential::parse(credential.as_ref()).unwrap();
         let (signature, issuer) = (issuer.sign(credential.signed_bytes()), issuer.issuer());
         let request = if holder.is_some() { request.with_holder_binding() } else { request };
+        let request = super::taking(credential.format(), request);
         let (summary, mut secrets) = credential.answer(&issuer, &request).unwrap();
         if let Some((asked, holder)) = secrets.holder().zip(holder) {
             asked.set_signature(&holder.sign(asked.message()).try_into().unwrap());

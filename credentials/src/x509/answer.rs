@@ -4,6 +4,7 @@ use zeroize::Zeroizing;
 
 use super::algorithm::key_type;
 use super::certificate::{Entry, Fields};
+use super::extensions::require_leaf;
 use super::field::{Field, List};
 use super::plan::{MAX_VALUE_BYTES, is_met_by_any};
 use super::{advice, key_layout, tag};
@@ -20,7 +21,8 @@ pub(super) fn answer(
     request.refuse_mdoc_members()?;
     let sizes = vec![Ladder::SIGNED.fit("the certificate's signed part", signed.len())?];
     let fields = Fields::read(signed)?;
-    let time = request.time();
+    require_leaf(&fields.extensions()?)?;
+    let time = request.required_time()?;
     match fields.validity {
         [first, _] if time.digits() < first => {
             return Err(Error::not_met(format!("the certificate is not yet valid at {time}")));
@@ -96,6 +98,12 @@ impl<'a> Lists<'a> {
             return Err(
                 condition.failure(": the claim has several values, and this test needs one")
             );
+        }
+        if let Predicate::NotEqual(Value::Text(excluded)) = condition.predicate()
+            && Field::of(condition.path())?.ignores_case()
+            && entries[0].value.content.eq_ignore_ascii_case(excluded.as_bytes())
+        {
+            return Err(condition.failure(""));
         }
         let check = |entry: &Entry<'_>| {
             let value = text(list, condition.path(), entry)?;

@@ -82,6 +82,12 @@ pub(super) struct Entry<'a> {
     pub(super) value: Element<'a>,
 }
 
+pub(super) struct Extension<'a> {
+    pub(super) id: Element<'a>,
+    pub(super) critical: Option<Element<'a>>,
+    pub(super) value: Element<'a>,
+}
+
 /// The subjectAltName extension.
 pub(super) struct AltNames<'a> {
     /// Of its identifier.
@@ -124,24 +130,33 @@ impl<'a> Fields<'a> {
         Ok(entries)
     }
 
-    pub(super) fn alt_names(&self) -> Result<Option<AltNames<'a>>, Error> {
+    pub(super) fn extensions(&self) -> Result<Vec<Extension<'a>>, Error> {
         const WHAT: &str = "list of extensions";
-        let Some(extensions) = self.extensions else { return Ok(None) };
-        let (mut found, mut list) = (None, extensions.inside().last(tag::SEQUENCE, WHAT)?.inside());
+        let Some(extensions) = self.extensions else { return Ok(Vec::new()) };
+        let (mut found, mut list) =
+            (Vec::new(), extensions.inside().last(tag::SEQUENCE, WHAT)?.inside());
         while !list.is_empty() {
             let mut parts = list.take(tag::SEQUENCE, WHAT)?.inside();
-            let id = parts.take(tag::OID, WHAT)?;
-            let has_critical_flag = parts.optional(tag::BOOLEAN, WHAT)?.is_some();
-            let value = parts.last(tag::OCTET_STRING, WHAT)?;
-            if id.whole != ALT_NAME_ID {
-                continue;
-            }
-            let own = AltNames { offset: id.offset, has_critical_flag, entries: names(value)? };
-            if found.replace(own).is_some() {
-                return Err(Error::unreadable("the certificate has two subjectAltName extensions"));
-            }
+            found.push(Extension {
+                id: parts.take(tag::OID, WHAT)?,
+                critical: parts.optional(tag::BOOLEAN, WHAT)?,
+                value: parts.last(tag::OCTET_STRING, WHAT)?,
+            });
         }
         Ok(found)
+    }
+
+    pub(super) fn alt_names(&self) -> Result<Option<AltNames<'a>>, Error> {
+        let found =
+            self.extensions()?.into_iter().find(|extension| extension.id.whole == ALT_NAME_ID);
+        let read = |Extension { id, critical, value }| {
+            Ok(AltNames {
+                offset: id.offset,
+                has_critical_flag: critical.is_some(),
+                entries: names(value)?,
+            })
+        };
+        found.map(read).transpose()
     }
 }
 

@@ -71,6 +71,14 @@ impl Field {
             ))
         })
     }
+
+    /// Whether its values are country codes, domains or addresses, in which case means nothing.
+    pub(super) fn ignores_case(&self) -> bool {
+        let is_it =
+            |name| Self::of(&["subject", name].into()).is_ok_and(|it| it.label == self.label);
+        self.list == List::AltNames
+            || ["C", "jurisdictionC", "DC", "emailAddress"].into_iter().any(is_it)
+    }
 }
 
 fn look_up<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {

@@ -2,7 +2,7 @@
 //!
 //! | Module | Its job |
 //! |---|---|
-//! | `element`, `certificate`, `algorithm` | The holder's decoder |
+//! | `element`, `certificate`, `algorithm`, `extensions` | The holder's decoder |
 //! | `field`, `plan` | From paths and tests to what must be proved |
 //! | `answer` | The same checks in the clear, and the prover's inputs |
 //! | `header`, `walk` | DER in the circuit: one element at a hidden offset, and a whole list |
@@ -13,6 +13,7 @@ mod answer;
 mod certificate;
 mod circuit;
 mod element;
+mod extensions;
 mod field;
 mod header;
 mod plan;

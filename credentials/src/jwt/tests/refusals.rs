@@ -65,7 +65,7 @@ fn an_unmet_request_names_the_claim_and_not_its_value() {
         (request().require("height", Predicate::Below(2.into())), Unsupported, "64-bit integer"),
         (request().reveal("a"), Unreadable, "repeated"),
         (request().with_holder_binding(), Unsupported, "Ed25519"),
-        (request().with_session_transcript([0xf6]), NotMet, "needs an mdoc"),
+        (request().with_session_transcript([0x83, 0xf6, 0xf6, 0x80]), NotMet, "needs an mdoc"),
     ] {
         let error = refusal(&token, &request);
         assert_error(&error, kind, words);
@@ -78,7 +78,7 @@ fn an_unmet_request_names_the_claim_and_not_its_value() {
 fn bad_requests_are_refused_by_cause() {
     let start = r#""nonce":"n","audience":"a","time":"2026-06-01T02:00:00.5+02:00""#;
     let read = |rest: &str| Request::from_json(&format!("{{{start}{rest}}}"));
-    assert_eq!(read("").unwrap().time().to_string(), "2026-06-01T00:00:00Z");
+    assert_eq!(read("").unwrap().time().unwrap().to_string(), "2026-06-01T00:00:00Z");
     for format in Format::ALL {
         let request = request().with_format(format);
         assert_eq!(Request::from_json(&request.to_json().unwrap()).unwrap(), request);
@@ -156,4 +156,57 @@ fn limits_are_checked_before_anything_is_built() {
         assert_error(&error, OverLimit, words);
         assert_eq!(b.finish().unwrap().rows(), 0);
     }
+}
+
+#[test]
+fn an_error_tells_no_hidden_length() {
+    let long = |length| jwt(&format!(r#"{{"a":"{}"}}"#, "x".repeat(length)));
+    let cut = |length| jwt(&format!(r#"{{"a":"{}"#, "x".repeat(length)));
+    let tested = request().require("a", Predicate::EndsWith("x".into()));
+    for pair in [[long(5000), long(5001)], [long(70_000), long(70_001)], [cut(7), cut(8)]] {
+        let [first, second] = pair.map(|token| refusal(token, &tested).to_string());
+        assert_eq!(first, second);
+    }
+}
+
+#[test]
+fn a_request_binds_the_holder_unless_it_says_otherwise() {
+    let read =
+        |rest| Request::from_json(&format!(r#"{{"nonce":"n","audience":"a"{rest}}}"#)).unwrap();
+    assert!(read("").holder_binding() && Request::untimed("n", "a").holder_binding());
+    assert!(!read(r#","holder_binding":false"#).holder_binding());
+    assert_eq!(read("").time(), None);
+    for request in [read(""), read(r#","holder_binding":false"#)] {
+        assert_eq!(Request::from_json(&request.to_json().unwrap()).unwrap(), request);
+    }
+}
+
+#[test]
+fn a_session_transcript_has_the_three_parts_of_one() {
+    let validate = |cbor: &[u8]| request().with_session_transcript(cbor).validate();
+    for cbor in [
+        &b"\x83\xf6\xf6\x80"[..],
+        b"\x83\xd8\x18\x41\0\xd8\x18\x41\0\xf6",
+        b"\xd8\x18\x44\x83\xf6\xf6\x80",
+    ] {
+        validate(cbor).unwrap();
+    }
+    for cbor in
+        [&b"\xf6"[..], b"\0", b"\x80", b"\x82\xf6\x80", b"\x83\x01\x02\x03", b"\x83\xf6\xf6\xf6"]
+    {
+        assert!(validate(cbor).unwrap_err().to_string().contains("expected an array"));
+    }
+}
+
+#[test]
+fn a_statement_far_larger_than_its_request_calls_for_is_refused_unless_allowed() {
+    let within = |request: Request, revealed: Vec<Value>, signed, limit| {
+        let summary = Summary::new(Format::Jwt, vec![signed, 64], &request, revealed).unwrap();
+        Statement::new(&issuer(), &request, &summary).unwrap().require_within(limit).is_ok()
+    };
+    assert_eq!([16_375, 24_567].map(|size| within(request(), vec![], size, None)), [true, false]);
+    let revealing = |size| within(request().reveal("a"), vec![Value::Null], size, None);
+    assert_eq!([32_759, 49_143].map(revealing), [true, false]);
+    let limited = |limit| within(request(), vec![], 65_527, Some(limit));
+    assert_eq!([65_527, 65_526].map(limited), [true, false]);
 }

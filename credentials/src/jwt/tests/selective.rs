@@ -85,8 +85,10 @@ fn a_disclosure_cannot_vouch_for_itself_or_a_sibling() {
 fn an_element_keeps_the_index_that_it_was_signed_at() {
     let (second, decoy) = (|| request().reveal(Path::from("l").index(1)), digest("decoy"));
     let payload = format!(r#"{{"l":[{{"...":{decoy}}},{{"...":@}}]}}"#);
-    let honest = || Case::new(issue(&payload, DE), second());
+    let honest = || Case::new(issue(r#"{"l":["FR",{"...":@}]}"#, DE), second());
     assert_eq!(honest().holds().revealed(), [r#""DE""#]);
+    let error = refusal(issue(&payload, DE), &second());
+    assert!(error.to_string().contains("an index after a decoy"), "{error}");
     for payload in [r#"{"l":[{"...":@},"FR"]}"#, r#"{"l":[0,@]}"#, r#"{"l":[0,0,{"...":@}]}"#] {
         anchored(honest(), DE, payload).fails("digest is at its place");
     }
@@ -176,4 +178,40 @@ fn an_object_whose_members_are_disclosed_is_no_empty_array() {
     let tests = request().require(["o", "a"], is(1)).require(["o", "b"], is(2));
     let honest = Case::new(sd_jwt(&payload, &[a, b]), tests.clone()).holds();
     honest.claiming(tests.reveal("o"), &[Value::Array(vec![])]).fails_only("has no other entry");
+}
+
+#[test]
+fn a_digest_or_a_disclosed_name_that_is_repeated_anywhere_is_refused() {
+    let nested = format!(r#"["salt","o",{{"_sd":[{}]}}]"#, digest("decoy"));
+    for (payload, disclosure, words) in [
+        (r#"{"_sd":[@,@]}"#, ADULT, "a digest is repeated"),
+        (r#"{"_sd":[@,%,%]}"#, ADULT, "a digest is repeated"),
+        (r#"{"_sd":[@,%],"l":[[{"...":%}]]}"#, ADULT, "a digest is repeated"),
+        (r#"{"_sd":[@,%]}"#, &nested, "a digest is repeated"),
+        (r#"{"_sd":[@],"adult":false}"#, ADULT, "repeats the name"),
+    ] {
+        let error = refusal(issue(&payload.replace('%', &digest("decoy")), disclosure), &request());
+        assert_eq!(error.kind(), ErrorKind::CredentialRejected, "{payload}");
+        assert!(error.to_string().contains(words), "{error}");
+    }
+}
+
+#[test]
+fn dates_in_disclosures_count() {
+    let dated = |name, time: u64| issue(r#"{"_sd":[@]}"#, &format!(r#"["salt","{name}",{time}]"#));
+    assert!(refusal(dated("exp", NOW), &request()).to_string().contains("has expired"));
+    assert!(refusal(dated("nbf", NOW + 1), &request()).to_string().contains("not yet valid"));
+    Case::new(dated("exp", NOW + 1), request()).holds();
+    Case::new(dated("nbf", NOW), request()).holds();
+}
+
+#[test]
+fn an_untyped_token_meets_only_a_request_that_names_its_format() {
+    let token = issue(r#"{"_sd":[@]}"#, ADULT);
+    let credential = Credential::parse(token.as_bytes()).unwrap();
+    let error = credential.answer(&issuer(), &request()).err().unwrap();
+    assert!(error.to_string().contains("must name the format untyped-sd-jwt"), "{error}");
+    let summary = Case::new(&token, request().with_format(Format::UntypedSdJwt)).summary;
+    let error = Statement::new(&issuer(), &request(), &summary).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::ProofRejected);
 }

@@ -3,7 +3,6 @@
 use heirloom_curves::fields::P256Base as F;
 
 use super::*;
-use crate::Time;
 
 impl Case {
     /// Points the advice `name` to the last `needle` in the message `within`.
@@ -23,7 +22,7 @@ impl Case {
     }
 
     fn at(self, time: &str) -> Self {
-        self.claiming(Request::new("n", "a", time.parse::<Time>().unwrap()), &[])
+        self.claiming(request().with_time(time.parse().unwrap()), &[])
     }
 }
 

@@ -4,7 +4,7 @@ use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
 use super::*;
 use crate::context::Query;
 use crate::testing::issuer;
-use crate::{Credential, Statement, Time};
+use crate::{Credential, Statement};
 
 fn privileges() -> Cbor {
     let category = |code: &str| map([("code", code.into()), ("from", tagged(1004, "2018-08-09"))]);
@@ -108,8 +108,7 @@ fn a_signed_message_that_fills_its_size_class_works() {
 #[test]
 fn validity_includes_both_of_its_ends() {
     for time in ["2020-01-01T00:00:00Z", "2030-01-01T00:00:00Z"] {
-        Case::new(Draft::new().issue(), Request::new("n", "a", time.parse::<Time>().unwrap()))
-            .holds();
+        Case::new(Draft::new().issue(), request().with_time(time.parse().unwrap())).holds();
     }
 }
 
@@ -178,7 +177,7 @@ fn the_request_picks_one_of_several_documents() {
             Credential::parse_for(&response, &request).map(|c| c.answer(&issuer(), &request));
         assert_eq!(answer.map(|answer| answer.is_ok()).ok(), is_there.then_some(true));
     }
-    assert!(Credential::parse(&response).unwrap_err().to_string().contains("2 documents"));
+    assert!(Credential::parse(&response).unwrap_err().to_string().contains("several documents"));
 }
 
 #[test]
@@ -211,7 +210,10 @@ fn the_summary_says_what_the_device_signed() {
     let bound = request().with_holder_binding();
     for (request, fact) in [
         (bound.clone(), "the holder's key signed for this request"),
-        (bound.with_session_transcript([0xf6]), "the device signed the session transcript"),
+        (
+            bound.with_session_transcript([0x83, 0xf6, 0xf6, 0x80]),
+            "the device signed the session transcript",
+        ),
     ] {
         assert_eq!(Case::new(Draft::new().issue(), request).summary.facts()[1..], [fact]);
     }

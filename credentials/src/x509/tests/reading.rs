@@ -55,3 +55,37 @@ fn damage_is_an_error_and_whatever_is_answered_can_be_proved() {
     }
     assert!(answered > 160);
 }
+
+#[test]
+fn an_authority_and_an_unknown_critical_extension_are_refused() {
+    let with = |extensions: &[Vec<u8>]| Draft { extensions: extensions.to_vec(), ..draft() };
+    let flagged = |arc, flag| {
+        pair(
+            &[0x55, 0x1d, arc],
+            [der(tag::BOOLEAN, [flag]), der(OCTET_STRING, sequence(&[]))].concat(),
+        )
+    };
+    with(&[flagged(19, 0xff), flagged(15, 0xff), flagged(99, 0), extension(98, vec![])])
+        .meets(request());
+    for (extensions, words) in [
+        (vec![flagged(99, 0xff)], "critical extension"),
+        (vec![flagged(30, 1)], "critical extension"),
+        (vec![extension(19, sequence(&[der(tag::BOOLEAN, [0xff])]))], "an authority's"),
+        (vec![flagged(15, 0), flagged(15, 0)], "one extension twice"),
+    ] {
+        let error = refusal(with(&extensions).encode(), &request());
+        assert!(error.to_string().contains(words), "{error}");
+    }
+}
+
+#[test]
+fn another_letter_case_is_not_another_country_or_host() {
+    let subject = vec![attribute(b"\x55\x04\x06", "de"), attribute(CN, "de")];
+    let own = Draft { subject, extensions: vec![alt_names(&[der(DNS, "de")])], ..draft() };
+    let other_than = |path, text: &str| requiring(path, Predicate::NotEqual(text.into()));
+    for path in [["subject", "C"], HOSTS] {
+        assert_eq!(refusal(own.encode(), &other_than(path, "DE")).kind(), ErrorKind::NotMet);
+        own.meets(other_than(path, "FR"));
+    }
+    own.meets(other_than(COMMON_NAME, "DE"));
+}
