@@ -47,8 +47,8 @@ pub enum Error {
         needed: u32,
         /// How many different parties gave a valid one.
         valid: usize,
-        /// The parties that the invalid ones claim to be from.
-        wrong: Vec<u32>,
+        /// The positions of the invalid ones.
+        wrong: Vec<usize>,
     },
     /// The share does not lie on the committed polynomial.
     #[error("the share of party {0} does not match the commitment")]

@@ -1,6 +1,6 @@
 //! How many parties there are, and how enough of them combine what they hold.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use ark_ff::{Field, batch_inversion};
@@ -19,8 +19,9 @@ pub struct Quorum {
 pub struct Combined<T> {
     /// The result, which is the same for any valid contributions.
     pub value: T,
-    /// The parties that the invalid contributions claim to be from. These were left out.
-    pub wrong: Vec<u32>,
+    /// The positions of the invalid contributions, which were left out. Nothing ties one to the party
+    /// that it names.
+    pub wrong: Vec<usize>,
 }
 
 impl Quorum {
@@ -60,15 +61,15 @@ impl Quorum {
         is_valid: impl Fn(&T) -> bool,
         position: impl Fn(u32) -> F,
     ) -> Result<Combined<Vec<(F, &'a T)>>, Error> {
-        let (mut valid, mut wrong) = (BTreeMap::new(), BTreeSet::new());
-        for (party, contribution) in contributions {
+        let (mut valid, mut wrong) = (BTreeMap::new(), Vec::new());
+        for (position, (party, contribution)) in contributions.into_iter().enumerate() {
             if self.members().contains(&party) && is_valid(contribution) {
                 valid.insert(party, contribution);
             } else {
-                wrong.insert(party);
+                wrong.push(position);
             }
         }
-        let (needed, wrong) = (self.threshold, Vec::from_iter(wrong));
+        let needed = self.threshold;
         if valid.len() < needed as usize {
             return Err(Error::TooFew { needed, valid: valid.len(), wrong });
         }

@@ -112,6 +112,16 @@ impl<'a> Board<'a> {
                 "the state does not belong to the dealing of trustee {dealer} on this board"
             )));
         }
+        // A damaged share, once published, would disqualify an honest dealer.
+        let mut dealt = self.receive_dealings(None)?;
+        let commitment = dealt.sharing(dealer).map_err(Error::bug)?.verdict().ok();
+        let is_dealt =
+            |share| commitment.is_none_or(|it| self.ceremony.protocol.verify_share(it, share));
+        if !state.shares.iter().map(Share::party).eq(self.numbers())
+            || !state.shares.iter().all(is_dealt)
+        {
+            return Err(Error::unreadable("the dealer's state is damaged; copy it again"));
+        }
         let mut generation = self.replay(None)?;
         let complaints = generation.sharing(dealer).map_err(Error::bug)?.complaints();
         let shares = self.ceremony.protocol.answer(&state.shares, complaints).map_err(rejected)?;

@@ -73,7 +73,8 @@ impl Ceremony {
         Ok(Self { trustees, protocol: heirloom_committee::Ceremony::new(scheme, &bytes), bytes })
     }
 
-    /// Reads what [`Self::to_bytes`] wrote.
+    /// Reads what [`Self::to_bytes`] wrote. Nobody signs that, so a trustee must confirm the
+    /// [fingerprint](Self::fingerprint) over a channel that it trusts, and keep its own copy.
     ///
     /// # Errors
     ///

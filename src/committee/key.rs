@@ -32,7 +32,7 @@ pub struct KeyShare {
 /// What the contributions of enough trustees gave.
 pub struct Combined<T> {
     pub(super) value: T,
-    pub(super) wrong: Vec<u32>,
+    pub(super) wrong: Vec<usize>,
 }
 
 impl<T> Combined<T> {
@@ -41,8 +41,9 @@ impl<T> Combined<T> {
         &self.value
     }
 
-    /// The trustees that the invalid contributions claim to be from. These were left out.
-    pub fn wrong(&self) -> &[u32] {
+    /// The positions, from 0, of the invalid contributions, which were left out. Anyone can have
+    /// written a trustee's number into one, so they blame nobody.
+    pub fn wrong(&self) -> &[usize] {
         &self.wrong
     }
 }
@@ -119,6 +120,12 @@ impl Committee {
         Part::Committee.read(bytes, Self::take)
     }
 
+    /// Whether `share` is of this committee, in every field.
+    pub fn has_share(&self, share: &KeyShare) -> bool {
+        // A share is checked against its own committee as it is read or made.
+        share.committee.fields() == self.fields()
+    }
+
     /// The whole private key, as PKCS#8 in PEM. Whoever holds it can open every signature alone,
     /// which opening with the trustees never allows.
     ///
@@ -126,14 +133,15 @@ impl Committee {
     ///
     /// A [rejection](Error::is_rejection) if too few trustees' shares are this committee's.
     pub fn recover(&self, shares: &[KeyShare]) -> Result<Combined<Zeroizing<String>>, Error> {
-        let shares = Vec::from_iter(shares.iter().map(|share| share.share.clone()));
-        let recovered = self.protocol.recover(&self.commitment, &shares);
+        let wrong = (0..shares.len()).filter(|&at| !self.has_share(&shares[at])).collect();
+        let own = shares.iter().filter(|share| self.has_share(share)).map(|it| it.share.clone());
+        let recovered = self.protocol.recover(&self.commitment, &Vec::from_iter(own));
         let recovered = recovered.map_err(|error| too_few(error, Part::KeyShare))?;
         let mut bytes = Zeroizing::new(encode_scalar(&*recovered.value));
         bytes.reverse();
         let key = p256::SecretKey::from_slice(&*bytes).map_err(Error::bug)?;
         let value = key.to_pkcs8_pem(LineEnding::LF).map_err(Error::bug)?;
-        Ok(Combined { value, wrong: recovered.wrong })
+        Ok(Combined { value, wrong })
     }
 
     fn fields(&self) -> Vec<u8> {
@@ -167,9 +175,13 @@ impl KeyShare {
         self.share.party()
     }
 
-    /// The committee and the share, unencrypted.
+    /// The committee, the share and the committee's fingerprint, unencrypted.
     pub fn to_bytes(&self) -> Zeroizing<Vec<u8>> {
-        Part::KeyShare.write_secret(&[&self.committee.fields(), &self.share.to_bytes()])
+        Part::KeyShare.write_secret(&[
+            &self.committee.fields(),
+            &self.share.to_bytes(),
+            &self.committee.fingerprint(),
+        ])
     }
 
     /// Reads what [`Self::to_bytes`] wrote, and checks the share against its own committee.
@@ -181,7 +193,11 @@ impl KeyShare {
         Part::KeyShare.read(bytes, |rest| {
             let committee = Committee::take(rest)?;
             let share = Share::from_bytes(take::<SHARE_LEN>(rest)?).ok()?;
-            let matches = committee.protocol.verify_share(&committee.commitment, &share);
+            // The share does not depend on the ceremony or the number of trustees, so only this
+            // guards them. Version 1 stored none.
+            let is_whole = take(rest).is_none_or(|stated| *stated == committee.fingerprint());
+            let matches =
+                is_whole && committee.protocol.verify_share(&committee.commitment, &share);
             matches.then_some(Self { committee, share })
         })
     }
@@ -194,10 +210,8 @@ pub(super) fn compressed(point: &<P256 as Group>::Affine) -> Vec<u8> {
 }
 
 pub(super) fn too_few(error: protocol::Error, part: Part) -> Error {
-    let protocol::Error::TooFew { needed, valid, wrong } = error else { return Error::bug(error) };
-    let wrong = wrong.iter().map(|trustee| format!("; the {part} of trustee {trustee} is wrong"));
+    let protocol::Error::TooFew { needed, valid, .. } = error else { return Error::bug(error) };
     Error::proof_rejected(format!(
-        "it takes a valid {part} from each of {needed} trustees, and {valid} gave one{}",
-        String::from_iter(wrong)
+        "it takes a valid {part} from each of {needed} trustees, and there are {valid}"
     ))
 }

@@ -63,6 +63,22 @@ impl Committee {
         Ok(Combined { value: NamedSigner(key.map_err(Error::bug)?), wrong: combined.wrong })
     }
 
+    /// The positions of the partial openings that are not valid, however few the others are.
+    ///
+    /// # Errors
+    ///
+    /// As for [`KeyShare::open`].
+    pub fn wrong_openings(
+        &self,
+        ring: &Ring,
+        message: &[u8],
+        signature: &RingSignature,
+        partials: &[PartialOpening],
+    ) -> Result<Vec<usize>, Error> {
+        let decryption = self.decryption(ring, message, signature)?;
+        Ok((0..partials.len()).filter(|&at| !decryption.verify(&partials[at].0)).collect())
+    }
+
     /// The only way to a ciphertext, so that trustees never decrypt one that a signature's proofs
     /// do not vouch for: it could be a disguised copy of another's.
     fn decryption(
@@ -82,7 +98,7 @@ impl Committee {
 }
 
 impl PartialOpening {
-    /// The trustee that it claims to be from.
+    /// The trustee that it claims to be from, which only a valid one proves.
     pub fn trustee(&self) -> u32 {
         self.0.party()
     }

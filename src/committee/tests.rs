@@ -60,7 +60,9 @@ fn a_dealer_who_spoils_a_share_must_publish_the_right_one() {
 
     let mut lied = board.clone();
     state.shares[1] = Share::new(2, 7.into(), ());
-    lied.post(&board.answer(&identities[0], &state).unwrap().unwrap()).unwrap();
+    assert!(board.answer(&identities[0], &state).unwrap_err().to_string().contains("damaged"));
+    let lie = message::sign(&ceremony, &identities[0], Round::Answer, &state.shares[1].to_bytes());
+    lied.post(&lie.unwrap()).unwrap();
     assert_eq!(
         reasons(&lied),
         "trustee 1 is disqualified as a dealer: its answer to party 2 is wrong"
@@ -194,4 +196,16 @@ fn a_key_needs_well_formed_reports_from_enough_trustees_to_open() {
     }
     board.post(&report).unwrap();
     board.committee().unwrap();
+}
+
+#[test]
+fn a_share_with_any_bit_flipped_is_refused() {
+    let (identities, ceremony) = start();
+    let share = cheated(&identities, &ceremony, |_| ()).0.share(&identities[0]).unwrap().to_bytes();
+    KeyShare::from_bytes(&share).unwrap();
+    for bit in 0..8 * share.len() {
+        let mut flipped = share.to_vec();
+        flipped[bit / 8] ^= 1 << (bit % 8);
+        assert!(KeyShare::from_bytes(&flipped).is_err(), "{bit}");
+    }
 }

@@ -12,7 +12,15 @@ const SIGNED: &str = "--ring ring --message message";
 
 #[track_caller]
 fn run(folder: &Folder, arguments: &str, status: i32) -> Printed {
-    folder.run(&format!("committee {arguments}"), status)
+    let is_unconfirmed = arguments.starts_with("deal") && !arguments.contains("--ceremony");
+    let confirmation = if is_unconfirmed { confirming(folder) } else { String::new() };
+    folder.run(&format!("committee {arguments} {confirmation}"), status)
+}
+
+/// The flag of a trustee who has been told of the ceremony that is on the board.
+pub(crate) fn confirming(folder: &Folder) -> String {
+    let ceremony = Ceremony::from_bytes(&folder.read("board/ceremony")).unwrap();
+    format!("--ceremony {}", hex::encode(ceremony.fingerprint()))
 }
 
 #[track_caller]
@@ -76,9 +84,14 @@ fn write_ring(folder: &Folder) {
 fn two_shares_recover_the_key_and_one_does_not() {
     let folder = finished();
     let recover = "recover --committee board/committee --out key.pem";
-    assert_refused(&folder, &format!("{recover} b.share b.share"), 1, "2 trustees, and 1 gave one");
+    assert_refused(
+        &folder,
+        &format!("{recover} b.share b.share"),
+        1,
+        "2 trustees, and there are 1",
+    );
     folder.write("other.share", finished().read("a.share"));
-    let words = "the key share of trustee 1 is wrong";
+    let words = "other.share: the key share is damaged or is another committee's";
     assert_refused(&folder, &format!("{recover} other.share b.share"), 1, words);
     assert!(!folder.path("key.pem").exists());
 
@@ -173,41 +186,47 @@ fn a_complaint_holds_up_the_key_until_its_dealer_answers() {
 }
 
 #[test]
-fn a_swapped_ceremony_is_refused_by_fingerprint_and_shown_without_one() {
-    let folder = started();
-    let fingerprint =
-        |bytes: &[u8]| hex::encode(Ceremony::from_bytes(bytes).unwrap().fingerprint());
-    let agreed = folder.read("board/ceremony");
-    for name in ["x", "y"] {
-        run(&folder, &format!("identity --out {name}.id"), 0);
-    }
-    let init = "init --board other --threshold 2 a.id.pub b.id.pub c.id.pub x.id.pub y.id.pub";
-    let announced = run(&folder, init, 0).out;
-    let swapped = folder.read("other/ceremony");
-    let intruder = Identity::from_bytes(&folder.read("y.id")).unwrap().trustee().fingerprint();
-    let opening = format!("ceremony {}\nthreshold 2 of 5\n", fingerprint(&swapped));
-    assert!(announced.starts_with(&opening), "{announced}");
-    assert!(announced.ends_with(&format!("trustee 5 {}\n", hex::encode(intruder))), "{announced}");
-    folder.write("board/ceremony", &swapped);
-
-    let answer = "answer --board board --identity a.id --state a.state".to_owned();
-    for step in [deal("a"), check("a"), answer, finish("a")] {
-        let pinned = format!("{step} --ceremony {}", fingerprint(&agreed));
-        assert_refused(&folder, &pinned, 1, "not the one that --ceremony names");
-    }
+fn a_trustee_confirms_the_ceremony_once_and_refuses_any_other_from_then_on() {
+    let (folder, answer) = (started(), "answer --board board --identity a.id --state a.state");
+    let (agreed, confirmation) = (folder.read("board/ceremony"), confirming(&folder));
+    assert!(folder.run(&format!("committee {}", deal("a")), 2).err.contains("--ceremony"));
     assert_refused(&folder, &format!("{} --ceremony abcd", deal("a")), 2, "64 hexadecimal digits");
-    assert!(!folder.path("a.state").exists() && !folder.path("board/dealing-1").exists());
+    run(&folder, &deal("a"), 0);
 
-    let everyone = ["a", "b", "c", "x", "y"];
-    for name in everyone {
-        assert!(run(&folder, &deal(name), 0).out.ends_with(&announced));
+    run(&folder, "identity --out x.id", 0);
+    run(&folder, "init --board other --threshold 1 a.id.pub b.id.pub x.id.pub", 0);
+    folder.write("board/ceremony", folder.read("other/ceremony"));
+    for step in [&check("a"), answer, &finish("a"), &format!("{} {confirmation}", deal("b"))] {
+        assert_refused(&folder, step, 1, "not the one that was confirmed");
     }
-    for name in everyone {
-        run(&folder, &check(name), 0);
+    for step in [check("b"), finish("b")] {
+        assert_refused(&folder, &format!("{step} --skip-missing"), 2, "has not confirmed");
     }
-    assert!(run(&folder, &finish("a"), 0).out.ends_with(&announced));
+    assert!(!folder.path("b.state").exists());
     folder.write("board/ceremony", agreed);
-    assert!(folder.run("inspect a.share", 0).out.contains(&fingerprint(&swapped)));
+    run(&folder, &format!("{} --skip-missing", check("a")), 0);
+}
+
+#[test]
+fn an_earlier_ceremony_cannot_be_put_back_but_two_can_run_at_once() {
+    let folder = finished();
+    let rename = |from, to| fs::rename(folder.path(from), folder.path(to)).unwrap();
+    rename("board", "earlier");
+    run(&folder, "init --board board --threshold 1 a.id.pub", 0);
+    run(&folder, "deal --board board --identity a.id --state second.state", 0);
+    let announced = run(&folder, "init --board beside --threshold 1 a.id.pub", 0).out;
+    let beside = announced.split_whitespace().nth(1).unwrap();
+    run(
+        &folder,
+        &format!("deal --board beside --ceremony {beside} --identity a.id --state third.state"),
+        0,
+    );
+    run(&folder, &check("a"), 0);
+    run(&folder, "check --board beside --identity a.id", 0);
+
+    rename("board", "later");
+    rename("earlier", "board");
+    assert_refused(&folder, "finish --board board --identity a.id --out new", 1, "not the one");
 }
 
 #[test]
@@ -244,7 +263,7 @@ fn inspect_shows_what_a_file_belongs_to() {
 }
 
 #[test]
-fn two_trustees_name_the_signer_and_a_wrong_partial_opening_is_named() {
+fn two_trustees_name_the_signer_and_a_wrong_partial_opening_blames_its_file() {
     let folder = finished();
     write_ring(&folder);
     let sign = format!("ring sign {SIGNED} --opener board/opener.pem --key member-2 --out");
@@ -254,17 +273,21 @@ fn two_trustees_name_the_signer_and_a_wrong_partial_opening_is_named() {
         run(&folder, &format!("open --share {name}.share {SIGNED} --out {name}.part sig"), 0);
     }
     let identify = format!("identify --committee board/committee --json {SIGNED}");
-    assert_refused(&folder, &format!("{identify} sig a.part a.part"), 1, "and 1 gave one");
-    assert_refused(&folder, &format!("{identify} again a.part b.part"), 1, "and 0 gave one");
+    assert_refused(&folder, &format!("{identify} sig a.part a.part"), 1, "and there are 1");
+    assert_refused(&folder, &format!("{identify} again a.part b.part"), 1, "and there are 0");
 
-    flip_a_bit(&folder, "a.part", 20);
-    let words = "the partial opening of trustee 1 is wrong";
+    // Trustee 3 passes its part off as trustee 1's.
+    let mut renumbered = folder.read("c.part");
+    renumbered[7] = 1;
+    folder.write("a.part", renumbered);
+    let words = "a.part: the partial opening is damaged";
     assert_refused(&folder, &format!("{identify} sig a.part b.part"), 1, words);
     let Printed { out, err } =
         run(&folder, &format!("{identify} sig a.part ring b.part c.part"), 0);
     assert!(err.contains(words) && err.contains("ring: this is not a Heirloom file"), "{err}");
     let named: Value = serde_json::from_str(&out).unwrap();
-    assert_eq!(named["wrong"], json!([1]));
+    assert!(!err.contains("trustee"), "{err}");
+    assert_eq!(named["wrong"], json!(["ring", "a.part"]));
     let signer = PublicKey::parse(named["signer"].as_str().unwrap().as_bytes()).unwrap();
     assert_eq!(signer, PublicKey::parse(&folder.read("member-2")).unwrap());
 }

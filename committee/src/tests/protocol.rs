@@ -56,9 +56,9 @@ fn a_wrong_share_is_named_and_left_out<S: Scheme>(ceremony: Ceremony<S>) {
     // Under KZG, 9 and 1 would have the same position.
     shares[0].party = 9;
     let recovered = ceremony.recover(dealing.commitment(), &shares).unwrap();
-    assert_eq!((*recovered.value, recovered.wrong), (secret, vec![2, 9]));
+    assert_eq!((*recovered.value, recovered.wrong), (secret, vec![0, 1]));
     let refusal = ceremony.recover(dealing.commitment(), &shares[1..4]).err();
-    assert_eq!(refusal, Some(Error::TooFew { needed: 3, valid: 2, wrong: vec![2] }));
+    assert_eq!(refusal, Some(Error::TooFew { needed: 3, valid: 2, wrong: vec![0] }));
 }
 
 fn a_dealing_holds_for_its_own_ceremony_and_dealer_alone<S: Scheme + Clone>(ceremony: Ceremony<S>) {

@@ -2,52 +2,55 @@
 
 use std::path::{Path, PathBuf};
 
-use heirloom::committee::{Board, Ceremony, MAX_FILE_BYTES, Round};
+use heirloom::committee::{Board, Ceremony, Identity, MAX_FILE_BYTES, Round};
 
+use super::pin;
 use crate::cli::support::{Failure, InFile, files, output};
 
 pub(super) const CEREMONY: &str = "ceremony";
 
 #[derive(clap::Args)]
-pub(super) struct CeremonyFlags {
+pub(super) struct BoardFlags {
     /// The folder of the ceremony's public files
     #[arg(long, value_name = "DIR")]
-    pub(super) board: PathBuf,
+    board: PathBuf,
 
-    /// Refuse any ceremony but this one. Get the fingerprint from whoever ran init, not the board
+    /// Refuse any ceremony but this one [default: the one that this identity confirmed at deal]
     #[arg(long, value_name = "FINGERPRINT", value_parser = fingerprint)]
     ceremony: Option<[u8; 32]>,
-}
-
-#[derive(clap::Args)]
-pub(super) struct BoardFlags {
-    #[command(flatten)]
-    source: CeremonyFlags,
 
     /// Go on without the trustees whose files are missing or not authentic. All must agree to this
     #[arg(long)]
     skip_missing: bool,
 }
 
-fn fingerprint(text: &str) -> Result<[u8; 32], &'static str> {
+pub(super) fn fingerprint(text: &str) -> Result<[u8; 32], &'static str> {
     hex::FromHex::from_hex(text).map_err(|_| "a fingerprint is 64 hexadecimal digits")
 }
 
-impl CeremonyFlags {
-    /// Nobody signs this file, so only its fingerprint shows that it is the agreed one.
-    pub(super) fn load(&self) -> Result<Ceremony, Failure> {
-        let path = self.board.join(CEREMONY);
-        let bytes = files::read_large(&path, MAX_FILE_BYTES)?;
-        let ceremony = Ceremony::from_bytes(&bytes).in_file(&path)?;
-        if self.ceremony.is_some_and(|expected| expected != ceremony.fingerprint()) {
-            let message = format!(
-                "this is ceremony {}, not the one that --ceremony names; find out who wrote it",
-                hex::encode(ceremony.fingerprint())
-            );
-            return Err(Failure::rejected(message).in_file(&path));
-        }
-        Ok(ceremony)
+/// Nobody signs this file, so only its fingerprint shows that it is the `confirmed` one.
+pub(super) fn load_ceremony(
+    board: &Path,
+    confirmed: Option<[u8; 32]>,
+) -> Result<Ceremony, Failure> {
+    let path = board.join(CEREMONY);
+    let ceremony =
+        Ceremony::from_bytes(&files::read_large(&path, MAX_FILE_BYTES)?).in_file(&path)?;
+    if confirmed.is_some_and(|confirmed| confirmed != ceremony.fingerprint()) {
+        let message = format!(
+            "this is ceremony {}, not the one that was confirmed with --ceremony; find out who wrote it",
+            hex::encode(ceremony.fingerprint())
+        );
+        return Err(Failure::rejected(message).in_file(&path));
     }
+    Ok(ceremony)
+}
+
+/// An identity and its number in the ceremony.
+pub(super) fn load_trustee(path: &Path, ceremony: &Ceremony) -> Result<(Identity, u32), Failure> {
+    let identity = super::load(path, Identity::from_bytes)?;
+    let number = ceremony.number_of(&identity).in_file(path)?;
+    Ok((identity, number))
 }
 
 pub(super) fn message_path(folder: &Path, round: Round, trustee: u32) -> PathBuf {
@@ -56,11 +59,35 @@ pub(super) fn message_path(folder: &Path, round: Round, trustee: u32) -> PathBuf
 
 impl BoardFlags {
     pub(super) fn folder(&self) -> &Path {
-        &self.source.board
+        &self.board
     }
 
-    pub(super) fn ceremony(&self) -> Result<Ceremony, Failure> {
-        self.source.load()
+    /// The ceremony, for someone who is no trustee.
+    pub(super) fn observe(&self) -> Result<Ceremony, Failure> {
+        load_ceremony(&self.board, self.ceremony)
+    }
+
+    /// The ceremony that the trustee has confirmed, with its identity and number.
+    pub(super) fn join(&self, path: &Path) -> Result<(Ceremony, Identity, u32), Failure> {
+        let confirmed =
+            self.ceremony.map_or_else(|| pin::recall(path, &self.board), |it| Ok(Some(it)))?;
+        let ceremony = load_ceremony(&self.board, confirmed)?;
+        let (identity, number) = load_trustee(path, &ceremony)?;
+        // An identity without pins still shows by its own signature that it has dealt here.
+        if confirmed.is_none() && !self.has_dealt(&ceremony, number) {
+            let message = "this trustee has not confirmed the ceremony; pass --ceremony with the \
+                           fingerprint from whoever ran init";
+            return Err(Failure::unusable(message).in_file(path));
+        }
+        Ok((ceremony, identity, number))
+    }
+
+    fn has_dealt(&self, ceremony: &Ceremony, trustee: u32) -> bool {
+        let mut board = Board::new(ceremony);
+        let dealing =
+            files::read_large(&message_path(&self.board, Round::Dealing, trustee), MAX_FILE_BYTES);
+        dealing.is_ok_and(|dealing| board.post(&dealing).is_ok())
+            && board.missing(Round::Dealing).is_ok_and(|missing| !missing.contains(&trustee))
     }
 
     /// Every message up to and including the round `last`.

@@ -1,25 +1,24 @@
 //! The rounds of key generation.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use heirloom::committee::{Ceremony, DealerState, Identity, Round};
+use heirloom::committee::{DealerState, Round};
 
-use super::board::{BoardFlags, CeremonyFlags, message_path};
-use super::{load, print_ceremony, print_fingerprint};
+use super::board::{BoardFlags, fingerprint, load_ceremony, load_trustee, message_path};
+use super::{load, pin, print_ceremony, print_fingerprint};
 use crate::cli::support::{Failure, InFile, files, output};
-
-/// An identity and its number in the ceremony.
-fn trustee(path: &Path, ceremony: &Ceremony) -> Result<(Identity, u32), Failure> {
-    let identity = load(path, Identity::from_bytes)?;
-    let number = ceremony.number_of(&identity).in_file(path)?;
-    Ok((identity, number))
-}
 
 /// Round 1: post a dealing, with a share encrypted to each trustee
 #[derive(clap::Args)]
 pub(super) struct Deal {
-    #[command(flatten)]
-    flags: CeremonyFlags,
+    /// The folder of the ceremony's public files
+    #[arg(long, value_name = "DIR")]
+    board: PathBuf,
+
+    /// The fingerprint that init printed. Get it from whoever ran that, not from the board. It is
+    /// remembered for the later steps, in a file beside the identity
+    #[arg(long, value_name = "FINGERPRINT", value_parser = fingerprint)]
+    ceremony: [u8; 32],
 
     /// Your secret identity
     #[arg(long, value_name = "FILE")]
@@ -32,11 +31,17 @@ pub(super) struct Deal {
 
 impl Deal {
     pub(super) fn run(self) -> Result<(), Failure> {
-        let ceremony = self.flags.load()?;
-        let (identity, number) = trustee(&self.identity, &ceremony)?;
+        let ceremony = load_ceremony(&self.board, Some(self.ceremony))?;
+        let (identity, number) = load_trustee(&self.identity, &ceremony)?;
         let (dealing, state) = ceremony.deal(&identity)?;
-        let path = message_path(&self.flags.board, Round::Dealing, number);
+        let path = message_path(&self.board, Round::Dealing, number);
         files::create_pair((&self.state, &state.to_bytes()), (&path, &dealing))?;
+        if let Err(failure) = pin::record(&self.identity, &self.board, self.ceremony) {
+            [&self.state, &path]
+                .into_iter()
+                .for_each(|written| drop(std::fs::remove_file(written)));
+            return Err(failure);
+        }
         output::line(format_args!("dealt as trustee {number}"))?;
         print_ceremony(&ceremony)
     }
@@ -55,8 +60,7 @@ pub(super) struct Check {
 
 impl Check {
     pub(super) fn run(self) -> Result<(), Failure> {
-        let ceremony = self.flags.ceremony()?;
-        let (identity, number) = trustee(&self.identity, &ceremony)?;
+        let (ceremony, identity, number) = self.flags.join(&self.identity)?;
         let (report, complaints) = self.flags.read(&ceremony, Round::Dealing)?.report(&identity)?;
         files::create(&message_path(self.flags.folder(), Round::Report, number), &report)?;
         if complaints.is_empty() {
@@ -85,8 +89,7 @@ pub(super) struct Answer {
 
 impl Answer {
     pub(super) fn run(self) -> Result<(), Failure> {
-        let ceremony = self.flags.ceremony()?;
-        let (identity, number) = trustee(&self.identity, &ceremony)?;
+        let (ceremony, identity, number) = self.flags.join(&self.identity)?;
         let state = load(&self.state, DealerState::from_bytes)?;
         let board = self.flags.read(&ceremony, Round::Report)?;
         let Some(answer) = board.answer(&identity, &state).in_file(self.flags.folder())? else {
@@ -115,12 +118,16 @@ pub(super) struct Finish {
 impl Finish {
     pub(super) fn run(self) -> Result<(), Failure> {
         let folder = self.flags.folder();
-        let ceremony = self.flags.ceremony()?;
-        let trustee = self.identity.map(|path| trustee(&path, &ceremony)).transpose()?;
+        self.out.as_deref().map_or(Ok(()), files::require_new)?;
+        let (ceremony, identity) = match &self.identity {
+            Some(path) => {
+                self.flags.join(path).map(|(ceremony, identity, _)| (ceremony, Some(identity)))?
+            }
+            None => (self.flags.observe()?, None),
+        };
         let board = self.flags.read(&ceremony, Round::Answer)?;
         let (committee, disqualified) = board.committee().in_file(folder)?;
-        let share =
-            trustee.map(|(identity, _)| board.share(&identity)).transpose().in_file(folder)?;
+        let share = identity.map(|identity| board.share(&identity)).transpose().in_file(folder)?;
         self.flags.publish("committee", &committee.to_bytes())?;
         self.flags.publish("opener.pem", committee.opener_pem()?.as_bytes())?;
         if let Some((share, path)) = share.zip(self.out) {

@@ -4,10 +4,11 @@ mod board;
 mod generate;
 pub(super) mod inspect;
 mod open;
+mod pin;
 mod recover;
 mod start;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use heirloom::committee::{Ceremony, MAX_FILE_BYTES};
 
@@ -18,10 +19,11 @@ use super::support::{Failure, files, output};
 #[command(after_help = "Example:\n  \
     heirloom committee identity --out a.id\n  \
     heirloom committee init --board board --threshold 2 a.id.pub b.id.pub c.id.pub\n  \
-    heirloom committee deal --board board --identity a.id --state a.state\n  \
+    heirloom committee deal --board board --ceremony FINGERPRINT --identity a.id --state a.state\n  \
     heirloom committee check --board board --identity a.id\n  \
     heirloom committee finish --board board --identity a.id --out a.share\n\n\
-    Every trustee takes each step but init. No command here overwrites a file.")]
+    Every trustee takes each step but init, and gets the FINGERPRINT that init printed over a \
+    channel that it trusts. No command here overwrites a file.")]
 pub(super) struct Args {
     #[command(subcommand)]
     step: Step,
@@ -62,21 +64,38 @@ fn load<T>(path: &Path, parse: Parser<T>) -> Result<T, Failure> {
     files::load(path, MAX_FILE_BYTES, parse)
 }
 
-/// Names and leaves out the damaged files, so that one trustee cannot hold up the others.
-fn load_contributions<T>(paths: &[impl AsRef<Path>], parse: Parser<T>) -> Result<Vec<T>, Failure> {
-    let mut contributions = Vec::with_capacity(paths.len());
-    for path in paths.iter().map(AsRef::as_ref) {
-        match parse(&files::read(path, MAX_FILE_BYTES)?) {
-            Ok(contribution) => contributions.push(contribution),
-            Err(error) => output::note(Failure::from(error).in_file(path)),
-        }
-    }
-    Ok(contributions)
+/// Files from trustees. A damaged one is named and left out, so that nobody can hold up the others.
+struct Contributions<'a, T> {
+    paths: Vec<&'a Path>,
+    values: Vec<T>,
+    wrong: Vec<&'a Path>,
 }
 
-fn note_wrong(what: &str, trustees: &[u32]) {
-    for trustee in trustees {
-        output::note(format_args!("the {what} of trustee {trustee} is wrong, and was left out"));
+impl<'a, T> Contributions<'a, T> {
+    fn load(paths: &'a [PathBuf], parse: Parser<T>) -> Result<Self, Failure> {
+        let mut loaded =
+            Self { paths: Vec::new(), values: Vec::with_capacity(paths.len()), wrong: Vec::new() };
+        for path in paths {
+            match parse(&files::read(path, MAX_FILE_BYTES)?) {
+                Ok(value) => {
+                    loaded.paths.push(path);
+                    loaded.values.push(value);
+                }
+                Err(error) => {
+                    output::note(Failure::from(error).in_file(path));
+                    loaded.wrong.push(path);
+                }
+            }
+        }
+        Ok(loaded)
+    }
+
+    /// Names files and never trustees, since anyone can put a trustee's number in a file.
+    fn blame(&mut self, positions: &[usize], fault: &str) {
+        for path in positions.iter().map(|&position| self.paths[position]) {
+            output::note(format_args!("{}: {fault}, and was left out", output::path(path)));
+            self.wrong.push(path);
+        }
     }
 }
 

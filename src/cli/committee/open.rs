@@ -6,7 +6,7 @@ use heirloom::committee::{Committee, KeyShare, PartialOpening};
 use heirloom::{Ring, RingSignature};
 use serde_json::json;
 
-use super::{load, load_contributions, note_wrong, print_fingerprint};
+use super::{Contributions, load, print_fingerprint};
 use crate::cli::ring::Statement;
 use crate::cli::support::{Failure, InFile, files, output};
 
@@ -36,6 +36,10 @@ pub(super) struct Open {
     #[arg(long, value_name = "FILE")]
     share: PathBuf,
 
+    /// Refuse a share that is not of this committee: the file of that name on the board
+    #[arg(long, value_name = "FILE")]
+    committee: Option<PathBuf>,
+
     /// A new file. Whoever collects as many of these as the threshold learns the signer
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
@@ -46,7 +50,14 @@ pub(super) struct Open {
 
 impl Open {
     pub(super) fn run(self) -> Result<(), Failure> {
+        files::require_new(&self.out)?;
         let share = load(&self.share, KeyShare::from_bytes)?;
+        let committee =
+            self.committee.map(|path| load(&path, Committee::from_bytes)).transpose()?;
+        if committee.is_some_and(|committee| !committee.has_share(&share)) {
+            return Err(Failure::rejected("the key share is damaged, or is another committee's")
+                .in_file(&self.share));
+        }
         let (ring, message, signature) = self.signed.load()?;
         let partial = share.open(&ring, &message, &signature).in_file(&self.signed.signature)?;
         files::create_secret(&self.out, &partial.to_bytes())?;
@@ -77,13 +88,20 @@ impl Identify {
     pub(super) fn run(self) -> Result<(), Failure> {
         let committee = load(&self.committee, Committee::from_bytes)?;
         let (ring, message, signature) = self.signed.load()?;
-        let partials = load_contributions(&self.partials, PartialOpening::from_bytes)?;
-        let named = committee.identify(&ring, &message, &signature, &partials);
+        let mut partials = Contributions::load(&self.partials, PartialOpening::from_bytes)?;
+        let named = committee.identify(&ring, &message, &signature, &partials.values);
+        let wrong = match &named {
+            Ok(named) => named.wrong().to_vec(),
+            Err(_) => committee
+                .wrong_openings(&ring, &message, &signature, &partials.values)
+                .unwrap_or_default(),
+        };
+        partials.blame(&wrong, "the partial opening is damaged or is for another signature");
         let named = named.in_file(&self.signed.signature)?;
-        note_wrong("partial opening", named.wrong());
         let (signer, fingerprint) = (named.value().to_string(), named.value().key().fingerprint());
         if self.json {
-            let (fingerprint, wrong) = (hex::encode(fingerprint), named.wrong());
+            let fingerprint = hex::encode(fingerprint);
+            let wrong = Vec::from_iter(partials.wrong.iter().map(|path| path.to_string_lossy()));
             return output::json(
                 &json!({"signer": signer, "fingerprint": fingerprint, "wrong": wrong}),
             );

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use heirloom::committee::{Committee, KeyShare};
 
-use super::{load, load_contributions, note_wrong, print_fingerprint};
+use super::{Contributions, load, print_fingerprint};
 use crate::cli::support::{Failure, files};
 
 /// Rebuild the whole private key from shares. Whoever holds it can open every signature alone
@@ -25,9 +25,14 @@ pub(super) struct Recover {
 
 impl Recover {
     pub(super) fn run(self) -> Result<(), Failure> {
+        files::require_new(&self.out)?;
         let committee = load(&self.committee, Committee::from_bytes)?;
-        let key = committee.recover(&load_contributions(&self.shares, KeyShare::from_bytes)?)?;
-        note_wrong("key share", key.wrong());
+        let mut shares = Contributions::load(&self.shares, KeyShare::from_bytes)?;
+        let wrong = Vec::from_iter(
+            (0..shares.values.len()).filter(|&at| !committee.has_share(&shares.values[at])),
+        );
+        shares.blame(&wrong, "the key share is damaged or is another committee's");
+        let key = committee.recover(&shares.values)?;
         files::create_secret(&self.out, key.value().as_bytes())?;
         print_fingerprint("recovered the key of opener", committee.opener().fingerprint())
     }
