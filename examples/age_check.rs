@@ -6,14 +6,12 @@ use heirloom::{
 
 fn main() -> Result<(), heirloom::Error> {
     let issuer = PublicKey::parse(include_bytes!("sample/identity-issuer.pem"))?;
-    let time = "2026-06-01T00:00:00Z".parse()?;
-    // A real shop draws a random nonce for each visit, and uses `Time::now()`.
+    // A real shop draws a random nonce for each visit.
     let request = |nonce| {
-        Request::new(nonce, "https://shop.example", time)
+        Request::untimed(nonce, "https://shop.example")
             .with_format(CredentialFormat::SdJwt)
             .reveal(["address", "country"])
             .require("birthdate", Predicate::AtMost("2008-06-01".into()))
-            .with_holder_binding()
     };
 
     let credential = Credential::parse(include_bytes!("sample/identity.sdjwt"))?;

@@ -1,7 +1,7 @@
 //! Adds a test that requests cannot express in JSON: a claim starts with a prefix.
 
 use ark_ff::PrimeField;
-use heirloom::{ClaimValue, Credential, PublicKey, Request};
+use heirloom::{ClaimValue, Credential, PrivateKey, PublicKey, Request};
 use heirloom_credentials::{CustomPredicate, Hidden, Kind};
 use heirloom_r1cs::Builder;
 
@@ -36,11 +36,12 @@ impl CustomPredicate for StartsWith {
 
 fn main() -> Result<(), heirloom::Error> {
     let issuer = PublicKey::parse(include_bytes!("sample/identity-issuer.pem"))?;
-    let request = Request::new("nonce 7", "https://town.example", "2026-06-01T00:00:00Z".parse()?)
+    let request = Request::untimed("nonce 7", "https://town.example")
         .require(["address", "postal_code"], StartsWith("51"));
 
     let credential = Credential::parse(include_bytes!("sample/identity.sdjwt"))?;
-    let presentation = heirloom::present(&credential, &issuer, &request, None)?;
+    let holder = PrivateKey::parse(include_bytes!("sample/holder.pem"))?;
+    let presentation = heirloom::present(&credential, &issuer, &request, Some(&holder))?;
     heirloom::check(&issuer, &request, &presentation)?;
     println!("proved: {}", request.conditions()[0]);
     Ok(())

@@ -4,9 +4,10 @@ use heirloom::{Credential, CredentialFormat, Predicate, PublicKey, Request};
 
 fn main() -> Result<(), heirloom::Error> {
     let keys = PublicKey::parse_all(include_bytes!("sample/jwks.json"))?;
-    // The format keeps a member named `_sd` from being read as a list of disclosures.
+    // An ID token names no key of its holder's, so anyone with a copy can present it.
     // Any site that the user signed in to holds such a token, so `aud` names the one that counts.
-    let request = Request::new("nonce 7", "https://forum.example", "2026-06-01T00:00:00Z".parse()?)
+    let request = Request::untimed("nonce 7", "https://forum.example")
+        .without_holder_binding()
         .with_format(CredentialFormat::Jwt)
         .require("iss", Predicate::Equal("https://login.example".into()))
         .require("aud", Predicate::Equal("wallet".into()))

@@ -106,6 +106,14 @@ impl Error {
         Self::new(self.kind, format!("{input}: {}", self.message))
     }
 
+    pub(crate) fn noting(self, note: impl std::fmt::Display) -> Self {
+        Self::new(self.kind, format!("{}; {note}", self.message))
+    }
+
+    pub(crate) fn at_line(self, line: usize) -> Self {
+        self.about(&format!("line {line}"))
+    }
+
     /// For a failure that the checks before it should have ruled out.
     pub(crate) fn bug(cause: impl std::fmt::Display) -> Self {
         Self::internal(format!("{cause}; this is a fault in Heirloom, so please report it"))

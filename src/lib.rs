@@ -57,8 +57,8 @@ pub use batch::{
 };
 pub use choices::{Backend, HashEncoding, Method};
 pub use credential::{
-    Claims, Credential, MAX_REQUEST_BYTES, PreparedCredential, Presentation, check, parse_request,
-    present,
+    CheckOptions, Claims, Credential, MAX_REQUEST_BYTES, PreparedCredential, PresentOptions,
+    Presentation, check, check_with, parse_request, present, present_with,
 };
 pub use envelope::FileKind;
 pub use error::{Error, ErrorKind};
@@ -66,13 +66,15 @@ pub use heirloom_credentials::{
     Claim, Condition, Decimal, Error as RequestError, Format as CredentialFormat,
     Path as ClaimPath, Predicate, Request, SizeClass, Step as PathStep, Time, Value as ClaimValue,
 };
-pub use key::PublicKey;
+pub use key::{KeySet, LeftOut, PublicKey};
 pub use possession::{
     CAPACITY_LADDER, CircuitReport, MAX_MESSAGE_BYTES, MAX_SETUP_BYTES, Prepared, Proof,
     ProveOptions, ProvingParameters, Revealed, SetupOptions, Shape, Verified, VerifyOptions,
     VerifyingParameters, precompute, prove, setup, verify, verify_many,
 };
-pub use ring::{Ring, RingKeyType, RingOptions, RingSignature, VerifiedRingSignature};
+pub use ring::{
+    Ring, RingFileOptions, RingKeyType, RingOptions, RingSignature, VerifiedRingSignature,
+};
 pub use signature::Signature;
 #[cfg(unix)]
 pub use signer::SshAgent;

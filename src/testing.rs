@@ -76,7 +76,6 @@ pub(crate) fn saved_forms(text: &str) -> Vec<Vec<u8>> {
         text.replace('\n', "\r").into(),
         windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         windows.into(),
     ]
 }

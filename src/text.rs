@@ -13,35 +13,36 @@ const MAX_QUOTED_CHARS: usize = 64;
 /// Makes text from an input fit for a message: short, and with nothing that a terminal acts on.
 pub(crate) fn escape(text: &str) -> String {
     let mut chars = text.chars();
-    let mut quoted: String =
-        chars.by_ref().take(MAX_QUOTED_CHARS).flat_map(char::escape_debug).collect();
+    let mut quoted: String = chars.by_ref().take(MAX_QUOTED_CHARS).map(escape_char).collect();
     if chars.next().is_some() {
         quoted.push_str("...");
     }
     quoted
 }
 
-/// Decodes UTF-8 or UTF-16, leaving out byte-order marks and other invisible fillers.
+fn escape_char(c: char) -> String {
+    match heirloom_credentials::is_invisible(c) && !c.is_ascii() {
+        true => c.escape_unicode().collect(),
+        false => c.escape_debug().collect(),
+    }
+}
+
+/// Decodes UTF-8, or UTF-16 after its byte-order mark, without the [fillers](drop_fillers).
 ///
 /// What does not decode becomes U+FFFD, so a comment in a legacy code page does no harm.
 pub(crate) fn decode(bytes: &[u8]) -> Zeroizing<String> {
-    let mut text = Zeroizing::new(String::with_capacity(3 * bytes.len()));
-    let is_visible = |c: &char| !matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}' | '\0');
-    let read_unit = match bytes {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => u16::from_be_bytes,
-        _ => {
-            for chunk in bytes.utf8_chunks() {
-                text.extend(chunk.valid().chars().filter(is_visible));
-                text.extend(chunk.invalid().first().map(|_| char::REPLACEMENT_CHARACTER));
-            }
-            return text;
-        }
-    };
-    let units = bytes.as_chunks().0.iter().map(|&pair| read_unit(pair));
-    let chars = char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER));
-    text.extend(chars.filter(is_visible));
+    let mut text = Zeroizing::new(encoding_rs::UTF_8.decode(bytes).0.into_owned());
+    drop_fillers(&mut text);
     text
+}
+
+/// Removes what joining files and pasting leave in text: byte-order marks, zero-width spaces, and
+/// the end marks of DOS and C.
+pub(crate) fn drop_fillers(text: &mut String) {
+    // Nearly every file has none, and this test is many times faster than the removal.
+    if text.bytes().fold(false, |any, byte| any | (byte == 0) | (byte == 0x1a) | !byte.is_ascii()) {
+        text.retain(|c| !matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}' | '\0'));
+    }
 }
 
 /// Whether `decode` was given text rather than binary data.

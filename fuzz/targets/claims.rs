@@ -1,7 +1,7 @@
 //! A request and a well-signed credential, as far as the plan of a presentation.
 #![no_main]
 
-use heirloom::{Credential, parse_request, present};
+use heirloom::{Credential, PresentOptions, parse_request, present_with};
 use heirloom_fuzz::{accepted, issuer, parts};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
@@ -13,6 +13,7 @@ fn run(input: &[u8]) -> Option<()> {
     let request = accepted(parse_request(parts[0]))?.with_holder_binding();
     let credential = accepted(Credential::parse_for(&issuer::issue(&parts[1..])?, &request))?;
     // The holder's key is missed after the claims are found, and before the slow proof.
-    assert!(accepted(present(&credential, &issuer::KEY, &request, None)).is_none());
+    let clock = PresentOptions::new().now(request.time());
+    assert!(accepted(present_with(&credential, &issuer::KEY, &request, None, &clock)).is_none());
     Some(())
 }

@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use heirloom::{CredentialFormat, Presentation, parse_request};
+use heirloom::{CheckOptions, CredentialFormat, Presentation, parse_request};
 use heirloom_fuzz::{accepted, fixture, genuine, key, round_trip};
 
 /// Larger circuits take too long to build.
@@ -25,9 +25,9 @@ fn check(bytes: &[u8]) -> Option<heirloom::Claims> {
         CredentialFormat::X509 => ("employee-ca.pem", "employee-request.json"),
         _ => ("identity-issuer.pem", "request.json"),
     };
-    accepted(heirloom::check(
-        &key(issuer),
-        &parse_request(&fixture(request)).unwrap(),
-        &presentation,
-    ))
+    // The clock shows whatever time the presentation states.
+    let time = presentation.unverified_facts().iter().find_map(|it| it.strip_prefix("valid at "));
+    let clock = CheckOptions::new().now(time.and_then(|time| time.parse().ok()));
+    let request = parse_request(&fixture(request)).unwrap();
+    accepted(heirloom::check_with(&key(issuer), &request, &presentation, &clock))
 }

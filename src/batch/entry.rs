@@ -1,15 +1,17 @@
 //! One line of a manifest, and the files that it names.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 use zeroize::Zeroizing;
 
 use super::SignedMessage;
+use crate::key::Listing;
 use crate::text::escape;
 use crate::{Algorithm, Error, PublicKey, Signature};
 
@@ -17,11 +19,39 @@ pub(super) const MAX_MESSAGE_BYTES: usize = 16 << 20;
 
 const FORM: &str = r#"write each line as {"key": PATH, "message": PATH, "signature": PATH}"#;
 
-/// Keys that have been read, by their path and `kid`.
-pub(super) type Keys = HashMap<(String, Option<String>), Result<PublicKey, Error>>;
+const MEMBERS: [&str; 6] = ["key", "message", "signature", "kid", "alg", "recovery_id"];
+/// The most bytes of key files that are kept once they are read.
+const MAX_KEPT_BYTES: usize = PublicKey::MAX_INPUT_BYTES * 2;
 
-/// A struct rather than a map, so that a repeated member is an error. Others are passed over.
+/// The key files that have been read, by their paths.
+#[derive(Default)]
+pub(super) struct Keys {
+    listings: HashMap<String, Result<Listing, Error>>,
+    bytes: usize,
+}
+
+impl Keys {
+    fn get(&mut self, folder: &Path, path: String, kid: Option<&str>) -> Result<PublicKey, Error> {
+        /// What a file counts for at least, as a listing is larger than a short key.
+        const LEAST_BYTES: usize = 4096;
+        if self.bytes > MAX_KEPT_BYTES {
+            *self = Self::default();
+        }
+        let name = file_name("key", &path);
+        let listing = self.listings.entry(path).or_insert_with_key(|path| {
+            self.bytes += LEAST_BYTES + path.len();
+            read(folder, "key", path, PublicKey::MAX_INPUT_BYTES, |bytes| {
+                self.bytes += bytes.len();
+                Listing::read(&bytes)
+            })
+        });
+        listing.as_ref().map_err(Error::clone)?.only(kid).map_err(|error| error.about(&name))
+    }
+}
+
+/// A struct rather than a map, so that a repeated member is an error.
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Members {
     key: Option<Value>,
     message: Option<Value>,
@@ -50,15 +80,10 @@ impl Entry {
         let algorithm = optional("alg", members.alg)?.map(|name| name.parse()).transpose()?;
         let recovery_id = members.recovery_id.map(recovery_id).transpose()?;
 
-        let key = keys.entry((key, kid)).or_insert_with_key(|(path, kid)| {
-            read(folder, "key", path, PublicKey::MAX_INPUT_BYTES, |bytes| match kid {
-                Some(kid) => PublicKey::parse_with_kid(&bytes, kid),
-                None => PublicKey::parse(&bytes),
-            })
-        });
+        let key = keys.get(folder, key, kid.as_deref())?;
         let parse_signature = |bytes: Zeroizing<Vec<u8>>| Signature::parse(&bytes);
         Ok(Self {
-            key: key.clone()?,
+            key,
             signature: read(
                 folder,
                 "signature",
@@ -87,8 +112,16 @@ fn parse(line: &str) -> Result<Members, Error> {
     if !line.trim_start().starts_with('{') {
         return Err(Error::unreadable(format!("this is not a JSON object; {FORM}")));
     }
-    // Any value suits a member, so these errors quote nothing from the line.
     serde_json::from_str(line).map_err(|error| {
+        let names: BTreeMap<String, IgnoredAny> = serde_json::from_str(line).unwrap_or_default();
+        if let Some(name) = names.keys().find(|name| !MEMBERS.contains(&name.as_str())) {
+            let (name, known) = (escape(name), MEMBERS.join(", "));
+            return Error::unreadable(format!(
+                "the member \"{name}\" is unknown; a line has only {known}"
+            ));
+        }
+        // Any value suits a member, so the other errors quote nothing from the line.
+        let error = serde_json::from_str::<IgnoredAny>(line).err().unwrap_or(error);
         let cause = error.to_string().replace("line 1 column", "column");
         let remedy =
             if cause.contains("escape") { "double each backslash in a path" } else { FORM };
@@ -138,5 +171,9 @@ fn read<T>(
             Err(Error::unreadable(format!("{cause}; give its path relative to the manifest")))
         }
     };
-    parsed.map_err(|error| error.about(&format!("the {role} file \"{}\"", escape(path))))
+    parsed.map_err(|error| error.about(&file_name(role, path)))
+}
+
+fn file_name(role: &str, path: &str) -> String {
+    format!("the {role} file \"{}\"", escape(path))
 }

@@ -14,6 +14,7 @@ pub(super) struct Lines<R> {
     /// The byte-order mark of UTF-16, or nothing for UTF-8.
     mark: &'static [u8],
     after_carriage_return: bool,
+    last_length: usize,
 }
 
 impl<R: BufRead> Lines<R> {
@@ -23,7 +24,12 @@ impl<R: BufRead> Lines<R> {
             [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => &[0xfe, 0xff],
             _ => &[],
         };
-        Ok(Self { reader, mark, after_carriage_return: false })
+        Ok(Self { reader, mark, after_carriage_return: false, last_length: 0 })
+    }
+
+    /// The bytes of the last line, with any that decoding dropped.
+    pub(super) fn last_length(&self) -> usize {
+        self.last_length
     }
 
     /// The next line, or `None` at the end. One that is too long is passed over, with an error.
@@ -52,6 +58,7 @@ impl<R: BufRead> Lines<R> {
                 _ => {}
             }
         }
+        self.last_length = line.len();
         Ok(Some(if line.len() > MAX_LINE_BYTES {
             Err(Error::over_limit(format!(
                 "the line is over the limit of {} KiB; write one entry a line, naming its files",

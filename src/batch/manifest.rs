@@ -18,6 +18,9 @@ pub(super) const CHUNK_ENTRIES: usize = 4096;
 /// It also ends once its lines and messages come to this many bytes.
 const CHUNK_BYTES: usize = 16 << 20;
 
+/// A pipe or a device may give blank lines for ever.
+const MAX_BLANK_BYTES: usize = 1 << 20;
+
 /// Checks the signatures that a manifest lists, one `{"key": PATH, "message": PATH, "signature":
 /// PATH}` a line, with paths relative to the manifest.
 ///
@@ -45,6 +48,7 @@ pub fn verify_manifest(path: impl AsRef<Path>) -> Result<ManifestVerdicts, Error
         lines: Some(lines),
         folder: path.parent().unwrap_or(path).to_owned(),
         line: 0,
+        keys: Keys::default(),
         ready: VecDeque::new(),
     })
 }
@@ -83,6 +87,7 @@ pub struct ManifestVerdicts {
     lines: Option<Lines<BufReader<File>>>,
     folder: PathBuf,
     line: u64,
+    keys: Keys,
     ready: VecDeque<Result<ManifestVerdict, Error>>,
 }
 
@@ -104,15 +109,20 @@ impl ManifestVerdicts {
 
     fn read_chunk(&mut self, chunk: &mut Vec<(u64, Result<Entry, Error>)>) -> io::Result<()> {
         let Some(mut lines) = self.lines.take() else { return Ok(()) };
-        let (mut keys, mut bytes) = (Keys::new(), 0);
+        let (mut bytes, mut blank_bytes) = (0, 0);
         while chunk.len() < CHUNK_ENTRIES && bytes < CHUNK_BYTES {
             let Some(text) = lines.next_line()? else { return Ok(()) };
             self.line += 1;
             if text.as_ref().is_ok_and(|text| text.trim().is_empty()) {
+                blank_bytes += 1 + lines.last_length();
+                if blank_bytes > MAX_BLANK_BYTES {
+                    return Err(io::Error::other("it has over 1 MiB of blank lines in a row"));
+                }
                 continue;
             }
+            blank_bytes = 0;
             bytes += text.as_ref().map_or(0, String::len);
-            let entry = text.and_then(|text| Entry::load(&text, &self.folder, &mut keys));
+            let entry = text.and_then(|text| Entry::load(&text, &self.folder, &mut self.keys));
             bytes += entry.as_ref().map_or(0, Entry::message_len);
             chunk.push((self.line, entry));
         }

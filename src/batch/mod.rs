@@ -13,7 +13,7 @@ use heirloom_batch::{Batch, EcdsaKey, Ed25519Key, RecoveryHint};
 pub use manifest::{ManifestVerdict, ManifestVerdicts, verify_manifest};
 use rayon::prelude::*;
 
-use crate::key::KeyMaterial;
+use crate::key::{KeyMaterial, Usage};
 use crate::{Algorithm, Error, PublicKey, Signature};
 
 /// A signature to be checked by [`verify_signatures`], with its key and its message.
@@ -77,7 +77,9 @@ impl fmt::Debug for SignedMessage<'_> {
 pub fn verify_signatures(entries: &[SignedMessage<'_>]) -> Vec<Result<Algorithm, Error>> {
     // The single check settles whatever the batch does not accept, and names the cause.
     let settle = |(entry, accepted): (&SignedMessage<'_>, Option<Algorithm>)| match accepted {
-        Some(algorithm) => Ok(algorithm),
+        Some(algorithm) => {
+            entry.key.require_allows(&Usage::new(algorithm, None)).map(|_| algorithm)
+        }
         None => entry.key.verify_signature(entry.message, entry.signature, entry.algorithm),
     };
     entries.par_iter().zip(accept_together(entries)).map(settle).collect()

@@ -97,7 +97,7 @@ fn published_signatures_get_the_single_verdict() {
 fn a_manifest_reads_the_same_however_it_was_saved() {
     let folder = folder();
     // U+0A0A and U+010A hold the bytes of a line feed in UTF-16.
-    let invalid = r#"{"key": "key", "message": "key", "signature": "signature", "note": "ਊĊ"}"#;
+    let invalid = r#"{"key": "key", "message": "key", "signature": "signature", "kid": "ਊĊ"}"#;
     for manifest in saved_forms(&[VALID, invalid, VALID].join("\n")) {
         let verdicts = check(folder.path(), &manifest);
         let (lines, valid): (Vec<_>, Vec<_>) = outline(&verdicts).into_iter().unzip();
@@ -160,4 +160,14 @@ fn a_long_manifest_is_read_only_as_its_verdicts_are_taken() {
     let last = verdicts.last().unwrap();
     assert_eq!(last.line(), CHUNK_ENTRIES as u64 + 1);
     assert!(last.result().unwrap_err().is_rejection());
+}
+
+#[test]
+fn a_misspelt_member_is_an_error() {
+    let verdicts = check(folder().path(), VALID.replace('{', r#"{"algorithm": "EdDSA", "#));
+    assert_fails(
+        verdicts[0].result().map_err(Error::clone),
+        crate::ErrorKind::Unreadable,
+        r#""algorithm" is unknown"#,
+    );
 }

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use heirloom::{Claims, CredentialFormat, Presentation, PublicKey, Request};
+use heirloom::{CheckOptions, Claims, ErrorKind, KeySet, Presentation, Request};
 use serde_json::json;
 
 use super::support::credentials::{self, RequestFlags};
@@ -15,6 +15,11 @@ pub(super) struct Args {
     #[command(flatten)]
     inputs: RequestFlags,
 
+    /// Refuse a presentation whose size classes add up to more, without working on it [default:
+    /// 16384, 1024 more for each step of the request's paths, and 24576 more if it reveals anything]
+    #[arg(long, value_name = "BYTES")]
+    max_capacity: Option<usize>,
+
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -27,16 +32,17 @@ impl Args {
     pub(super) fn run(self) -> Result<(), Failure> {
         let (keys, request) = self.inputs.load()?;
         match (self.check(&keys, &request), self.json) {
-            (Ok(claims), true) => {
+            (Ok((claims, issuer)), true) => {
                 let (format, claims) = (claims.format(), credentials::claims_json(&claims));
                 output::json_text(&format!(
-                    r#"{{"valid": true, "claims": {claims}, "format": "{format}"}}"#
+                    r#"{{"valid": true, "claims": {claims}, "format": "{format}", "issuer": "{issuer}", "holder_bound": {}}}"#,
+                    request.holder_binding()
                 ))
             }
-            (Ok(claims), false) => {
+            (Ok((claims, issuer)), false) => {
                 let (file, format) = (output::path(&self.presentation), claims.format());
                 output::line(format_args!(
-                    "{file}: valid; a credential ({format}) from this issuer meets the request"
+                    "{file}: valid; a credential ({format}) from the issuer key {issuer} meets the request"
                 ))?;
                 claims.iter().try_for_each(|claim| output::line(format_args!("  {claim}")))
             }
@@ -48,18 +54,22 @@ impl Args {
         }
     }
 
-    fn check(&self, keys: &[PublicKey], request: &Request) -> Result<Claims, Failure> {
+    /// The claims, and the fingerprint of the key that vouches for them.
+    fn check(&self, keys: &KeySet, request: &Request) -> Result<(Claims, String), Failure> {
         let path = &self.presentation;
         let presentation = files::load(path, Presentation::MAX_BYTES, Presentation::from_bytes)?;
-        let check = || heirloom::check(presentation.issuer_among(keys)?, request, &presentation);
-        let claims = progress::during("checking", check).in_file(path)?;
-        if request.format().is_none() && claims.format() == CredentialFormat::UntypedSdJwt {
-            output::note(
-                "warning: the token's header does not call it an SD-JWT. If this issuer signs plain \
-                 JWTs in which users can name members, these claims may be forged; set \"format\" \
-                 in the request",
-            );
-        }
-        Ok(claims)
+        let issuer = presentation.issuer_among(keys.keys());
+        let issuer =
+            issuer.map_err(|error| credentials::unknown_issuer(error, keys)).in_file(path)?;
+        let options =
+            CheckOptions::new().now(self.inputs.clock.now).max_capacity(self.max_capacity);
+        let check = || heirloom::check_with(issuer, request, &presentation, &options);
+        let claims = progress::during("checking", check).map_err(|error| match error.kind() {
+            ErrorKind::OverLimit => {
+                Failure::unusable(format!("{error}; raise it with --max-capacity"))
+            }
+            _ => error.into(),
+        });
+        Ok((claims.in_file(path)?, hex::encode(issuer.fingerprint())))
     }
 }

@@ -1,9 +1,9 @@
 use std::path::{Path, PathBuf};
 
-use heirloom::{Credential, ErrorKind, Request, Signer};
+use heirloom::{Credential, ErrorKind, FileKind, PresentOptions, Request, Signer};
 
 use super::support::credentials::{self, RequestFlags};
-use super::support::{Failure, InFile, files, output, private_key, progress};
+use super::support::{Destination, Failure, InFile, files, output, private_key, progress};
 
 /// Prove that a credential meets a request, showing only what the request reveals
 #[derive(clap::Args)]
@@ -17,9 +17,8 @@ pub(super) struct Args {
     #[command(flatten)]
     inputs: RequestFlags,
 
-    /// Where to write the presentation
-    #[arg(long, value_name = "PRESENTATION")]
-    out: PathBuf,
+    #[command(flatten)]
+    out: Destination,
 
     /// The private key that the credential is bound to: PKCS#8, SEC1, a JWK or OpenSSH
     #[arg(long, value_name = "KEY")]
@@ -40,16 +39,20 @@ impl Args {
             vec![&self.credential, &self.inputs.issuer, &self.inputs.request];
         inputs.extend(self.holder_key.iter().chain(&self.device_signature).map(PathBuf::as_path));
         inputs.extend(self.passphrase_file.as_deref());
-        files::require_apart(&self.out, &inputs)?;
+        self.out.check(FileKind::Presentation, &inputs)?;
         let (keys, request) = self.inputs.load()?;
         let credential = self.credential(&request)?;
-        let issuer = credential.issuer_among(&keys).in_file(&self.inputs.issuer)?;
+        let issuer = credential.issuer_among(keys.keys());
+        let issuer = issuer
+            .map_err(|error| credentials::unknown_issuer(error, &keys))
+            .in_file(&self.inputs.issuer)?;
         let load = |path: &Path| private_key::load(path, self.passphrase_file.as_deref());
         let holder = self.holder_key.as_deref().map(load).transpose()?;
 
         let presentation = progress::during("presenting", || {
             let holder = holder.as_ref().map(|key| key as &dyn Signer);
-            heirloom::present(&credential, issuer, &request, holder)
+            let options = PresentOptions::new().now(self.inputs.clock.now);
+            heirloom::present_with(&credential, issuer, &request, holder, &options)
         });
         let presentation = presentation.map_err(|error| match error.kind() {
             ErrorKind::InvalidOptions if request.session_transcript().is_some() => {
@@ -59,11 +62,11 @@ impl Args {
             _ => Failure::from(error).in_file(&self.credential),
         })?;
         let bytes = presentation.to_bytes();
-        files::write(&self.out, &bytes)?;
+        self.out.write(FileKind::Presentation, &bytes)?;
 
         output::note(format_args!(
             "wrote {}: {} bytes for {}, which disclose this and nothing else:",
-            output::path(&self.out),
+            output::path(&self.out.path),
             bytes.len(),
             output::quote(request.audience().as_bytes())
         ));

@@ -2,11 +2,13 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use heirloom::{
-    Algorithm, Backend, ErrorKind, HashEncoding, MAX_MESSAGE_BYTES, MAX_SETUP_BYTES, Method,
-    ProveOptions, Signature,
+    Algorithm, Backend, ErrorKind, FileKind, HashEncoding, MAX_MESSAGE_BYTES, MAX_SETUP_BYTES,
+    Method, ProveOptions, Signature,
 };
 
-use super::support::{Failure, KeyFlags, files, output, parameters, parse_range, progress};
+use super::support::{
+    Destination, Failure, KeyFlags, files, output, parameters, parse_range, progress,
+};
 
 /// Prove that you hold a signed message, showing neither the message nor the signature
 #[derive(clap::Args)]
@@ -25,9 +27,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "SIG")]
     signature: PathBuf,
 
-    /// Where to write the proof
-    #[arg(long, value_name = "PROOF")]
-    out: PathBuf,
+    #[command(flatten)]
+    out: Destination,
 
     /// RS256, RS384, RS512, PS256, PS384, PS512, ES256 or EdDSA [default: the signature's]
     #[arg(long)]
@@ -64,11 +65,12 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<(), Failure> {
-        files::require_apart(&self.out, &[&self.key.path, &self.message, &self.signature])?;
-        for name in [parameters::PROVING_FILE, parameters::VERIFYING_FILE] {
-            let path = self.params.as_deref().map(|path| parameters::locate(path, name));
-            files::require_apart(&self.out, path.as_deref().as_slice())?;
-        }
+        let in_parameters = |name| Some(parameters::locate(self.params.as_deref()?, name));
+        let keys = [parameters::PROVING_FILE, parameters::VERIFYING_FILE].map(in_parameters);
+        let inputs = [&self.key.path, &self.message, &self.signature]
+            .into_iter()
+            .chain(keys.iter().flatten());
+        self.out.check(FileKind::Proof, &Vec::from_iter(inputs.map(PathBuf::as_path)))?;
         let key = self.key.load()?;
         let message = files::read(&self.message, MAX_MESSAGE_BYTES)?;
         let signature = files::load(&self.signature, Signature::MAX_INPUT_BYTES, Signature::parse)?;
@@ -79,11 +81,11 @@ impl Args {
             heirloom::prove(&key, &message, &signature, &options).map_err(|error| self.blame(error))
         })?;
         let bytes = proof.to_bytes();
-        files::write(&self.out, &bytes)?;
+        self.out.write(FileKind::Proof, &bytes)?;
 
         output::note(format_args!(
             "wrote {}: {} bytes that prove possession of an {} signature on at most {} bytes",
-            output::path(&self.out),
+            output::path(&self.out.path),
             bytes.len(),
             proof.algorithm(),
             proof.capacity()

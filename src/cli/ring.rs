@@ -1,13 +1,16 @@
 use std::path::{Path, PathBuf};
 
 use heirloom::{
-    ErrorKind, Nonces, PublicKey, Ring, RingKeyType, RingOptions, RingSignature, Signer,
+    ErrorKind, FileKind, Nonces, PublicKey, Ring, RingFileOptions, RingKeyType, RingOptions,
+    RingSignature, Signer,
 };
 use serde_json::{Value, json};
 
-use super::support::{Failure, InFile, files, output, private_key, progress};
+use super::support::{Clock, Destination, Failure, InFile, files, output, private_key, progress};
 
 const MAX_MESSAGE_BYTES: usize = 1 << 30;
+/// A smaller ring file cannot have too many keys.
+const MAX_UNCOUNTED_BYTES: u64 = 16 << 20;
 
 /// Sign as one of a list of keys without showing which, or verify such a signature
 #[derive(clap::Args)]
@@ -39,6 +42,9 @@ pub(super) struct Statement {
     /// The message, taken byte for byte
     #[arg(long, value_name = "FILE")]
     message: PathBuf,
+
+    #[command(flatten)]
+    clock: Clock,
 }
 
 #[derive(clap::Args)]
@@ -72,9 +78,8 @@ struct Sign {
     #[arg(long, value_name = "FILE", conflicts_with = "agent")]
     passphrase_file: Option<PathBuf>,
 
-    /// Where to write the ring signature
-    #[arg(long, value_name = "SIG")]
-    out: PathBuf,
+    #[command(flatten)]
+    out: Destination,
 }
 
 /// Check that one of the ring's members signed a message
@@ -104,22 +109,24 @@ impl Args {
 
 impl Statement {
     pub(super) fn load(&self) -> Result<(Ring, Vec<u8>), Failure> {
-        if let Some(file) = files::open_large(&self.ring, Ring::MAX_INPUT_BYTES) {
-            Ring::check_size(file).in_file(&self.ring)?;
+        if std::fs::metadata(&self.ring).is_ok_and(|about| about.len() > MAX_UNCOUNTED_BYTES) {
+            files::regular_length(&self.ring, Ring::MAX_INPUT_BYTES)?;
+            Ring::check_size(files::open(&self.ring)?).in_file(&self.ring)?;
         }
-        let bytes = files::read_public(&self.ring, Ring::MAX_INPUT_BYTES)?;
+        let file = files::open(&self.ring)?;
         let message = files::read_public(&self.message, MAX_MESSAGE_BYTES)?;
-        let ring = progress::during("loading", || match self.key_type {
-            Some(key_type) => Ring::parse_only(&bytes, key_type),
-            None => Ring::parse(&bytes),
-        });
+        let options = RingFileOptions::new().key_type(self.key_type).now(self.clock.now);
+        let ring = progress::during("loading", || Ring::read(file, &options));
         let with_flag = |error: heirloom::Error| match error.kind() {
-            ErrorKind::InvalidOptions if error.to_string().ends_with("by key type") => {
-                Failure::unusable(format!("{error}: --key-type p256 or --key-type ed25519"))
+            ErrorKind::InvalidOptions if error.to_string().contains("by key type") => {
+                let flags = "by key type: --key-type p256 or --key-type ed25519";
+                Failure::unusable(error.to_string().replace("by key type", flags))
             }
             _ => error.into(),
         };
-        Ok((ring.map_err(with_flag).in_file(&self.ring)?, message))
+        let ring = ring.map_err(with_flag).in_file(&self.ring)?;
+        output::note_left_out(&self.ring, ring.left_out());
+        Ok((ring, message))
     }
 }
 
@@ -142,7 +149,7 @@ impl Sign {
         let mut inputs = vec![&*self.statement.ring, &self.statement.message, &self.key];
         inputs.extend(self.passphrase_file.as_deref());
         inputs.extend(self.opener.opener.as_deref());
-        files::require_apart(&self.out, &inputs)?;
+        self.out.check(FileKind::RingSignature, &inputs)?;
         let (ring, message) = self.statement.load()?;
         let options = self.opener.options(&ring)?;
         let signer: Box<dyn Signer> = if self.agent {
@@ -152,14 +159,14 @@ impl Sign {
         };
         let sign = || ring.sign(&*signer, &message, &options);
         let signature = progress::during("signing", sign).in_file(&self.key)?;
-        files::write(&self.out, &signature.to_bytes())?;
+        self.out.write(FileKind::RingSignature, &signature.to_bytes())?;
         if ring.key_count() == 1 {
             output::note("warning: the ring has only one key, so the signature hides nothing");
         }
         warn_of(signer.nonces());
         output::note(format_args!(
             "wrote {}, as {}",
-            output::path(&self.out),
+            output::path(&self.out.path),
             one_of(&ring, &signature)
         ));
         Ok(())

@@ -25,8 +25,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     context: Option<String>,
 
-    /// The folder from a set-up that you trust, or its verifying.key, for Mirage and Groth16. Proofs
-    /// on Dorian are accepted too, whatever their algorithm, capacity and revealed ranges
+    /// The folder from a set-up that you trust, or its verifying.key, for Mirage and Groth16. Only
+    /// proofs made under it are accepted
     #[arg(long, value_name = "DIR")]
     params: Option<PathBuf>,
 
@@ -79,6 +79,7 @@ impl Args {
                 "file": file,
                 "valid": true,
                 "alg": verified.algorithm().to_string(),
+                "backend": verified.backend().to_string(),
                 "capacity": verified.capacity(),
                 "revealed": output::revealed_json(verified.revealed()),
             })),

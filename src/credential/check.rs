@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use heirloom_credentials::{Statement, System};
 
-use super::{Presentation, system_for};
+use super::{CheckOptions, Presentation, system_for, trust};
 use crate::{Claim, ClaimPath, ClaimValue, CredentialFormat, Error, PublicKey, Request};
 
 /// The claims that a valid presentation revealed, in the request's order.
@@ -47,16 +47,37 @@ impl<'c> IntoIterator for &'c Claims {
 /// # Errors
 ///
 /// A [rejection](Error::is_rejection) if the presentation is damaged, or is for another issuer or
-/// request. Another kind of error if the request is [invalid](Request::validate).
+/// request; if its time is more than ten minutes from the clock; or if the restrictions in the
+/// issuer's key file rule it out. Another kind of error if the request is
+/// [invalid](Request::validate), or the presentation over the
+/// [maximum capacity](CheckOptions::max_capacity).
 pub fn check(
     issuer: &PublicKey,
     request: &Request,
     presentation: &Presentation,
 ) -> Result<Claims, Error> {
-    presentation.with_system(issuer, request, |system, statement| {
-        system.verify(statement, &presentation.body, &presentation.header())
+    check_with(issuer, request, presentation, &CheckOptions::new())
+}
+
+/// [`check`] with options.
+///
+/// # Errors
+///
+/// As for `check`.
+pub fn check_with(
+    issuer: &PublicKey,
+    request: &Request,
+    presentation: &Presentation,
+    options: &CheckOptions,
+) -> Result<Claims, Error> {
+    presentation.with_system(issuer, request, options, |system, statement| {
+        let verify =
+            |statement| system.verify(statement, &presentation.body, &presentation.header());
+        let unnamed = statement.with_format_unnamed();
+        verify(statement).or_else(|cause| unnamed.as_ref().map_or(Err(cause), verify))
     })??;
-    Ok(Claims { format: presentation.format(), claims: presentation.unverified_claims().to_vec() })
+    let claims = presentation.unverified_claims().iter().take(request.revealed().len());
+    Ok(Claims { format: presentation.format(), claims: claims.cloned().collect() })
 }
 
 impl Presentation {
@@ -67,13 +88,16 @@ impl Presentation {
     /// As for [`check`], except that the proof is not looked at.
     #[doc(hidden)]
     pub fn constraints(&self, issuer: &PublicKey, request: &Request) -> Result<usize, Error> {
-        self.with_system(issuer, request, |system, _| system.cost().total().rows)
+        self.with_system(issuer, request, &CheckOptions::new(), |system, _| {
+            system.cost().total().rows
+        })
     }
 
     fn with_system<T>(
         &self,
         key: &PublicKey,
         request: &Request,
+        options: &CheckOptions,
         work: impl FnOnce(Arc<System>, &Statement<'_>) -> T,
     ) -> Result<T, Error> {
         request.validate()?;
@@ -82,7 +106,22 @@ impl Presentation {
         let reject = |cause: Error| Error::proof_rejected(cause.to_string());
         key.require_suits(self.algorithm()).map_err(reject)?;
         let issuer = self.scheme.issuer(key).map_err(reject)?;
-        let statement = Statement::new(&issuer, request, &self.summary)?;
+        let (whose, time) = match (request.time(), self.summary.time()) {
+            (Some(time), _) => ("request", time),
+            (None, Some(time)) => ("presentation", time),
+            (None, None) => {
+                return Err(Error::proof_rejected("the presentation is damaged: it has no time"));
+            }
+        };
+        options.clock.require_near(time, whose)?;
+        let mut answered = request.clone().with_time(time);
+        if trust::shows_issuer(&self.summary, request) {
+            answered = answered.showing_issuer();
+        }
+        let statement =
+            Statement::new(&issuer, &answered, &self.summary).map_err(|it| reject(it.into()))?;
+        trust::require_vouches(key, self.scheme, request, &self.summary, &[time])?;
+        statement.require_within(options.max_capacity)?;
         Ok(work(system_for(&statement).map_err(reject)?, &statement))
     }
 }

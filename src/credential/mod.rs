@@ -1,18 +1,22 @@
 //! Anonymous presentations of credentials.
 
 mod check;
+mod options;
 mod pem;
 mod present;
 mod presentation;
+mod trust;
 
 use std::fmt;
 use std::sync::Arc;
 
 use heirloom_circuits::rsa::RsaPadding;
 use heirloom_credentials::{self as credentials, DeviceSignature, Issuer, Statement, System};
+use rayon::prelude::*;
 
-pub use self::check::{Claims, check};
-pub use self::present::{PreparedCredential, present};
+pub use self::check::{Claims, check, check_with};
+pub use self::options::{CheckOptions, PresentOptions};
+pub use self::present::{PreparedCredential, present, present_with};
 pub use self::presentation::Presentation;
 use crate::cache::Cache;
 use crate::key::KeyMaterial;
@@ -107,13 +111,22 @@ impl Credential {
         if let [only] = keys {
             return self.check_signature(only).map(|_| only);
         }
-        keys.iter().find(|key| self.check_signature(key).is_ok()).ok_or_else(|| {
+        let signature = Signature::from_bytes(self.inner.signature());
+        let signed = |key: &&PublicKey| {
+            key.require_suits(self.algorithm).is_ok()
+                && signature::holds(key, self.inner.signed_bytes(), &signature)
+        };
+        // A `kid` is only a hint, since issuers rename and reuse them.
+        let mut named = keys.iter().filter(|key| self.key_id().is_some_and(|kid| key.has_kid(kid)));
+        let found = named.find(signed).or_else(|| keys.par_iter().find_first(signed));
+        let key = found.ok_or_else(|| {
             Error::signature_rejected(format!(
                 "none of these {} issuer keys signed the credential; it has another issuer, or \
                  was altered",
                 keys.len()
             ))
-        })
+        })?;
+        self.check_signature(key).map(|_| key)
     }
 
     fn check_signature(&self, issuer: &PublicKey) -> Result<CheckedSignature, Error> {
@@ -121,6 +134,9 @@ impl Credential {
         let checked =
             signature::check(issuer, self.inner.signed_bytes(), &signature, Some(self.algorithm));
         let checked = checked.map_err(|cause| {
+            if signature::holds(issuer, self.inner.signed_bytes(), &signature) {
+                return cause.about("the issuer");
+            }
             Error::signature_rejected(format!(
                 "this issuer key did not sign the credential; it has another issuer, or was \
                  altered ({cause})"
@@ -205,10 +221,10 @@ fn system_for(statement: &Statement<'_>) -> Result<Arc<System>, Error> {
     /// What a circuit weighs beside the bytes that it hashes and the values that it compares.
     const TEMPLATES: usize = 16 * 1024;
     static SYSTEMS: Cache<Vec<u8>, Arc<System>> = Cache::new(12 * TEMPLATES);
-    let shape = statement.shape();
-    SYSTEMS.get_or_build(&shape, TEMPLATES + statement.hashed_bytes() + shape.len(), || {
-        Ok(Arc::new(tracing::info_span!("circuit").in_scope(|| System::new(statement))?))
-    })
+    let build =
+        || Ok(Arc::new(tracing::info_span!("circuit").in_scope(|| System::new(statement))?));
+    let Some(key) = statement.circuit_key() else { return build() };
+    SYSTEMS.get_or_build(&key, TEMPLATES + statement.hashed_bytes() + key.len(), build)
 }
 
 impl From<credentials::Error> for Error {

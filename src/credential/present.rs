@@ -5,14 +5,15 @@ use std::fmt;
 use heirloom_credentials::{Holder, HolderKind, Issuer, Secrets, Statement, Summary, System};
 use zeroize::Zeroizing;
 
-use super::{Credential, Presentation, Scheme, system_for};
+use super::options::Clock;
+use super::{Credential, PresentOptions, Presentation, Scheme, system_for, trust};
 use crate::signature::{self, SignatureMaterial};
 use crate::{Error, PublicKey, Request, Signature, Signer};
 
 /// Proves that `credential`, which `issuer` signed, meets `request`.
 ///
-/// `holder` is the key that the credential is bound to, and is used only if the request asks for
-/// holder binding. Without it, an mdoc's `DeviceSignature` answers a request's session transcript.
+/// `holder` is the key that the credential is bound to, and is not used if the request takes a
+/// bearer credential. Without it, an mdoc's `DeviceSignature` answers a request's session transcript.
 ///
 /// Presentations of one credential cannot be linked, even by its issuer, except
 /// through what they disclose. The running time depends on the credential.
@@ -20,14 +21,30 @@ use crate::{Error, PublicKey, Request, Signature, Signer};
 /// # Errors
 ///
 /// A [rejection](Error::is_rejection) if `issuer` did not sign the credential, it does not meet the
-/// request, or `holder` is another key. Another kind of error if what is asked cannot be proved.
+/// request, the request's time is more than ten minutes from the clock, or `holder` is another key.
+/// Another kind of error if what is asked cannot be proved.
 pub fn present(
     credential: &Credential,
     issuer: &PublicKey,
     request: &Request,
     holder: Option<&dyn Signer>,
 ) -> Result<Presentation, Error> {
-    Holding::new(credential, issuer)?.present(request, holder, None)
+    present_with(credential, issuer, request, holder, &PresentOptions::new())
+}
+
+/// [`present`] with options.
+///
+/// # Errors
+///
+/// As for `present`.
+pub fn present_with(
+    credential: &Credential,
+    issuer: &PublicKey,
+    request: &Request,
+    holder: Option<&dyn Signer>,
+    options: &PresentOptions,
+) -> Result<Presentation, Error> {
+    Holding::new(credential, issuer, options)?.present(request, holder, None)
 }
 
 /// A credential made ready to answer one kind of request many times.
@@ -50,9 +67,23 @@ impl PreparedCredential {
         issuer: &PublicKey,
         request: &Request,
     ) -> Result<Self, Error> {
-        let holding = Holding::new(credential, issuer)?;
-        let (summary, secrets) = holding.answer(request)?;
-        let statement = Statement::new(&holding.issuer, request, &summary)?;
+        Self::new_with(credential, issuer, request, &PresentOptions::new())
+    }
+
+    /// [`new`](Self::new) with options, which hold for every presentation.
+    ///
+    /// # Errors
+    ///
+    /// As for [`present`].
+    pub fn new_with(
+        credential: &Credential,
+        issuer: &PublicKey,
+        request: &Request,
+        options: &PresentOptions,
+    ) -> Result<Self, Error> {
+        let holding = Holding::new(credential, issuer, options)?;
+        let (request, summary, secrets) = holding.answer(request)?;
+        let statement = Statement::new(&holding.issuer, &request, &summary)?;
         let mut system = System::new(&statement)?;
         system.prepare(&statement, &secrets, &holding.signature)?;
         Ok(Self { holding, system })
@@ -82,28 +113,46 @@ impl fmt::Debug for PreparedCredential {
 struct Holding {
     credential: Credential,
     scheme: Scheme,
-    fingerprint: [u8; 32],
+    key: PublicKey,
+    clock: Clock,
     issuer: Issuer,
     signature: Zeroizing<Vec<u8>>,
 }
 
 impl Holding {
-    fn new(credential: &Credential, key: &PublicKey) -> Result<Self, Error> {
+    fn new(
+        credential: &Credential,
+        key: &PublicKey,
+        options: &PresentOptions,
+    ) -> Result<Self, Error> {
         let checked =
             tracing::info_span!("native check").in_scope(|| credential.check_signature(key))?;
         let scheme = Scheme { algorithm: checked.algorithm(), salt_length: checked.salt_length() };
         Ok(Self {
             credential: credential.clone(),
             scheme,
-            fingerprint: key.fingerprint(),
+            key: key.clone(),
+            clock: options.clock,
             issuer: scheme.issuer(key)?,
             signature: fixed_width(checked.material()),
         })
     }
 
-    fn answer(&self, request: &Request) -> Result<(Summary, Secrets), Error> {
+    /// Also gives the request as it is answered: with a time, and showing the issuer if it must.
+    fn answer(&self, request: &Request) -> Result<(Request, Summary, Secrets), Error> {
         let _span = tracing::info_span!("claims").entered();
-        Ok(self.credential.inner.answer(&self.issuer, request)?)
+        request.validate()?;
+        let time = request.time().map_or_else(|| self.clock.minute(), Ok)?;
+        // First, so that the outcome under any other time says nothing about the credential.
+        self.clock.require_near(time, "request")?;
+        let mut request = request.clone().with_time(time);
+        if trust::must_show_issuer(&self.key, &request) {
+            request = request.showing_issuer();
+        }
+        let (summary, secrets) = self.credential.inner.answer(&self.issuer, &request)?;
+        let times = Vec::from_iter([time].into_iter().chain(self.credential.inner.signed_at()));
+        trust::require_vouches(&self.key, self.scheme, &request, &summary, &times)?;
+        Ok((request, summary, secrets))
     }
 
     fn present(
@@ -112,7 +161,7 @@ impl Holding {
         signer: Option<&dyn Signer>,
         prepared: Option<&System>,
     ) -> Result<Presentation, Error> {
-        let (summary, mut secrets) = self.answer(request)?;
+        let (request, summary, mut secrets) = self.answer(request)?;
         if let Some(holder) = secrets.holder() {
             if signer.is_none()
                 && request.session_transcript().is_some()
@@ -122,9 +171,9 @@ impl Holding {
             }
             bind(holder, signer)?;
         }
-        let (scheme, fingerprint) = (self.scheme, self.fingerprint);
+        let (scheme, fingerprint) = (self.scheme, self.key.fingerprint());
         let mut presentation = Presentation { scheme, fingerprint, summary, body: Vec::new() };
-        let statement = Statement::new(&self.issuer, request, &presentation.summary)?;
+        let statement = Statement::new(&self.issuer, &request, &presentation.summary)?;
         let prove = |system: &System| {
             system.prove(&statement, &secrets, &self.signature, &presentation.header())
         };

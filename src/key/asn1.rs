@@ -10,7 +10,7 @@ use x509_cert::certificate::{CertificateInner, Raw};
 use x509_cert::request::CertReq;
 
 use super::material::{damaged, encrypted, unsupported_type};
-use super::{KeyMaterial, PublicKey};
+use super::{KeyMaterial, PublicKey, restrictions};
 use crate::{Error, text::escape};
 
 const RSA: ObjectIdentifier = pkcs1::ALGORITHM_OID;
@@ -20,6 +20,16 @@ const P256: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.3.1.7
 const ED25519: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.3.101.112");
 
 pub(super) const OPENSSL_PUBLIC_HALF: &str = "openssl pkey -in FILE -pubout";
+
+/// Reads DER or a bare point. `None` means that the bytes are neither.
+pub(super) fn read_binary(bytes: &[u8]) -> Option<Result<PublicKey, Error>> {
+    match (bytes.first(), bytes.len()) {
+        (Some(2 | 3), 33) | (Some(4), 65) => Some(PublicKey::from_p256(bytes)),
+        (Some(4), 97) => Some(Err(unsupported_type("P-384"))),
+        (Some(4), 133) => Some(Err(unsupported_type("P-521"))),
+        _ => read(bytes, None),
+    }
+}
 
 /// Reads whichever structure `der` is. `curve` stands in for one that a SEC1 key leaves out.
 ///
@@ -31,7 +41,9 @@ pub(super) fn read(
     Some(if let Ok(spki) = SubjectPublicKeyInfoRef::from_der(der) {
         from_spki(&spki.algorithm, spki.subject_public_key.as_bytes())
     } else if let Ok(certificate) = CertificateInner::<Raw>::from_der(der) {
-        from_owned_spki(certificate.tbs_certificate().subject_public_key_info())
+        let signed = certificate.tbs_certificate();
+        from_owned_spki(signed.subject_public_key_info())
+            .and_then(|key| Ok(key.restricted(restrictions::of_certificate(signed)?)))
     } else if let Ok(request) = CertReq::from_der(der) {
         from_owned_spki(&request.info.public_key)
     } else if let Ok(key) = PrivateKeyInfoRef::from_der(der) {
@@ -139,11 +151,23 @@ fn from_spki(algorithm: &AlgorithmIdentifierRef, key: Option<&[u8]>) -> Result<P
     match key_type {
         KeyType::Rsa => {
             let key = RsaPublicKeyRef::from_der(key).map_err(malformed)?;
-            PublicKey::from_rsa(key.modulus.as_bytes(), key.public_exponent.as_bytes())
+            from_rsa(algorithm, key.modulus, key.public_exponent)
         }
         KeyType::P256 => PublicKey::from_p256(key),
         KeyType::Ed25519 => PublicKey::from_ed25519(key),
     }
+}
+
+fn from_rsa(
+    algorithm: &AlgorithmIdentifierRef,
+    modulus: UintRef,
+    exponent: UintRef,
+) -> Result<PublicKey, Error> {
+    let key = PublicKey::from_rsa(modulus.as_bytes(), exponent.as_bytes())?;
+    Ok(match algorithm.oid {
+        RSA_PSS => key.restricted(restrictions::of_pss_key(algorithm.parameters)?),
+        _ => key,
+    })
 }
 
 fn from_pkcs8(info: &PrivateKeyInfoRef) -> Result<PublicKey, Error> {
@@ -151,7 +175,7 @@ fn from_pkcs8(info: &PrivateKeyInfoRef) -> Result<PublicKey, Error> {
     match key_type(&info.algorithm)? {
         KeyType::Rsa => {
             let key = RsaPrivateKeyRef::from_der(secret).map_err(malformed)?;
-            PublicKey::from_rsa(key.modulus.as_bytes(), key.public_exponent.as_bytes())
+            from_rsa(&info.algorithm, key.modulus, key.public_exponent)
         }
         KeyType::P256 => from_sec1(&EcPrivateKey::from_der(secret).map_err(malformed)?, Some(P256)),
         KeyType::Ed25519 => {

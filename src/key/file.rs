@@ -1,87 +1,84 @@
-//! Recognises the form of a key file, and says what the file is when it holds no key.
+//! Lists the entries of a key file in memory, and says what the file is when it holds no key.
 
-use super::{PublicKey, asn1, jwk, material, openssh, pem};
+use super::entry::{Entry, Form};
+use super::scanner::{Remainder, scan};
+use super::{KeySet, MAX_KEY_BYTES, PublicKey, asn1, material, pem};
 use crate::{Error, text};
 
-/// Formats that hold a key but need converting first: how each is recognised, and the remedy.
-const FOREIGN_FORMATS: [(&str, &str); 3] = [
-    (
-        "BEGIN SSH2 PUBLIC KEY",
-        "RFC 4716 key files are not supported; convert it with `ssh-keygen -i -f FILE`",
-    ),
-    (
-        "PuTTY-User-Key-File",
-        "PuTTY key files are not supported; convert it with `puttygen FILE -L`",
-    ),
-    ("KEY BLOCK-----", "OpenPGP keys are not supported; pass the key as PEM, JWK or OpenSSH"),
-];
-
-pub(super) fn read(bytes: &[u8], kid: Option<&str>) -> Result<PublicKey, Error> {
+/// One entry or more.
+pub(crate) fn entries(bytes: &[u8]) -> Result<Vec<Entry>, Error> {
     if bytes.len() > PublicKey::MAX_INPUT_BYTES {
-        return Err(Error::over_limit(format!(
-            "the key file is over the limit of {} KiB; pass a file with only the signer's key",
-            PublicKey::MAX_INPUT_BYTES / 1024
-        )));
+        return Err(Error::over_limit("the key file is over the limit of 32 MiB; check the path"));
+    }
+    if bytes.len() > MAX_KEY_BYTES {
+        return list(bytes, unrecognised);
     }
     // Binary comes first: a certificate's fields can hold text that looks like another key.
-    if let Some(key) = read_binary(bytes) {
-        return key;
+    let bare = |bytes: &[u8]| {
+        asn1::read_binary(bytes).map(|_| vec![Entry::new(1, Form::Bare(bytes.to_vec().into()))])
+    };
+    if let Some(entries) = bare(bytes) {
+        return Ok(entries);
     }
-    let text = text::decode(bytes);
-    let text = text::unfence(&text);
-    if text.is_empty() {
+    let mut text = text::decode(bytes);
+    if text::unfence(&text).is_empty() {
         return Err(Error::unreadable("the key file is empty"));
     }
-    if is_json(text) {
-        return jwk::read(text, kid);
+    // PEM and OpenSSH lines can pass for base64url too, so bytes that are no key decide nothing.
+    let decoded = text::decode_hex_or_base64(&text);
+    if let Some(entries) = decoded.as_ref().and_then(|decoded| bare(decoded)) {
+        return Ok(entries);
     }
-    if let Some((_, message)) = FOREIGN_FORMATS.iter().find(|(mark, _)| text.contains(mark)) {
-        return Err(Error::unsupported(*message));
+    let is_printable = text::is_printable(&text);
+    if !is_printable
+        && (is_der(bytes)
+            || text.contains(|c: char| c.is_ascii_control() && !c.is_whitespace() && c != '\x1b'))
+    {
+        return Err(explain_binary(bytes));
     }
-    let mut keys = pem::read_all(text);
-    keys.extend(openssh::read_lines(text));
-    if let Some(key) = only_key(keys, "keep only the signer's key or certificate") {
-        return key;
-    }
-    match text::decode_hex_or_base64(text) {
-        Some(decoded) => read_binary(&decoded).unwrap_or_else(|| Err(explain_binary(&decoded))),
-        None if text::is_compact_token(text) => Err(Error::unreadable(
+    let listed = list(bytes, || match &decoded {
+        Some(decoded) => explain_binary(decoded),
+        None if text::is_compact_token(text::unfence(&text)) => Error::unreadable(
             "this is a signed token (JWS or JWT), not a key; pass its issuer's public key",
+        ),
+        None if is_printable => unrecognised(),
+        None => explain_binary(bytes),
+    });
+    if listed.is_ok() || text.contains('\n') {
+        return listed;
+    }
+    // Carriage returns may end all lines, where that cannot let a comment add a second key.
+    text = text.replace('\r', "\n").into();
+    let is_one_key = |entries: &Vec<Entry>| {
+        let first = entries[0].key().ok();
+        entries.iter().all(|entry| entry.key().ok() == first)
+    };
+    list(text.as_bytes(), unrecognised).ok().filter(is_one_key).map_or(listed, Ok)
+}
+
+fn list(mut bytes: &[u8], explain: impl FnOnce() -> Error) -> Result<Vec<Entry>, Error> {
+    let mut entries = Vec::new();
+    let remainder = scan(&mut bytes, &mut |entry| {
+        if entries.len() == KeySet::MAX_KEYS {
+            return Err(Error::over_limit(
+                "the file has more than 65,536 keys, which is the limit",
+            ));
+        }
+        entries.push(entry);
+        Ok(())
+    })?;
+    match remainder {
+        _ if !entries.is_empty() => Ok(entries),
+        Remainder { other_label: Some(label), .. } => Err(pem::not_a_key(&label)),
+        Remainder { has_json: true, .. } => Err(Error::unsupported(
+            "the JSON holds no signing key (keys marked for encryption are passed over)",
         )),
-        None if text::is_printable(text) => Err(unrecognised()),
-        None => Err(explain_binary(bytes)),
+        _ => Err(explain()),
     }
 }
 
-/// Text before a PEM block or an OpenSSH key can open with a bracket too, as `[host]:22` does.
-fn is_json(text: &str) -> bool {
-    let (has_jwk, has_pem) = (text.contains("\"kty\""), text.contains(pem::BEGIN));
-    (has_jwk && text.starts_with(['{', '['])) || (!has_pem && (has_jwk || text.starts_with('{')))
-}
-
-fn read_binary(bytes: &[u8]) -> Option<Result<PublicKey, Error>> {
-    match (bytes.first(), bytes.len()) {
-        (Some(2 | 3), 33) | (Some(4), 65) => Some(PublicKey::from_p256(bytes)),
-        (Some(4), 97) => Some(Err(material::unsupported_type("P-384"))),
-        (Some(4), 133) => Some(Err(material::unsupported_type("P-521"))),
-        _ => asn1::read(bytes, None),
-    }
-}
-
-/// The one key among `keys`, which may repeat it, or `None` if there are none.
-///
-/// A key that cannot be used still counts: it may be the one that the user meant.
-pub(super) fn only_key(
-    keys: Vec<Result<PublicKey, Error>>,
-    remedy: &str,
-) -> Option<Result<PublicKey, Error>> {
-    let usable = keys.iter().find_map(|key| key.as_ref().ok());
-    if keys.iter().all(|key| key.as_ref().ok() == usable) {
-        return keys.into_iter().next();
-    }
-    let unusable = keys.iter().find_map(|key| key.as_ref().err());
-    let note = unusable.map(|cause| format!(" (one cannot be used: {cause})")).unwrap_or_default();
-    Some(Err(Error::invalid_options(format!("the file holds several keys{note}; {remedy}"))))
+fn is_der(bytes: &[u8]) -> bool {
+    matches!(bytes, [0x30, 0x81 | 0x82, ..] | [0x30, _, 0x30 | 0x02, ..])
 }
 
 fn explain_binary(bytes: &[u8]) -> Error {
@@ -91,7 +88,7 @@ fn explain_binary(bytes: &[u8]) -> Error {
         32 => Error::unreadable(
             "32 bare bytes could be a public key or a secret one; pass the key as PEM, JWK or OpenSSH",
         ),
-        _ if matches!(bytes, [0x30, 0x81 | 0x82, ..] | [0x30, _, 0x30 | 0x02, ..]) => {
+        _ if is_der(bytes) => {
             material::damaged("its DER is cut short, followed by other data or not a key")
         }
         64 | 256..=512 => signature_as_key(),
@@ -103,7 +100,7 @@ pub(super) fn signature_as_key() -> Error {
     Error::unreadable("this looks like a signature, not a key; pass the signer's public key")
 }
 
-fn unrecognised() -> Error {
+pub(crate) fn unrecognised() -> Error {
     Error::unreadable(
         "no key found; expected PEM or DER, a certificate, a JWK or JWKS, or an OpenSSH line",
     )

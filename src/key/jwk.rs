@@ -1,121 +1,119 @@
-//! JSON Web Keys and key sets (RFC 7517, RFC 7518 and RFC 8037).
+//! A JSON Web Key (RFC 7517, RFC 7518 and RFC 8037).
 
-use serde_json::Value;
-use zeroize::{Zeroize, Zeroizing};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use zeroize::Zeroizing;
 
 use super::material::{damaged, trim_zeros, unsupported_type};
-use super::{PublicKey, file};
-use crate::Error;
+use super::terms::Terms;
+use super::{MAX_KEY_BYTES, PublicKey, json};
 use crate::text::{decode_base64, escape};
+use crate::{Algorithm, Error};
 
-/// The most key ids that a message lists.
-const MAX_LISTED_IDS: usize = 8;
+type Member<'a> = Option<&'a RawValue>;
 
-/// Reads a JWK, or the key of a set that `kid` chooses or that is its only signing key.
-pub(super) fn read(text: &str, kid: Option<&str>) -> Result<PublicKey, Error> {
-    let mut document: Value = serde_json::from_str(text)
-        .map_err(|cause| Error::unreadable(format!("the key is not valid JSON: {cause}")))?;
-    let key = choose(&document, kid);
-    wipe(&mut document);
-    key
+/// A struct rather than a map, so that a repeated member is an error.
+#[derive(Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"))]
+pub(crate) struct Jwk<'a> {
+    kty: String,
+    crv: Option<String>,
+    n: Member<'a>,
+    e: Member<'a>,
+    x: Member<'a>,
+    y: Member<'a>,
+    d: Member<'a>,
+    kid: Member<'a>,
+    alg: Member<'a>,
+    r#use: Member<'a>,
+    key_ops: Member<'a>,
+    // OpenID Federation gives keys these three.
+    nbf: Member<'a>,
+    exp: Member<'a>,
+    revoked: Member<'a>,
 }
 
-/// The private member of a JWK, or of the first key in a set that has one.
-pub(crate) fn secret(text: &str) -> Option<Zeroizing<Vec<u8>>> {
-    let mut document: Value = serde_json::from_str(text).ok()?;
-    let secret = signing_keys(&document).find_map(|jwk| member(jwk, "d").ok());
-    wipe(&mut document);
-    secret
-}
-
-fn signing_keys(document: &Value) -> impl Iterator<Item = &Value> {
-    let set = document.get("keys").unwrap_or(document);
-    let all = set.as_array().map_or(std::slice::from_ref(set), Vec::as_slice);
-    all.iter().filter(|jwk| is_for_signatures(jwk))
-}
-
-fn choose(document: &Value, kid: Option<&str>) -> Result<PublicKey, Error> {
-    let signing: Vec<&Value> = signing_keys(document).collect();
-    if signing.is_empty() {
-        return Err(Error::unsupported(
-            "the JSON holds no signing key (keys marked for encryption are passed over)",
-        ));
-    }
-    let ids: Vec<&str> = signing.iter().filter_map(|jwk| jwk["kid"].as_str()).collect();
-    let kid = kid.filter(|_| !ids.is_empty());
-    let chosen = signing.iter().filter(|jwk| kid.is_none_or(|kid| jwk["kid"] == kid));
-    let remedy = match kid {
-        None if !ids.is_empty() => format!("choose one by its kid: {}", list(&ids)),
-        _ => "no kid tells them apart, so keep only the signer's".to_owned(),
-    };
-    file::only_key(chosen.map(|jwk| from_jwk(jwk)).collect(), &remedy).unwrap_or_else(|| {
-        Err(Error::invalid_options(format!(
-            "no signing key has the kid \"{}\"; the file has {}",
-            escape(kid.unwrap_or_default()),
-            list(&ids)
-        )))
-    })
-}
-
-pub(crate) fn is_for_signatures(jwk: &Value) -> bool {
-    let signs =
-        |operations: &Vec<Value>| operations.iter().any(|op| op == "verify" || op == "sign");
-    // WebCrypto exports a public key with no operations when it was generated only to sign.
-    let operations = jwk["key_ops"].as_array().filter(|operations| !operations.is_empty());
-    jwk["use"] != "enc" && operations.is_none_or(signs)
-}
-
-fn list(ids: &[&str]) -> String {
-    let quoted = ids.iter().take(MAX_LISTED_IDS).map(|id| format!("\"{}\"", escape(id)));
-    let more = (ids.len() > MAX_LISTED_IDS).then(|| "...".to_owned());
-    quoted.chain(more).collect::<Vec<_>>().join(", ")
-}
-
-fn from_jwk(jwk: &Value) -> Result<PublicKey, Error> {
-    let Some(key_type) = jwk["kty"].as_str() else {
-        return Err(Error::unreadable(
-            "the JSON is not a key: a JWK has a \"kty\" member, and a JWKS a \"keys\" array of them",
-        ));
-    };
-    match (key_type, jwk["crv"].as_str()) {
-        ("RSA", _) => PublicKey::from_rsa(&member(jwk, "n")?, &member(jwk, "e")?),
-        ("EC", Some("P-256")) => {
-            PublicKey::from_p256(&[vec![4], coordinate(jwk, "x")?, coordinate(jwk, "y")?].concat())
+impl<'a> Jwk<'a> {
+    pub(crate) fn parse(text: &'a str) -> Result<Self, Error> {
+        if text.len() > MAX_KEY_BYTES {
+            return Err(Error::over_limit("a JWK is over the limit of 256 KiB"));
         }
-        ("OKP", Some("Ed25519")) => PublicKey::from_ed25519(&member(jwk, "x")?),
-        ("EC" | "OKP", None | Some("P-256" | "Ed25519")) => {
-            Err(damaged("its \"crv\" is missing or does not suit its \"kty\""))
+        serde_json::from_str(text).map_err(|cause| json::invalid(&cause))
+    }
+
+    pub(super) fn key(&self) -> Result<PublicKey, Error> {
+        match (&*self.kty, self.crv.as_deref()) {
+            ("RSA", _) => PublicKey::from_rsa(&bytes("n", self.n)?, &bytes("e", self.e)?),
+            ("EC", Some("P-256")) => PublicKey::from_p256(
+                &[vec![4], coordinate("x", self.x)?, coordinate("y", self.y)?].concat(),
+            ),
+            ("OKP", Some("Ed25519")) => PublicKey::from_ed25519(&bytes("x", self.x)?),
+            ("EC" | "OKP", None | Some("P-256" | "Ed25519")) => {
+                Err(damaged("its \"crv\" is missing or does not suit its \"kty\""))
+            }
+            ("EC" | "OKP", Some(curve)) => Err(unsupported_type(&escape(curve))),
+            ("oct", _) => Err(unsupported_type("symmetric (HMAC)")),
+            (other, _) => Err(Error::unsupported(format!(
+                "the JWK's \"kty\" is \"{}\"; it must be exactly \"RSA\", \"EC\" or \"OKP\"",
+                escape(other)
+            ))),
         }
-        ("EC" | "OKP", Some(curve)) => Err(unsupported_type(&escape(curve))),
-        ("oct", _) => Err(unsupported_type("symmetric (HMAC)")),
-        (other, _) => Err(Error::unsupported(format!(
-            "the JWK's \"kty\" is \"{}\"; it must be exactly \"RSA\", \"EC\" or \"OKP\"",
-            escape(other)
-        ))),
+    }
+
+    pub(super) fn ed25519(&self) -> Option<[u8; 32]> {
+        let is_ed25519 = self.kty == "OKP" && self.crv.as_deref() == Some("Ed25519");
+        bytes("x", self.x.filter(|_| is_ed25519)).ok()?.as_slice().try_into().ok()
+    }
+
+    pub(crate) fn secret(&self) -> Option<Zeroizing<Vec<u8>>> {
+        bytes("d", self.d).ok()
+    }
+
+    /// `None` for a key that is not for signatures.
+    pub(super) fn terms(&self) -> Result<Option<Terms>, Error> {
+        // WebCrypto exports a public key with no operations when it was generated only to sign.
+        let operations: Vec<String> = typed("key_ops", self.key_ops)?.unwrap_or_default();
+        let signs =
+            operations.is_empty() || operations.iter().any(|op| op == "verify" || op == "sign");
+        if !signs
+            || typed::<String>("use", self.r#use)?.is_some_and(|it| it.eq_ignore_ascii_case("enc"))
+        {
+            return Ok(None);
+        }
+        let mut terms = Terms::default();
+        terms.kid = typed("kid", self.kid).ok().flatten();
+        terms.is_revoked = self.revoked.is_some_and(|revoked| revoked.get() != "false");
+        if let Some(name) = typed::<String>("alg", self.alg)?.filter(|name| !name.is_empty()) {
+            // RFC 9864's name for ES256 on its one curve.
+            let algorithm =
+                if name == "ESP256" { Some(Algorithm::Es256) } else { name.parse().ok() };
+            terms.algorithms = Some(algorithm.into_iter().collect());
+        }
+        typed("nbf", self.nbf)?
+            .into_iter()
+            .for_each(|time: f64| terms.begin_at(time.ceil() as i64));
+        typed("exp", self.exp)?.into_iter().for_each(|time: f64| terms.end_at((time - 1.0) as i64));
+        Ok(Some(terms))
     }
 }
 
-fn member(jwk: &Value, name: &str) -> Result<Zeroizing<Vec<u8>>, Error> {
-    let bytes = jwk[name].as_str().and_then(decode_base64).filter(|bytes| !bytes.is_empty());
+fn typed<'a, T: Deserialize<'a>>(name: &str, member: Member<'a>) -> Result<Option<T>, Error> {
+    let value = member.map(|value| serde_json::from_str(value.get())).transpose();
+    value.map_err(|_| damaged(&format!("its member \"{name}\" is of the wrong type")))
+}
+
+fn bytes(name: &str, member: Member<'_>) -> Result<Zeroizing<Vec<u8>>, Error> {
+    let text = typed::<String>(name, member)?.map(Zeroizing::new);
+    let bytes = text.and_then(|text| decode_base64(&text)).filter(|bytes| !bytes.is_empty());
     bytes.ok_or_else(|| damaged(&format!("its member \"{name}\" is missing or not base64url")))
 }
 
 /// Some libraries drop a coordinate's leading zeros, and others add one as a sign.
-fn coordinate(jwk: &Value, name: &str) -> Result<Vec<u8>, Error> {
-    let bytes = member(jwk, name)?;
+fn coordinate(name: &str, member: Member<'_>) -> Result<Vec<u8>, Error> {
+    let bytes = bytes(name, member)?;
     let digits = trim_zeros(&bytes);
     let padding = 32usize
         .checked_sub(digits.len())
         .ok_or_else(|| damaged(&format!("its member \"{name}\" is too long for P-256")))?;
     Ok([&vec![0; padding], digits].concat())
-}
-
-/// A private JWK holds its secrets in strings. The parser has bounded the depth.
-fn wipe(value: &mut Value) {
-    match value {
-        Value::String(text) => text.zeroize(),
-        Value::Array(items) => items.iter_mut().for_each(wipe),
-        Value::Object(members) => members.values_mut().for_each(wipe),
-        _ => {}
-    }
 }

@@ -89,7 +89,7 @@ impl PublicKey {
     fn from_checked(material: KeyMaterial) -> Result<Self, Error> {
         let spki = asn1::encode_spki(&material)
             .map_err(|cause| Error::internal(format!("cannot encode the key: {cause}")))?;
-        Ok(Self { material, fingerprint: Sha256::digest(spki).into() })
+        Ok(Self { material, fingerprint: Sha256::digest(spki).into(), terms: Vec::new() })
     }
 }
 

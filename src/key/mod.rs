@@ -3,36 +3,56 @@
 mod asn1;
 #[cfg(test)]
 mod conformance;
+mod entry;
 mod file;
+mod json;
 mod jwk;
+mod listing;
 mod material;
 mod openssh;
 mod pem;
+mod restrictions;
+mod scanner;
 mod set;
+mod source;
+mod ssh_line;
+mod terms;
 #[cfg(test)]
 mod tests;
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
-pub(crate) use jwk::{is_for_signatures as jwk_is_for_signatures, secret as jwk_secret};
+pub(crate) use entry::{Entry, Form};
+pub(crate) use file::{entries, unrecognised};
+pub(crate) use jwk::Jwk;
+pub(crate) use listing::Listing;
 pub(crate) use material::{KeyMaterial, RSA_BITS, bit_length, unsupported_type_in};
-pub(crate) use openssh::{from_key_data as from_ssh_key_data, key_fields as ssh_key_fields};
-pub(crate) use pem::blocks as pem_blocks;
+pub(crate) use openssh::from_key_data as from_ssh_key_data;
+pub(crate) use scanner::scan;
+pub use set::{KeySet, LeftOut};
+pub(crate) use terms::{Purpose, Terms, Usage};
 
 use crate::{Algorithm, Error, Signature, signature};
 
+/// The longest spelling of one key.
+pub(crate) const MAX_KEY_BYTES: usize = 256 * 1024;
+
 /// An RSA, P-256 or Ed25519 public key that has passed its checks.
 ///
-/// Two keys are equal when their numbers are, whatever files they were read from.
-#[derive(Clone, PartialEq, Eq, Hash)]
+/// It keeps the restrictions that its file states, such as a JWK's `alg` or a certificate's dates,
+/// and every call that takes it enforces them. Two keys are equal when their numbers are.
+#[derive(Clone)]
 pub struct PublicKey {
     material: KeyMaterial,
     fingerprint: [u8; 32],
+    /// One for each entry that lists the key. Any of them may allow a use, and so does having none.
+    terms: Vec<Terms>,
 }
 
 impl PublicKey {
     /// The longest input that [`parse`](Self::parse) reads.
-    pub const MAX_INPUT_BYTES: usize = 256 * 1024;
+    pub const MAX_INPUT_BYTES: usize = 32 << 20;
 
     /// Reads a key, recognising its form from the content.
     ///
@@ -50,10 +70,10 @@ impl PublicKey {
     ///
     /// # Errors
     ///
-    /// If the input is damaged or holds several different keys, or its key is unsupported or
-    /// invalid. No such error is a [rejection](Error::is_rejection).
+    /// If the input is damaged or holds several different keys, or its key is unsupported,
+    /// invalid or revoked. No such error is a [rejection](Error::is_rejection).
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
-        file::read(bytes, None)
+        Listing::read(bytes)?.only(None)
     }
 
     /// Reads a key as [`parse`](Self::parse) does, choosing by `kid` among those of a JWKS.
@@ -64,7 +84,7 @@ impl PublicKey {
     ///
     /// As for [`parse`](Self::parse), and if the keys have ids and none is `kid`.
     pub fn parse_with_kid(bytes: &[u8], kid: &str) -> Result<Self, Error> {
-        file::read(bytes, Some(kid))
+        Listing::read(bytes)?.only(Some(kid))
     }
 
     /// The key's type and size, such as `RSA-2048`, `P-256` or `Ed25519`.
@@ -104,6 +124,40 @@ impl PublicKey {
         &self.material
     }
 
+    /// This key with further restrictions.
+    fn restricted(mut self, terms: Terms) -> Self {
+        if terms != Terms::default() {
+            self.terms = vec![self.terms.pop().unwrap_or_default().and(terms)];
+        }
+        self
+    }
+
+    pub(crate) fn terms(&self) -> &[Terms] {
+        &self.terms
+    }
+
+    pub(crate) fn has_kid(&self, kid: &str) -> bool {
+        self.terms.iter().any(|terms| terms.kid.as_deref() == Some(kid))
+    }
+
+    /// Whether its file says whose credentials it signs.
+    pub(crate) fn names_issuer(&self) -> bool {
+        self.terms.iter().any(|terms| terms.issuer.is_some())
+    }
+
+    /// The terms that allow a use, or its rejection if the key's file rules it out.
+    pub(crate) fn require_allows(&self, usage: &Usage<'_>) -> Result<Terms, Error> {
+        if let Some(terms) = self.terms.iter().find(|terms| terms.objection(usage).is_none()) {
+            return Ok(terms.clone());
+        }
+        match self.terms.iter().find_map(|terms| terms.objection(usage)) {
+            Some(reason) => {
+                Err(Error::signature_rejected(format!("the key does not count: {reason}")))
+            }
+            None => Ok(Terms::default()),
+        }
+    }
+
     /// Refuses an algorithm that is for another type of key.
     pub(crate) fn require_suits(&self, algorithm: Algorithm) -> Result<(), Error> {
         use Algorithm::*;
@@ -120,6 +174,20 @@ impl PublicKey {
             self.description(),
             Algorithm::list(suitable)
         )))
+    }
+}
+
+impl PartialEq for PublicKey {
+    fn eq(&self, other: &Self) -> bool {
+        self.material == other.material
+    }
+}
+
+impl Eq for PublicKey {}
+
+impl Hash for PublicKey {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.material.hash(state);
     }
 }
 

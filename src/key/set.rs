@@ -1,36 +1,103 @@
 //! Files with several keys, any of which may be the one that is wanted.
 
-use serde_json::Value;
+use std::fmt;
 
-use super::{PublicKey, openssh, pem};
-use crate::{Error, ErrorKind, text};
+use super::{Listing, PublicKey};
+use crate::Error;
 
-impl PublicKey {
-    /// Reads every usable signing key of a JWKS, of concatenated PEM or of OpenSSH lines, or else
-    /// the one key that [`parse`](Self::parse) reads.
+/// The keys of an issuer file: a JWKS, SD-JWT VC issuer metadata, PEM blocks or OpenSSH lines, or
+/// any one key that [`PublicKey::parse`] reads.
+#[derive(Clone, Debug)]
+pub struct KeySet {
+    keys: Vec<PublicKey>,
+    left_out: LeftOut,
+}
+
+impl KeySet {
+    /// The most entries in a file.
+    pub const MAX_KEYS: usize = 1 << 16;
+
+    /// Reads every signing key. Revoked and unsupported ones are [left out](Self::left_out).
     ///
     /// # Errors
     ///
-    /// As for [`parse`](Self::parse), except that there may be several keys.
+    /// If an entry is damaged, or none counts.
+    pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
+        let (keys, left_out) = Listing::read(bytes)?.all()?;
+        Ok(Self { keys, left_out })
+    }
+
+    /// Each key once, in the file's order.
+    pub fn keys(&self) -> &[PublicKey] {
+        &self.keys
+    }
+
+    /// The entries that do not count, if there are any.
+    pub fn left_out(&self) -> Option<&LeftOut> {
+        self.left_out.if_any()
+    }
+}
+
+impl From<PublicKey> for KeySet {
+    fn from(key: PublicKey) -> Self {
+        Self { keys: vec![key], left_out: LeftOut::default() }
+    }
+}
+
+impl PublicKey {
+    /// The keys of [`KeySet::parse`].
+    ///
+    /// # Errors
+    ///
+    /// As for that.
     pub fn parse_all(bytes: &[u8]) -> Result<Vec<Self>, Error> {
-        match Self::parse(bytes) {
-            Err(several) if several.kind() == ErrorKind::InvalidOptions => {
-                let text = text::decode(bytes);
-                let text = text::unfence(&text);
-                let keys: Vec<_> = match serde_json::from_str::<Value>(text) {
-                    Ok(set) => {
-                        let jwks = set.get("keys").unwrap_or(&set).as_array().into_iter().flatten();
-                        jwks.flat_map(|jwk| Self::parse(jwk.to_string().as_bytes())).collect()
-                    }
-                    Err(_) => pem::read_all(text)
-                        .into_iter()
-                        .chain(openssh::read_lines(text))
-                        .flatten()
-                        .collect(),
-                };
-                if keys.is_empty() { Err(several) } else { Ok(keys) }
-            }
-            only => Ok(vec![only?]),
+        KeySet::parse(bytes).map(|set| set.keys)
+    }
+}
+
+/// The entries of a file that do not count. It prints as their number, and the lines and the
+/// reasons of the first few.
+#[derive(Clone, Debug, Default)]
+pub struct LeftOut {
+    count: usize,
+    reasons: Vec<String>,
+}
+
+impl LeftOut {
+    const MAX_REASONS: usize = 5;
+
+    /// How many there are.
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    pub(crate) fn add(&mut self, line: usize, reason: impl fmt::Display) {
+        self.count += 1;
+        if self.count <= Self::MAX_REASONS {
+            self.reasons.push(format!("line {line}: {reason}"));
         }
+    }
+
+    pub(crate) fn append(&mut self, other: Self) {
+        self.count += other.count;
+        self.reasons.extend(other.reasons);
+        self.reasons.truncate(Self::MAX_REASONS);
+    }
+
+    /// Adds these entries to an error that they may be the cause of.
+    pub(crate) fn explain(&self, error: Error) -> Error {
+        self.if_any().into_iter().fold(error, Error::noting)
+    }
+
+    pub(crate) fn if_any(&self) -> Option<&Self> {
+        (self.count > 0).then_some(self)
+    }
+}
+
+impl fmt::Display for LeftOut {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let entries = if self.count == 1 { "entry is" } else { "entries are" };
+        let more = if self.count > Self::MAX_REASONS { "; ..." } else { "" };
+        write!(f, "{} {entries} left out ({}{more})", self.count, self.reasons.join("; "))
     }
 }

@@ -114,8 +114,7 @@ impl VerifyOptions {
         Self { context: context.as_ref().to_vec(), ..self }
     }
 
-    /// Trusts this [`setup`](crate::setup) for proofs on Mirage or Groth16. Dorian's need none,
-    /// and are still accepted.
+    /// Trusts this [`setup`](crate::setup), and accepts only the proofs made under it.
     pub fn parameters<'a>(self, parameters: impl Into<Option<&'a VerifyingParameters>>) -> Self {
         Self { parameters: parameters.into().cloned(), ..self }
     }

@@ -20,6 +20,10 @@ use crate::{Error, FileKind};
 /// An uncompressed point of BLS12-381's first group.
 const POINT_LEN: usize = 96;
 
+/// Well over what a proving key spends on any signature's equation, and on each variable of a hash.
+const SIGNATURE_BYTES: u64 = 1 << 30;
+const VARIABLE_BYTES: u64 = 2048;
+
 /// All that a verifier needs from a [`setup`](crate::setup): a few kilobytes. Clones are cheap.
 ///
 /// Whoever made or can alter them can forge proofs, so take them only from a party that you trust.
@@ -129,6 +133,23 @@ impl ProvingParameters {
     pub(super) fn new(shape: Shape, prover: Proving) -> Self {
         let verifying = Verifying { shape, key: prover.key.verifying_key().clone() };
         Self { verifying: VerifyingParameters(verifying.into()), prover: prover.into() }
+    }
+
+    /// Refuses a file of `length` bytes by its `start`, of twice the longest verifying parameters,
+    /// so that a wrong one need not be read whole.
+    ///
+    /// # Errors
+    ///
+    /// As for [`from_bytes`](Self::from_bytes).
+    #[doc(hidden)]
+    pub fn check_start(start: &[u8], length: u64) -> Result<(), Error> {
+        let (verifying, _) =
+            VerifyingParameters::from_head(start, FileKind::ProvingKey, Self::MAX_BYTES)?;
+        let most = SIGNATURE_BYTES + VARIABLE_BYTES * verifying.shape().least_variables() as u64;
+        if length > most {
+            return Err(unusable(KeyError::Malformed("it is far too long for its circuit")));
+        }
+        Ok(())
     }
 
     /// Reads parameters, builds their circuit, and checks that they are whole and are for it.

@@ -43,8 +43,7 @@ pub(super) fn canonical(
     for range in sorted {
         if range.is_empty() || range.end > length {
             return Err(Error::invalid_options(format!(
-                "cannot reveal {range:?} of a message of {length} bytes; START must be below END, \
-                 and END at most the length"
+                "cannot reveal {range:?}; START must be below END, and END at most the message's length"
             )));
         }
         match merged.last_mut() {

@@ -226,8 +226,7 @@ pub(super) fn capacity(length: usize, options: &ProveOptions) -> Result<usize, E
         }
         (None, _) => Err(over_limit("message", "have a digest of it signed instead")),
         (_, Some(asked)) if asked < length => Err(Error::invalid_options(format!(
-            "the message has {length} bytes, more than the capacity of {asked}; raise the \
-             capacity or leave it out"
+            "the message is longer than the capacity of {asked} bytes; raise the capacity or leave it out"
         ))),
         (Some(&step), asked) => Ok(asked.unwrap_or(step)),
     }

@@ -9,7 +9,8 @@ use super::shape::Shape;
 use super::statement::Public;
 use super::system::{self, Checker, LastCheck, does_not_verify};
 use super::{Proof, Revealed, VerifyOptions, VerifyingParameters};
-use crate::{Algorithm, Error, PublicKey};
+use crate::key::Usage;
+use crate::{Algorithm, Backend, Error, PublicKey};
 
 /// The most proofs whose last checks are held in memory and merged at once.
 const BATCH: usize = 128;
@@ -19,6 +20,7 @@ const BATCH: usize = 128;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Verified {
     algorithm: Algorithm,
+    backend: Backend,
     capacity: usize,
     revealed: Vec<Revealed>,
 }
@@ -27,6 +29,11 @@ impl Verified {
     /// The signature's algorithm.
     pub fn algorithm(&self) -> Algorithm {
         self.algorithm
+    }
+
+    /// The proof system. Unless it is Dorian, this verdict rests on a set-up.
+    pub fn backend(&self) -> Backend {
+        self.backend
     }
 
     /// The most bytes that the signed message can have.
@@ -42,7 +49,12 @@ impl Verified {
 
     fn claimed_by(proof: &Proof) -> Self {
         let revealed = proof.header.revealed.clone();
-        Self { algorithm: proof.algorithm(), capacity: proof.capacity(), revealed }
+        Self {
+            algorithm: proof.algorithm(),
+            backend: proof.shape().backend,
+            capacity: proof.capacity(),
+            revealed,
+        }
     }
 }
 
@@ -135,7 +147,14 @@ impl Job<'_> {
             )));
         }
         shape.require_fits(self.key)?;
+        self.key.require_allows(&Usage::new(shape.algorithm, shape.salt_length))?;
         if let Some(parameters) = self.parameters() {
+            if !shape.backend.needs_setup() {
+                return Err(Error::proof_rejected(format!(
+                    "the proof is on {}, and was not made under these parameters; to accept it, leave them out",
+                    shape.backend
+                )));
+            }
             if let Some(differences) = parameters.shape().differences(shape) {
                 return Err(Error::proof_rejected(format!(
                     "the parameters are for another circuit than the proof, with {differences}"
@@ -150,9 +169,8 @@ impl Job<'_> {
         Ok(Verified::claimed_by(self.proof))
     }
 
-    /// The verifier's parameters, if this proof needs any.
     fn parameters(&self) -> Option<&VerifyingParameters> {
-        self.options.parameters.as_ref().filter(|_| self.proof.shape().backend.needs_setup())
+        self.options.parameters.as_ref()
     }
 
     /// Only for a job that was admitted.

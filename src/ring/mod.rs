@@ -1,9 +1,8 @@
 //! Ring signatures: "one of these keys signed this", made from an ordinary signature.
 
-mod census;
-mod entries;
 mod file;
 mod options;
+mod roll;
 mod signature;
 #[cfg(test)]
 mod tests;
@@ -11,14 +10,15 @@ mod tests;
 use std::fmt;
 use std::io::Read;
 
-use heirloom_curves::{Affine, Ed25519, Group, P256, decode_scalar};
-use heirloom_ring::{Rejected, RingError, SignError, ecdsa, eddsa};
-pub use options::{RingKeyType, RingOptions};
+use heirloom_curves::{Affine, Ed25519, P256, decode_scalar};
+use heirloom_ring::{Rejected, SignError, ecdsa, eddsa};
+pub use options::{RingFileOptions, RingKeyType, RingOptions};
 pub use signature::{RingSignature, VerifiedRingSignature};
 
+use self::roll::{Member, Roll};
 use self::signature::Body;
 use crate::key::KeyMaterial;
-use crate::{Error, PublicKey, Signer};
+use crate::{Algorithm, Error, LeftOut, PublicKey, Signer, Time};
 
 /// A set of P-256 keys or of Ed25519 keys, any one of which can sign for all.
 ///
@@ -39,7 +39,12 @@ use crate::{Error, PublicKey, Signer};
 /// # Ok::<(), heirloom::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Ring(Keys);
+pub struct Ring {
+    keys: Keys,
+    left_out: LeftOut,
+    /// The second, by the clock, at which its file would first give other members.
+    next_change: Option<i64>,
+}
 
 #[derive(Clone)]
 enum Keys {
@@ -55,13 +60,14 @@ impl Ring {
 
     /// Reads `authorized_keys` or `allowed_signers` lines, concatenated PEM, or a JWKS.
     ///
-    /// Order, duplicates, comments and blank lines do not change the ring.
+    /// Order, duplicates, comments and blank lines do not change the ring. Entries that do not count
+    /// now, such as expired or revoked ones, are [left out](Self::left_out).
     ///
     /// # Errors
     ///
     /// If an entry is damaged, or there are no keys, too many, or keys of several types.
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
-        file::read(bytes, None)
+        Self::read(bytes, &RingFileOptions::new())
     }
 
     /// Reads a file as [`parse`](Self::parse) does, keeping only the keys of one type.
@@ -70,37 +76,72 @@ impl Ring {
     ///
     /// If an entry is damaged, or there are too many keys, or none of this type.
     pub fn parse_only(bytes: &[u8], key_type: RingKeyType) -> Result<Self, Error> {
-        file::read(bytes, Some(key_type))
+        Self::read(bytes, &RingFileOptions::new().key_type(key_type))
     }
 
-    /// Refuses a file with too many keys as it streams past, so that it need not be held in memory.
+    /// [`parse`](Self::parse) with options, for a file that need not be held in memory.
     ///
-    /// This is only a shortcut: [`parse`](Self::parse) may still find that a file is over a limit.
+    /// # Errors
+    ///
+    /// As for `parse`, and if `file` cannot be read.
+    pub fn read(mut file: impl Read, options: &RingFileOptions) -> Result<Self, Error> {
+        file::read(&mut file, options)
+    }
+
+    /// Refuses a file with too many keys as it streams past, in less time and memory than
+    /// [`read`](Self::read) takes to find that out.
     ///
     /// # Errors
     ///
     /// If `file` has too many keys, or cannot be read.
     #[doc(hidden)]
-    pub fn check_size(file: impl Read) -> Result<(), Error> {
-        match census::exceeds(&mut file.take(Self::MAX_INPUT_BYTES as u64), Self::MAX_KEYS) {
-            Ok(false) => Ok(()),
-            Ok(true) => Err(entries::too_many()),
-            Err(cause) => Err(Error::unreadable(format!("cannot read the ring file: {cause}"))),
-        }
+    pub fn check_size(mut file: impl Read) -> Result<(), Error> {
+        file::check_size(&mut file)
     }
 
     /// The ring of `keys`, whatever their order and however often each appears.
     ///
     /// # Errors
     ///
-    /// If there are no keys, too many, RSA keys, or keys of several types.
+    /// If there are no keys, too many, RSA keys, or keys of several types. A
+    /// [rejection](Error::is_rejection) if a key's own file rules out its signing now.
     pub fn new(keys: &[PublicKey]) -> Result<Self, Error> {
-        file::from_keys(keys)
+        let now = [Time::now()?];
+        let mut roll = Roll::new(now[0]);
+        for (number, key) in (1..).zip(keys) {
+            let mut member = Member::of(number, key)?;
+            let algorithm = if matches!(member.key, roll::Key::P256(..)) {
+                Algorithm::Es256
+            } else {
+                Algorithm::EdDsa
+            };
+            let usage = roll::usage(algorithm, &now);
+            if !matches!(member.key, roll::Key::Other(_)) {
+                member.terms =
+                    key.require_allows(&usage).map_err(|it| it.about(&format!("key {number}")))?;
+            }
+            roll.add(member)?;
+        }
+        roll.into_ring(None)
+    }
+
+    /// The entries of its file that do not count, if there are any.
+    pub fn left_out(&self) -> Option<&LeftOut> {
+        self.left_out.if_any()
+    }
+
+    fn require_current(&self) -> Result<(), Error> {
+        match self.next_change {
+            Some(second) if Time::now()?.unix() as i64 >= second => Err(Error::invalid_options(
+                "an entry has expired or become valid since the ring was read; read it again",
+            )),
+            _ => Ok(()),
+        }
     }
 
     /// The type of every key.
     pub fn key_type(&self) -> RingKeyType {
-        match self.0 {
+        match self.keys {
             Keys::P256(_) => RingKeyType::P256,
             Keys::Ed25519(_) => RingKeyType::Ed25519,
         }
@@ -108,7 +149,7 @@ impl Ring {
 
     /// The number of distinct keys.
     pub fn key_count(&self) -> usize {
-        match &self.0 {
+        match &self.keys {
             Keys::P256(ring) => ring.keys().len(),
             Keys::Ed25519(ring) => ring.keys().len(),
         }
@@ -116,7 +157,7 @@ impl Ring {
 
     /// A hash of the keys, the same for every file that lists them.
     pub fn fingerprint(&self) -> [u8; 32] {
-        match &self.0 {
+        match &self.keys {
             Keys::P256(ring) => ring.digest(),
             Keys::Ed25519(ring) => ring.digest(),
         }
@@ -138,9 +179,11 @@ impl Ring {
         options: &RingOptions,
     ) -> Result<RingSignature, Error> {
         let _span = tracing::info_span!("ring signature").entered();
+        self.require_current()?;
         let commitment_key = options.commitment_key(self.key_type())?;
+        let sign_error = |cause| self.sign_error(cause);
         let misshapen = || sign_error(SignError::InvalidSignature);
-        let body = match (&self.0, signer.public_key().material()) {
+        let body = match (&self.keys, signer.public_key().material()) {
             (Keys::P256(ring), KeyMaterial::P256 { x, y }) => {
                 let draft = ecdsa::Draft::new(ring, &p256_point(x, y)?, message, &commitment_key);
                 let draft = draft.map_err(sign_error)?;
@@ -178,8 +221,9 @@ impl Ring {
         options: &RingOptions,
     ) -> Result<VerifiedRingSignature, Error> {
         let _span = tracing::info_span!("ring signature").entered();
+        self.require_current()?;
         let commitment_key = options.commitment_key(self.key_type())?;
-        let commitment = match (&self.0, signature.body_for(self, options)?) {
+        let commitment = match (&self.keys, signature.body_for(self, options)?) {
             (Keys::P256(ring), Body::P256(body)) => {
                 body.verify(ring, message, &commitment_key).map(Some)
             }
@@ -193,6 +237,18 @@ impl Ring {
             )
         })?;
         Ok(VerifiedRingSignature::new(commitment.filter(|_| options.has_opener())))
+    }
+
+    fn sign_error(&self, cause: SignError) -> Error {
+        match cause {
+            SignError::NotAMember => self.left_out.explain(Error::invalid_options(
+                "the key is not in the ring; sign with a member's key, or add its public half",
+            )),
+            _ => Error::signature_rejected(
+                "the signer returned a signature that does not verify; it must sign the given bytes \
+                 with ES256 or Ed25519, under the key that it names",
+            ),
+        }
     }
 }
 
@@ -210,23 +266,4 @@ fn p256_point(x: &[u8; 32], y: &[u8; 32]) -> Result<Affine<P256>, Error> {
     });
     let point = x.zip(y).and_then(|(x, y)| P256::from_coordinates(x, y));
     point.ok_or_else(|| Error::bug("a checked key is not on its curve"))
-}
-
-fn checked<G: Group>(keys: &[G::Affine]) -> Result<heirloom_ring::Ring<G>, Error> {
-    heirloom_ring::Ring::new(keys).map_err(|cause| match cause {
-        RingError::TooLarge => entries::too_many(),
-        other => Error::unreadable(other.to_string()),
-    })
-}
-
-fn sign_error(cause: SignError) -> Error {
-    match cause {
-        SignError::NotAMember => Error::invalid_options(
-            "the key is not in the ring; sign with a member's key, or add its public half",
-        ),
-        _ => Error::signature_rejected(
-            "the signer returned a signature that does not verify; it must sign the given bytes \
-             with ES256 or Ed25519, under the key that it names",
-        ),
-    }
 }

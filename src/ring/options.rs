@@ -7,7 +7,7 @@ use heirloom_ring::CommitmentKey;
 
 use super::p256_point;
 use crate::key::KeyMaterial;
-use crate::{Error, PublicKey};
+use crate::{Error, PublicKey, Time};
 
 /// The type of a ring's keys. It parses from `p256` or `ed25519`, in any letter case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,6 +45,32 @@ impl FromStr for RingKeyType {
             "ed25519" | "eddsa" | "ssh-ed25519" => Ok(Self::Ed25519),
             _ => Err(Error::unsupported("a ring's keys must be p256 or ed25519")),
         }
+    }
+}
+
+/// Options for [`Ring::read`](super::Ring::read).
+#[derive(Clone, Debug, Default)]
+pub struct RingFileOptions {
+    pub(super) key_type: Option<RingKeyType>,
+    pub(super) now: Option<Time>,
+}
+
+impl RingFileOptions {
+    /// Keys of one type, as they count by the clock.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Keeps only the keys of this type.
+    #[must_use]
+    pub fn key_type(self, key_type: impl Into<Option<RingKeyType>>) -> Self {
+        Self { key_type: key_type.into(), ..self }
+    }
+
+    /// Stands in for the clock, for archives and tests.
+    #[must_use]
+    pub fn now(self, time: impl Into<Option<Time>>) -> Self {
+        Self { now: time.into(), ..self }
     }
 }
 

@@ -101,14 +101,14 @@ impl RingSignature {
     /// The proofs, if the header describes what the verifier expects.
     pub(super) fn body_for(&self, ring: &Ring, options: &RingOptions) -> Result<&Body, Error> {
         if (self.key_count, self.ring_fingerprint) != (ring.key_count(), ring.fingerprint()) {
-            return Err(Error::proof_rejected(format!(
+            return Err(ring.left_out.explain(Error::proof_rejected(format!(
                 "the ring signature is for another ring: its {} {} keys are not these {} {} keys; \
                  pass the list that the signer used",
                 self.key_count,
                 self.key_type(),
                 ring.key_count(),
                 ring.key_type()
-            )));
+            ))));
         }
         let fault = match (self.opener_fingerprint, options.opener_fingerprint()) {
             (claimed, expected) if claimed == expected => return Ok(&self.body),

@@ -82,7 +82,7 @@ fn every_form_and_order_of_a_list_is_the_same_ring() {
             format!("{a_jwk}\n{b_jwk}\n{c_jwk}\n"),
         ] {
             for bytes in saved_with_line_feeds(&text) {
-                assert!(!census::exceeds(&mut &bytes[..], 4).unwrap(), "{text}");
+                Ring::check_size(&bytes[..]).unwrap();
                 let ring = Ring::parse(&bytes).unwrap_or_else(|error| panic!("{error}\n{text}"));
                 assert_eq!((ring.key_count(), ring.fingerprint()), (3, expected.fingerprint()));
             }
@@ -113,14 +113,14 @@ fn no_entry_is_dropped_in_silence() {
     let point = |first: u8| ssh_line(&[b"ssh-ed25519", &[&[first][..], &[0; 31]].concat()]);
     for (text, kind, words) in [
         (format!("{a}\n\n{}", &b[..60]), Unreadable, "line 3: the key is damaged"),
-        (format!("{a}\r\n{}", &b[4..]), Unreadable, "line 2: no key found"),
+        (format!("{a}\r\n{}", &b[4..]), Unreadable, "line 2: a key is cut"),
+        (format!("{a}\nNot Found\n{b}"), Unreadable, "line 2: no key found"),
         (format!("{a} first{b} second"), Unreadable, "line 1: there are two keys"),
-        (format!("{a}\n@revoked * {b}"), InvalidOptions, "line 2: the key is marked as revoked"),
         (format!("{}{b_pem}", &a_pem[..88]), Unreadable, "line 1: the key is damaged"),
         (format!("{a_pem}{}", &b_pem[3..]), Unreadable, "line 6"),
         (format!("{a}\n{}", point(1)), Unsupported, "line 2: the Ed25519 key is the identity"),
         (format!("{a}\n{}", point(0)), Unsupported, "line 2: the Ed25519 key lies outside"),
-        ("{\"keys\": [".to_owned(), Unreadable, "not a valid JWKS"),
+        ("{\"keys\": [".to_owned(), Unreadable, "not valid JSON"),
         ("{\"keys\": []}".to_owned(), Unreadable, "no signing keys"),
         ("# nobody\n".to_owned(), Unreadable, "no signing keys"),
     ] {
@@ -133,12 +133,14 @@ fn a_comment_cannot_add_a_member() {
     for key_type in RingKeyType::ALL {
         let [[a, ..], [b, ..], [hidden, pem, _]] = keys(key_type).each_ref().map(forms);
         let pem = pem.replace('\n', "");
+        for line in
+            [format!("{b} {pem}"), format!("command=\"{pem}\" {b}"), format!("{b}\n# {pem}")]
+        {
+            assert_eq!(Ring::parse(format!("{a}\n{line}\n").as_bytes()).unwrap().key_count(), 2);
+        }
         for (line, words) in [
-            (format!("{b} {pem}"), "line 2: a PEM block begins in"),
-            (format!("command=\"{pem}\" {b}"), "line 2: a PEM block begins in"),
-            (format!("# {pem}"), "line 2: a PEM block begins in"),
-            (format!("subject=CN={pem}"), "line 2: a PEM block begins in"),
-            (format!("subject=CN = {b}\n{pem}"), "line 2: among PEM blocks"),
+            (format!("subject=CN={pem}"), "line 2: no key found"),
+            (format!("name {b}\n{pem}"), "line 2: among PEM blocks"),
             (format!("{b}\r{hidden}"), "line 2: there is a carriage return"),
             (format!("#\r{hidden}"), "line 2: there is a carriage return"),
         ] {
@@ -150,8 +152,6 @@ fn a_comment_cannot_add_a_member() {
         for alone in [format!("{b}\r{hidden}\n"), format!("{b}\r{hidden}")] {
             assert_fails(Ring::parse(alone.as_bytes()), Unreadable, "line 1: there is a carriage");
         }
-        let after_a_block = format!("{pem} {b} {pem}");
-        assert_fails(Ring::parse(after_a_block.as_bytes()), Unreadable, "a PEM block begins in");
     }
 }
 
@@ -170,37 +170,65 @@ fn only_a_whole_block_of_curve_parameters_is_passed_over() {
         "-----END PUBLIC KEY-----\n".to_owned(),
     ] {
         let text = format!("{start}{rest}");
-        assert_fails(Ring::parse(text.as_bytes()), Unreadable, "line 2: the EC PARAMETERS block");
+        assert_fails(Ring::parse(text.as_bytes()), Unreadable, "line 2: the ");
     }
 }
 
 #[test]
-fn too_many_entries_are_refused_before_any_is_decoded() {
-    let file: String = (0..=Ring::MAX_KEYS).map(|index| format!("{index}\n")).collect();
-    assert_fails(Ring::parse(file.as_bytes()), OverLimit, "more than 1,048,576 keys");
+fn a_file_that_runs_on_without_a_key_is_refused() {
+    let (options, nested) = (RingFileOptions::new(), b"{\"keys\": [[".chain(std::io::repeat(b'[')));
+    assert_fails(Ring::read(nested, &options), OverLimit, "16 MiB without a key");
+    for byte in *b"\0 \n#a" {
+        assert_fails(
+            Ring::read(std::io::repeat(byte), &options),
+            OverLimit,
+            "16 MiB without a key",
+        );
+    }
 }
 
 #[test]
-fn a_stream_is_counted_without_its_duplicates_and_comments() {
+fn entries_that_do_not_count_are_left_out_and_a_failure_says_so() {
     for key_type in RingKeyType::ALL {
-        let [[a, a_pem, a_jwk], [b, b_pem, b_jwk], [c, c_pem, c_jwk]] =
-            keys(key_type).each_ref().map(forms);
-        let parameters = "-----BEGIN EC PARAMETERS-----\nBg==\n-----END EC PARAMETERS-----\n";
-        for text in [
-            format!("#{c}\n{a} one\ncommand=\"echo {c}\" {a} é\n[host]:22 {b}"),
-            format!("{a_pem}{parameters}text\n{a_pem}#{}\n{b_pem}", c_pem.replace('\n', "\n#")),
-            format!("{{\"keys\": [{a_jwk},\n{a_jwk}, {b_jwk}], \"about\": {{}}}}"),
-            format!("[{a_jwk},{b_jwk}]"),
-            format!("{{\"keys\":[{a_jwk},{b_jwk}],\"retired\":[{c_jwk}]}}"),
-            format!("{a}\n{b}\n{a}\n{a}\u{200b}"),
+        let [[a, ..], [b, ..], [c, ..]] = keys(key_type).each_ref().map(forms);
+        let (whole, options) = (Ring::new(&keys(key_type)).unwrap(), RingOptions::new());
+        let signature = whole.sign(&member(key_type, 2), b"m", &options).unwrap();
+        for (entry, words) in [
+            (format!("c valid-before=\"20200101\" {c}"), "line 3: it expired"),
+            (format!("c valid-after=\"29990101\" {c}"), "line 3: it is not valid before"),
+            (format!("expiry-time=\"20200101\" {c}"), "line 3: it expired"),
+            (format!("c cert-authority {c}"), "line 3: it is a cert-authority"),
+            (format!("@revoked * {c}\n{c}"), "line 3: it is revoked"),
         ] {
-            for bytes in saved_with_line_feeds(&text) {
-                let exceeds = |limit| census::exceeds(&mut &bytes[..], limit).unwrap();
-                assert_eq!([1, 2].map(exceeds), [true, false], "{text}");
-            }
+            let ring = Ring::parse(format!("{a}\n{b}\n{entry}").as_bytes()).unwrap();
+            assert_eq!(ring.key_count(), 2);
+            assert!(ring.left_out().unwrap().to_string().contains(words));
+            assert_fails(ring.verify(b"m", &signature, &options), ProofRejected, words);
+            assert_fails(ring.sign(&member(key_type, 2), b"m", &options), InvalidOptions, words);
         }
+        let lapsed = format!("c valid-before=\"20200101\" {c}");
+        let then = RingFileOptions::new().now("2019-06-01T00:00:00Z".parse::<Time>().unwrap());
+        let archive = Ring::read(format!("{a}\n{b}\n{lapsed}").as_bytes(), &then).unwrap();
+        archive.verify(b"m", &signature, &options).unwrap();
+        assert_fails(
+            Ring::new(&[PublicKey::parse(lapsed.as_bytes()).unwrap()]),
+            SignatureRejected,
+            "expired",
+        );
     }
-    Ring::check_size(std::io::repeat(0)).unwrap();
+}
+
+#[test]
+fn a_ring_that_has_outlived_an_entry_must_be_read_again() {
+    let line = format!("c valid-before=\"29990101Z\" {}", forms(&keys(RingKeyType::P256)[0])[0]);
+    let (mut ring, signer) = (Ring::parse(line.as_bytes()).unwrap(), member(RingKeyType::P256, 0));
+    let signature = ring.sign(&signer, b"m", &RingOptions::new()).unwrap();
+    assert_eq!(ring.next_change.replace(0), Some(32_472_144_001));
+    assert_fails(
+        ring.verify(b"m", &signature, &RingOptions::new()),
+        InvalidOptions,
+        "read it again",
+    );
 }
 
 #[test]

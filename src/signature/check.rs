@@ -3,7 +3,7 @@
 use zeroize::Zeroizing;
 
 use super::{Signature, ecdsa, ed25519, line_ends, rsa};
-use crate::key::KeyMaterial;
+use crate::key::{KeyMaterial, Usage};
 use crate::{Algorithm, Error, PublicKey};
 
 /// A signature that verified. It has no `Debug`, and its material is zeroised on drop.
@@ -49,8 +49,11 @@ pub(crate) fn check(
         key.require_suits(algorithm)?;
     }
     let Some(checked) = verify(key, message, signature)? else {
-        let is_signed = |other: &[u8]| matches!(verify(key, other, signature), Ok(Some(_)));
-        return Err(Error::signature_rejected(match line_ends::find_change(message, is_signed) {
+        let change = match key.material() {
+            KeyMaterial::P256 { x, y } => ecdsa::explain(x, y, message, &signature.bytes)?,
+            _ => line_ends::find_change(message, |other| holds(key, other, signature)),
+        };
+        return Err(Error::signature_rejected(match change {
             Some(change) => format!(
                 "the signature does not verify, but it would with {change}; the message must be \
                  exactly the bytes that were signed"
@@ -67,8 +70,15 @@ pub(crate) fn check(
             "the signature does not verify as {pinned}, but it would as {}",
             checked.algorithm
         ))),
-        _ => Ok(checked),
+        _ => {
+            key.require_allows(&Usage::new(checked.algorithm, checked.salt_length)).map(|_| checked)
+        }
     }
+}
+
+/// Whether `key` made the signature, without the cost of saying why not.
+pub(crate) fn holds(key: &PublicKey, message: &[u8], signature: &Signature) -> bool {
+    matches!(verify(key, message, signature), Ok(Some(_)))
 }
 
 /// `None` is a well-formed signature that does not match; an error has a more precise cause.
@@ -86,10 +96,10 @@ fn verify(
 }
 
 /// The rejection of a signature whose shape rules out this key.
-pub(super) fn wrong_shape(length: usize, expected: &str) -> Error {
+pub(super) fn wrong_shape(expected: &str) -> Error {
     Error::signature_rejected(format!(
-        "the signature has {length} bytes, but this key's signatures are {expected}; it is \
-         damaged, or another key made it"
+        "this key's signatures are {expected}, and this one is not; it is damaged, or another key \
+         made it"
     ))
 }
 

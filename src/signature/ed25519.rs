@@ -14,7 +14,7 @@ pub(super) fn verify(
     bytes: &[u8],
 ) -> Result<Option<CheckedSignature>, Error> {
     let key = VerifyingKey::from_bytes(point).map_err(unusable_key)?;
-    let bytes = <&[u8; 64]>::try_from(bytes).map_err(|_| wrong_shape(bytes.len(), "64 bytes"))?;
+    let bytes = <&[u8; 64]>::try_from(bytes).map_err(|_| wrong_shape("64 bytes"))?;
     let signature = Signature::from_bytes(bytes);
     if let Some(fault) = find_fault(&signature) {
         return Err(Error::signature_rejected(format!(

@@ -13,7 +13,7 @@ mod tests;
 
 use std::fmt;
 
-pub(crate) use check::{CheckedSignature, SignatureMaterial, check};
+pub(crate) use check::{CheckedSignature, SignatureMaterial, check, holds};
 use zeroize::Zeroizing;
 
 use crate::{Error, ErrorKind, PublicKey, text};
@@ -73,10 +73,10 @@ impl Signature {
         match bytes.len() {
             0 => Err(Error::unreadable("the signature file is empty")),
             1..=MAX_DECODED_BYTES => Ok(Self { bytes }),
-            length => Err(Error::unreadable(format!(
-                "{length} bytes are too many for a signature; pass the bare signature, without \
-                 the message or a container such as CMS"
-            ))),
+            _ => Err(Error::unreadable(
+                "these bytes are too many for a signature; pass the bare signature, without the \
+                 message or a container such as CMS",
+            )),
         }
     }
 

@@ -27,8 +27,7 @@ pub(super) fn verify(
     let key = rsa::PublicKey::new(BoxedUint::from_be_slice_vartime(modulus), exponent.into())
         .map_err(unusable_key)?;
     let dropped = modulus.len().checked_sub(bytes.len()).filter(|&n| n <= MAX_DROPPED_ZEROS);
-    let dropped =
-        dropped.ok_or_else(|| wrong_shape(bytes.len(), &format!("{} bytes", modulus.len())))?;
+    let dropped = dropped.ok_or_else(|| wrong_shape(&format!("{} bytes", modulus.len())))?;
     let signature = Zeroizing::new([&[0; MAX_DROPPED_ZEROS][..dropped], bytes].concat());
     let Some(opened) = Opened::new(&key, &signature) else { return Ok(None) };
 

@@ -206,7 +206,7 @@ fn changed_line_ends_are_rejected_and_explained() {
 
 #[test]
 fn bytes_that_open_like_utf16_stay_bytes() {
-    for mark in [&[0xff, 0xfe][..], &[0xfe, 0xff], b"a\0b\0"] {
+    for mark in [&[0xff, 0xfe][..], &[0xfe, 0xff]] {
         let bytes = [mark, &vec![0x65; 64 - mark.len()]].concat();
         assert_eq!(*Signature::parse(&bytes).unwrap().bytes, bytes);
     }

@@ -9,19 +9,26 @@ use ssh_key::private::KeypairData;
 use zeroize::Zeroizing;
 
 use super::PrivateKey;
-use crate::key::{self, KeyMaterial};
+use crate::key::{self, Entry, Form, Jwk, KeyMaterial};
 use crate::{Error, PublicKey, text};
 
 const OPENSSH_MAGIC: &[u8] = b"openssh-key-v1\0";
+/// Each limit is some seconds of work, and many times what any tool chooses.
 const MAX_SCRYPT_BYTES: u128 = 1 << 30;
+const MAX_PBKDF2_ITERATIONS: u32 = 10_000_000;
+const MAX_BCRYPT_ROUNDS: u32 = 1024;
 
 pub(super) fn read(bytes: &[u8], passphrase: Option<&[u8]>) -> Result<PrivateKey, Error> {
-    if bytes.len() > PublicKey::MAX_INPUT_BYTES {
+    if bytes.len() > key::MAX_KEY_BYTES {
         return Err(Error::over_limit("the file is too large to be a private key"));
     }
-    let text = text::decode(bytes);
-    let text = text::unfence(&text);
-    let block = private_block(text)?;
+    let unarmoured = text::decode_hex_or_base64(&text::decode(bytes));
+    let unarmoured = unarmoured.as_deref().map_or(bytes, Vec::as_slice);
+    if unarmoured.starts_with(OPENSSH_MAGIC) {
+        return read_openssh(unarmoured, passphrase);
+    }
+    let entries = key::entries(bytes)?;
+    let block = private_block(&entries)?;
     let content = block.as_deref().map_or(bytes, Vec::as_slice);
     if content.starts_with(OPENSSH_MAGIC) {
         return read_openssh(content, passphrase);
@@ -31,31 +38,46 @@ pub(super) fn read(bytes: &[u8], passphrase: Option<&[u8]>) -> Result<PrivateKey
         let plain = encrypted.decrypt(require(passphrase)?).map_err(wrong_passphrase)?;
         return join(PublicKey::parse(plain.as_bytes())?, der_secret(plain.as_bytes()));
     }
-    let public = PublicKey::parse(bytes)?;
-    let from_jwk = key::jwk_secret(text);
-    join(public, der_secret(content).or(from_jwk.as_deref().map(Vec::as_slice)))
+    let from_jwk = entries.iter().find_map(|entry| match &entry.form {
+        Form::Jwk(json) => Jwk::parse(json).ok()?.secret(),
+        _ => None,
+    });
+    join(PublicKey::parse(bytes)?, der_secret(content).or(from_jwk.as_deref().map(Vec::as_slice)))
 }
 
-/// The decrypting crate panics at a cost of zero, and allocates whatever else the file asks for.
+/// The decrypting crate panics at a cost of zero, and spends whatever else the file asks for.
 fn require_affordable(key: &EncryptedPrivateKeyInfoRef<'_>) -> Result<(), Error> {
-    let scrypt = key.encryption_algorithm.pbes2().and_then(|scheme| scheme.kdf.scrypt());
-    let Some(scrypt) = scrypt else { return Ok(()) };
+    let over = |cost: &str| {
+        let remedy = "encrypt it again with `openssl pkcs8 -topk8 -in FILE`";
+        Err(Error::over_limit(format!("the key's {cost}; {remedy}")))
+    };
+    let Some(kdf) = key.encryption_algorithm.pbes2().map(|scheme| &scheme.kdf) else {
+        return Ok(());
+    };
+    if kdf.pbkdf2().is_some_and(|pbkdf2| pbkdf2.iteration_count > MAX_PBKDF2_ITERATIONS) {
+        return over("PBKDF2 count is over the limit of 10,000,000");
+    }
+    let Some(scrypt) = kdf.scrypt() else { return Ok(()) };
     let blocks = u128::from(scrypt.cost_parameter) * u128::from(scrypt.parallelization);
     match 128 * blocks * u128::from(scrypt.block_size) {
         0 => Err(Error::unreadable("the key is damaged: its scrypt cost is zero; copy it again")),
         1..=MAX_SCRYPT_BYTES => Ok(()),
-        _ => Err(Error::over_limit(
-            "the key's scrypt cost is over the limit of 1 GiB; encrypt it again with \
-             `openssl pkcs8 -topk8 -in FILE`",
-        )),
+        _ => over("scrypt cost is over the limit of 1 GiB"),
     }
 }
 
-/// The content of the text's private PEM block. A damaged one is left to the public-key reader.
-fn private_block(text: &str) -> Result<Option<Zeroizing<Vec<u8>>>, Error> {
-    let mut blocks = key::pem_blocks(text).filter(|(label, _)| label.ends_with("PRIVATE KEY"));
-    let Some((_, body)) = blocks.next() else { return Ok(text::decode_hex_or_base64(text)) };
-    if blocks.any(|(_, other)| other != body) {
+/// The content of the private PEM block, or of a bare key. A damaged one is left to the public-key
+/// reader.
+fn private_block(entries: &[Entry]) -> Result<Option<Zeroizing<Vec<u8>>>, Error> {
+    if let [Entry { form: Form::Bare(bytes), .. }] = entries {
+        return Ok(Some(bytes.clone()));
+    }
+    let mut bodies = entries.iter().filter_map(|entry| match &entry.form {
+        Form::Pem { label, body, .. } if label.ends_with("PRIVATE KEY") => Some(body),
+        _ => None,
+    });
+    let Some(body) = bodies.next() else { return Ok(None) };
+    if bodies.any(|other| other != body) {
         return Err(Error::invalid_options("the file holds several private keys; keep only one"));
     }
     if body.contains("4,ENCRYPTED") {
@@ -76,6 +98,12 @@ fn read_openssh(content: &[u8], passphrase: Option<&[u8]>) -> Result<PrivateKey,
     if key.algorithm().as_str().starts_with("sk-") {
         return Err(Error::unsupported(
             "FIDO keys (sk-) are not supported: they wrap what they sign; use an ordinary key",
+        ));
+    }
+    if matches!(key.kdf(), ssh_key::Kdf::Bcrypt { rounds, .. } if *rounds > MAX_BCRYPT_ROUNDS) {
+        return Err(Error::over_limit(
+            "the key's bcrypt rounds are over the limit of 1,024; encrypt it again with \
+             `ssh-keygen -p -a 100 -f FILE`",
         ));
     }
     if key.is_encrypted() {

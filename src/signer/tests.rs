@@ -99,3 +99,24 @@ fn signing_twice_takes_two_nonces() {
         assert_eq!(format!("{key:?}"), "PrivateKey { .. }");
     }
 }
+
+#[test]
+fn a_cost_of_minutes_is_refused_before_a_passphrase_is_asked_for() {
+    for (count, kind) in [(10_000_000, PassphraseNeeded), (10_000_001, OverLimit)] {
+        let parameters = Parameters::generate_pbkdf2_sha256_aes256cbc(count, &[1; 16], [2; 16]);
+        let key = pkcs8::EncryptedPrivateKeyInfoRef {
+            encryption_algorithm: parameters.unwrap().into(),
+            encrypted_data: der::asn1::OctetStringRef::new(&[0; 64]).unwrap(),
+        };
+        assert_fails(PrivateKey::parse(&der::Encode::to_der(&key).unwrap()), kind, "");
+    }
+    let framed = |bytes: &[u8]| [&(bytes.len() as u32).to_be_bytes(), bytes].concat();
+    let public = [framed(b"ssh-ed25519"), framed(ed25519_pair(1).0.verifying_key().as_bytes())];
+    for (rounds, kind) in [(1024u32, PassphraseNeeded), (1025, OverLimit)] {
+        let cost = [framed(&[1; 16]), rounds.to_be_bytes().into()].concat();
+        let cipher = [&b"aes256-ctr"[..], b"bcrypt", &cost].map(framed).concat();
+        let keys = [vec![0, 0, 0, 1], framed(&public.concat()), framed(&[0; 144])].concat();
+        let file = pem("OPENSSH PRIVATE KEY", &[&b"openssh-key-v1\0"[..], &cipher, &keys].concat());
+        assert_fails(PrivateKey::parse(file.as_bytes()), kind, "");
+    }
+}

@@ -37,8 +37,7 @@ fn revealed_bytes_are_printed_with_nothing_that_a_terminal_acts_on() {
         {"start": 0, "end": 8, "hex": "611b5b324a0ac29b", "text": "a\x1b[2J\n\u{9b}"},
         {"start": 9, "end": 10, "hex": "ff", "text": null},
     ]);
-    let expected =
-        json!({"file": "p", "valid": true, "alg": "EdDSA", "capacity": 64, "revealed": revealed});
+    let expected = json!({"file": "p", "valid": true, "alg": "EdDSA", "backend": "dorian", "capacity": 64, "revealed": revealed});
     assert_eq!(json_lines(&text), [expected]);
     assert_eq!(folder.run("verify --key key p", 1).out, "");
 }
@@ -50,7 +49,7 @@ fn an_invalid_signature_writes_nothing_and_keeps_an_existing_file() {
     let printed = folder.run(&format!("{PROVE} --out new"), 1);
     assert!(printed.err.contains("signature: the signature does not verify"), "{}", printed.err);
     folder.write("old", "kept");
-    folder.run(&format!("{PROVE} --out old"), 1);
+    folder.run(&format!("{PROVE} --out old --force"), 1);
     assert_eq!(folder.read("old"), b"kept");
     assert_eq!(fs::read_dir(folder.path(".")).unwrap().count(), 4);
 }

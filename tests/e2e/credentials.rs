@@ -9,8 +9,8 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use heirloom::Algorithm::{self, *};
 use heirloom::ErrorKind::*;
 use heirloom::{
-    Credential, CredentialFormat, Error, Predicate, PreparedCredential, Presentation, PublicKey,
-    Request, Signature, Time, check, present,
+    CheckOptions, Claims, Credential, CredentialFormat, Error, Predicate, PreparedCredential,
+    PresentOptions, Presentation, PublicKey, Request, Signature, Time,
 };
 use serde_json::{Value, json};
 
@@ -26,7 +26,7 @@ impl Party {
         Self(signer, algorithm, key)
     }
 
-    fn issue(&self, holder: &Self, mut claims: Value) -> Credential {
+    pub(crate) fn issue(&self, holder: &Self, mut claims: Value) -> Credential {
         claims["cnf"] = json!({"jwk": serde_json::from_str::<Value>(&holder.0.jwk()).unwrap()});
         let parts = [json!({"alg": self.1.to_string()}), claims];
         let signed = parts.map(|part| URL_SAFE_NO_PAD.encode(part.to_string())).join(".");
@@ -46,6 +46,31 @@ impl heirloom::Signer for Party {
     }
 }
 
+/// As on a clock that shows the request's time.
+pub(crate) fn present(
+    credential: &Credential,
+    issuer: &PublicKey,
+    request: &Request,
+    holder: Option<&dyn heirloom::Signer>,
+) -> Result<Presentation, Error> {
+    heirloom::present_with(
+        credential,
+        issuer,
+        request,
+        holder,
+        &PresentOptions::new().now(request.time()),
+    )
+}
+
+/// As on a clock that shows the request's time.
+pub(crate) fn check(
+    issuer: &PublicKey,
+    request: &Request,
+    presentation: &Presentation,
+) -> Result<Claims, Error> {
+    heirloom::check_with(issuer, request, presentation, &CheckOptions::new().now(request.time()))
+}
+
 fn asking(nonce: &str, audience: &str, time: u64) -> Request {
     Request::new(nonce, audience, Time::from_unix(time).unwrap())
         .reveal("town")
@@ -53,7 +78,7 @@ fn asking(nonce: &str, audience: &str, time: u64) -> Request {
 }
 
 fn request() -> Request {
-    asking("nonce", "shop", 1000).with_holder_binding()
+    asking("nonce", "shop", 1000)
 }
 
 #[test]
@@ -84,17 +109,17 @@ fn a_presentation_holds_for_nothing_else() {
     let credential = issuer.issue(&holder, json!({"town": "Bonn", "age": 40}));
     let presentation = present(&credential, &issuer.2, &request(), Some(&holder)).unwrap();
     for other in [
-        asking("other", "shop", 1000).with_holder_binding(),
-        asking("nonce", "other", 1000).with_holder_binding(),
-        asking("nonces", "hop", 1000).with_holder_binding(),
-        asking("nonce", "shop", 1001).with_holder_binding(),
-        asking("nonce", "shop", 1000),
+        asking("other", "shop", 1000),
+        asking("nonce", "other", 1000),
+        asking("nonces", "hop", 1000),
+        asking("nonce", "shop", 1001),
+        request().without_holder_binding(),
         request().reveal("age"),
         request().require("age", Predicate::Below(99.into())),
         request().with_format(CredentialFormat::Jwt),
         request().with_format(CredentialFormat::SdJwt),
         request().with_doc_type("other"),
-        request().with_session_transcript([0xf6]),
+        request().with_session_transcript([0x83, 0xf6, 0xf6, 0x80]),
     ] {
         assert_fails(check(&issuer.2, &other, &presentation), ProofRejected, "");
     }
@@ -125,9 +150,10 @@ fn a_presentation_holds_for_nothing_else() {
 #[test]
 fn presentations_share_only_their_header_whoever_holds_them() {
     let [issuer, holder, other] = [Es256; 3].map(Party::new);
-    let credential = issuer.issue(&holder, json!({"town": "Bonn", "age": 40, "exp": 5000}));
-    let earlier = asking("earlier", "elsewhere", 7).with_holder_binding();
-    let prepared = PreparedCredential::new(&credential, &issuer.2, &earlier).unwrap();
+    let credential = issuer.issue(&holder, json!({"town": "Bonn", "age": 40, "exp": 1500}));
+    let (earlier, clock) =
+        (asking("earlier", "elsewhere", 700), PresentOptions::new().now(request().time()));
+    let prepared = PreparedCredential::new_with(&credential, &issuer.2, &earlier, &clock).unwrap();
     let another = issuer.issue(&other, json!({"a": [{}], "town": "Bonn", "age": 101}));
     let presentations = [
         prepared.present(&request(), Some(&holder)),
@@ -144,9 +170,9 @@ fn presentations_share_only_their_header_whoever_holds_them() {
         assert_eq!((bytes.len(), &bytes[..header]), (all[0].len(), &all[0][..header]));
         assert!(bytes[header..].windows(16).all(|run| seen.insert(run)));
     }
-    let late = asking("nonce", "shop", 5000).with_holder_binding();
+    let late = asking("nonce", "shop", 1500);
     assert_fails(prepared.present(&late, Some(&holder)), RequestNotMet, "expired");
-    let unlike = asking("nonce", "shop", 1000);
+    let unlike = request().without_holder_binding();
     check(&issuer.2, &unlike, &prepared.present(&unlike, None).unwrap()).unwrap();
 }
 
@@ -166,12 +192,12 @@ pub(crate) fn revealed(
     mut request: Value,
 ) -> Value {
     (request["nonce"], request["audience"]) = ("n".into(), "a".into());
+    request["holder_binding"] = false.into();
     folder.write("r", request.to_string());
-    folder.run(
-        &format!("present --credential {credential} --issuer {issuer} --request r --out p"),
-        0,
-    );
-    let checked = folder.run(&format!("check --issuer {issuer} --request r --json p"), 0);
+    let inputs =
+        format!("--issuer {issuer} --request r --now {}", request["time"].as_str().unwrap());
+    folder.run(&format!("present --credential {credential} {inputs} --out p"), 0);
+    let checked = folder.run(&format!("check {inputs} --json p"), 0);
     let checked: Value = serde_json::from_str(&checked.out).unwrap();
     checked["claims"].as_array().unwrap().iter().map(|claim| claim["value"].clone()).collect()
 }
@@ -185,9 +211,16 @@ fn the_commands_present_check_and_inspect_the_samples() {
     let present = format!("{present} --holder-key holder.pem");
     let told = folder.run(&present, 0).err;
     let checked = folder.run(&format!("check {inputs} --json p"), 0).out;
+    let issuer =
+        hex::encode(PublicKey::parse(&folder.read("identity-issuer.pem")).unwrap().fingerprint());
+    let claims = json!([{"path": ["address", "country"], "value": "DE"}]);
     assert_eq!(
-        checked,
-        "{\"valid\": true, \"claims\": [{\"path\": [\"address\", \"country\"], \"value\": \"DE\"}], \"format\": \"SD-JWT\"}\n"
+        serde_json::from_str::<Value>(&checked).unwrap(),
+        json!({"valid": true, "claims": claims, "format": "SD-JWT", "issuer": issuer, "holder_bound": true})
+    );
+    assert!(folder.run(&format!("check {inputs} p"), 0).out.contains(&issuer));
+    assert!(
+        folder.run(&format!("{present} --now 2126-01-01T00:00:00Z"), 1).err.contains("expired")
     );
     let listed = folder.run("inspect p", 0).out;
     for line in ["address.country = \"DE\"", "birthdate <= \"2008-06-01\"", "at most 1527 bytes"] {
@@ -205,7 +238,6 @@ fn the_commands_present_check_and_inspect_the_samples() {
         ("2008", "1970", 1, "does not meet birthdate <="),
         ("country", "county", 1, "no claim address.county"),
         ("sd-jwt", "jwt", 1, "asks for the format JWT"),
-        ("2026", "2126", 1, "expired"),
         ("reveal", "show", 2, "request.json: the request has an unknown member"),
     ] {
         folder.write("request.json", request.replace(from, to));

@@ -7,6 +7,7 @@ use std::path::Path;
 use heirloom::Algorithm::Es256;
 use heirloom::Ring;
 
+use crate::committee::confirming;
 use crate::fixtures::{Folder, MESSAGE, Signed, finish};
 
 /// A command that ran out of this much memory would abort, and give no exit status.
@@ -42,8 +43,11 @@ fn every_file_argument_refuses_an_endless_device() {
         "ring verify --ring @holder.pem --message @message --opener @key @signed",
         "batch @absent",
         "committee init --board out --threshold 2 @id.pub @other.pub",
-        "committee deal --board board --identity @id --state out",
-        "committee answer --board board --identity @id --state @absent",
+        &format!("committee deal --board board --identity @id --state out {}", confirming(&folder)),
+        &format!(
+            "committee answer --board board --identity @id --state @absent {}",
+            confirming(&folder)
+        ),
         "committee open --share @absent --ring holder.pem --message message --out out signed",
         "committee recover --committee @absent --out out absent",
     ] {
@@ -72,11 +76,49 @@ fn a_manifest_that_is_none_is_not_read_to_its_end() {
 #[test]
 fn a_ring_of_too_many_keys_is_refused_in_less_memory_than_its_file_takes() {
     let folder = Folder::with(&Signed::new(Es256, MESSAGE));
-    let mut ring = String::new();
-    (0..=Ring::MAX_KEYS).for_each(|index| writeln!(ring, "ssh-ed25519 AAAA{index:064}").unwrap());
+    let mut ring = format!("{}\n", String::from_utf8(folder.read("key")).unwrap());
+    (0..Ring::MAX_KEYS).for_each(|index| writeln!(ring, "ssh-ed25519 AAAA{index:064}").unwrap());
     folder.write("ring", &ring);
     let limit = format!("ulimit -d {}", ring.len() / 1024);
     let sign = "ring sign --ring ring --key key --message message --out out";
     let printed = finish(&mut folder.command_after(&limit, sign), 2);
     assert!(printed.err.contains("more than 1,048,576 keys"), "{}", printed.err);
+}
+
+#[test]
+fn junk_far_over_any_use_is_refused_in_little_memory() {
+    let folder = Folder::with(&Signed::new(Es256, MESSAGE));
+    let sparse = |name: &str, start: &[u8], length: u64| {
+        folder.write(name, start);
+        fs::File::options().write(true).open(folder.path(name)).unwrap().set_len(length).unwrap();
+    };
+    folder.write("nested", format!(r#"{{"keys":[[{}0]]}}"#, "[[0]],".repeat(11 << 20)));
+    sparse("zeros", b"", 512 << 20);
+    sparse("huge", b"", 3 << 30);
+    folder.run("setup --key key --capacity 0 --backend mirage --out params", 0);
+    sparse("extended", &folder.read("params/proving.key"), 3 << 30);
+    let (sign, prove) = (
+        "ring sign --key key --message message --out out",
+        "prove --key key --message message --signature signature --out out",
+    );
+    for (arguments, words) in [
+        (format!("{sign} --ring nested"), "16 MiB without a key"),
+        (format!("{sign} --ring zeros"), "16 MiB without a key"),
+        (format!("{prove} --params huge"), "not a Heirloom file"),
+        (format!("{prove} --params extended"), "far too long"),
+    ] {
+        let printed = finish(
+            &mut folder.command_after("export RAYON_NUM_THREADS=1; ulimit -d 100000", &arguments),
+            2,
+        );
+        assert!(printed.err.contains(words), "{}", printed.err);
+    }
+}
+
+#[test]
+fn endless_blank_lines_are_no_manifest() {
+    let folder = Folder::empty();
+    let printed =
+        finish(&mut folder.command_after("mkfifo blank; yes '' >blank 2>&- & :", "batch blank"), 2);
+    assert!(printed.err.contains("blank lines in a row"), "{}", printed.err);
 }

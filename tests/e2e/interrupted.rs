@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use heirloom::Algorithm::Es256;
 
+use crate::committee::confirming;
 use crate::fixtures::{Folder, MESSAGE, Signed, finish};
 
 const SIGXFSZ: i32 = 25;
@@ -58,7 +59,7 @@ fn a_stopped_write_leaves_no_new_file_and_keeps_an_earlier_one() {
          --holder-key holder.pem",
     ] {
         let blocks = u32::from(!command.starts_with("ring"));
-        assert_leaves_no_trace(&folder, blocks, &format!("{command} --out old"));
+        assert_leaves_no_trace(&folder, blocks, &format!("{command} --out old --force"));
     }
 }
 
@@ -81,7 +82,7 @@ fn a_stopped_trustee_leaves_no_secret_and_can_take_the_step_again() {
     each(0, "identity --out @");
     step(0, "init --board board --threshold 2 a.pub b.pub c.pub");
     // The secret state is written whole, and the dealing after it is not.
-    each(1, "deal --board board --identity @ --state @.state");
+    each(1, &format!("deal --board board --identity @ --state @.state {}", confirming(&folder)));
     assert!(folder.read("a.state").len() < 512);
     each(0, "check --board board --identity @");
     each(0, "finish --board board --identity @ --out @.share");
@@ -109,7 +110,7 @@ fn a_link_is_written_through_and_never_replaced() {
     let sign = "ring sign --ring holder.pem --key holder.pem --message message --out link";
     std::os::unix::fs::symlink("target", folder.path("link")).unwrap();
     assert!(folder.run(sign, 2).err.contains("link: cannot write the file"));
-    folder.write("target", "old");
+    folder.write("target", "");
     folder.run(sign, 0);
-    assert!(folder.path("link").is_symlink() && folder.read("target") != b"old");
+    assert!(folder.path("link").is_symlink() && !folder.read("target").is_empty());
 }

@@ -8,6 +8,7 @@ mod committee;
 mod conformance;
 mod credentials;
 mod damage;
+mod defaults;
 #[cfg(target_os = "linux")]
 mod endless;
 mod fixtures;
@@ -16,6 +17,8 @@ mod interrupted;
 mod manual;
 mod many;
 mod mdoc;
+#[cfg(target_os = "linux")]
+mod outputs;
 mod privacy;
 mod proving;
 mod ring;

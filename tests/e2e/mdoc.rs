@@ -7,17 +7,17 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use ciborium::{Value as Cbor, cbor};
 use heirloom::Algorithm::*;
 use heirloom::ErrorKind::*;
-use heirloom::{Credential, Predicate, Presentation, Request, check, present};
+use heirloom::{Credential, Predicate, Presentation, Request};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::credentials::{Party, folder_of, revealed};
+use crate::credentials::{Party, check, folder_of, present, revealed};
 use crate::fixtures::{Folder, assert_fails};
 
 const ISO: &str = "org.iso.18013.5.1";
 const DOC_TYPE: &str = "org.iso.18013.5.1.mDL";
 
-fn encode(value: &Cbor) -> Vec<u8> {
+pub(crate) fn encode(value: &Cbor) -> Vec<u8> {
     let mut bytes = Vec::new();
     ciborium::into_writer(value, &mut bytes).unwrap();
     bytes
@@ -58,7 +58,7 @@ impl Party {
     }
 
     /// An `IssuerSigned` with a birth date.
-    fn issue_mdoc(&self, device: &Self) -> Cbor {
+    pub(crate) fn issue_mdoc(&self, device: &Self) -> Cbor {
         let item = cbor!({
             "digestID" => 77,
             "random" => Cbor::Bytes(vec![3; 32]),
@@ -142,10 +142,10 @@ fn the_commands_take_a_device_signature_from_a_response_or_a_file() {
         (in_session("two"), "--device-signature forged", 1, "not valid for this request"),
         (in_session("two"), "--device-signature issuer", 2, "issuer: "),
         (request(), "--device-signature signature", 2, "session_transcript"),
-        (request().with_holder_binding(), "", 2, "--holder-key"),
+        (request(), "", 2, "--holder-key"),
     ] {
         folder.write("r", request.to_json().unwrap());
-        let inputs = "--issuer issuer --request r";
+        let inputs = "--issuer issuer --request r --now 2026-06-01T00:00:00Z";
         let told =
             folder.run(&format!("present --credential response {inputs} --out p {flags}"), status);
         assert!(told.err.contains(words), "{}", told.err);
@@ -189,6 +189,7 @@ fn the_mdoc_of_annex_d_presents_and_its_mac_is_refused() {
     assert_eq!(values, json!(["Doe", "2019-10-20", privileges]));
 
     (request["nonce"], request["audience"]) = ("n".into(), "a".into());
+    request["holder_binding"] = false.into();
     let transcript = URL_SAFE_NO_PAD.encode(folder.read("session-transcript.cbor"));
     for (member, value, status, words) in [
         ("time", "2021-10-01T13:30:03Z", 1, "expired"),
@@ -198,6 +199,7 @@ fn the_mdoc_of_annex_d_presents_and_its_mac_is_refused() {
         request[member] = value.into();
         folder.write("r", request.to_string());
         let present = "present --credential device-response.cbor --issuer ds-cert.pem --request r";
-        assert!(folder.run(&format!("{present} --out q"), status).err.contains(words));
+        let now = request["time"].as_str().unwrap();
+        assert!(folder.run(&format!("{present} --now {now} --out q"), status).err.contains(words));
     }
 }

@@ -79,7 +79,7 @@ fn the_capacity_is_the_smallest_step_that_fits_or_the_one_asked_for() {
 #[test]
 fn options_that_do_not_suit_the_message_are_refused() {
     let (signed, options) = (Signed::new(Es256, MESSAGE), ProveOptions::new);
-    assert_fails(signed.prove(&options().capacity(21)), InvalidOptions, "22 bytes");
+    assert_fails(signed.prove(&options().capacity(21)), InvalidOptions, "longer than the capacity");
     assert_fails(signed.prove(&options().capacity(MAX_MESSAGE_BYTES + 1)), OverLimit, "capacity");
     for (start, end) in [(0, 23), (22, 23), (5, 5), (6, 5), (0, usize::MAX)] {
         assert_fails(signed.prove(&options().reveal(start..end)), InvalidOptions, "cannot reveal");

@@ -6,6 +6,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use heirloom::committee::KeyShare;
 use heirloom::{Algorithm, CredentialFormat, Presentation, Proof, PublicKey, VerifyingParameters};
 use serde_json::{Value, json};
 
@@ -80,8 +81,15 @@ fn a_stored_presentation_of_each_format_gives_its_claims() {
         assert_eq!(presentation.to_bytes(), bytes);
         seen.insert(presentation.format());
 
+        // The changelog's upgrade steps: a bearer request says so, and an archive passes its time.
+        let mut request: Value =
+            serde_json::from_slice(&folder.read(&format!("{name}.json"))).unwrap();
+        request.as_object_mut().unwrap().entry("holder_binding").or_insert(false.into());
+        folder.write("request", request.to_string());
         let check =
-            format!("check --json --issuer {name}.pem --request {name}.json {name}.presentation");
+            format!("check --json --issuer {name}.pem --request request {name}.presentation");
+        assert!(folder.run(&check, 1).err.contains("ten minutes"));
+        let check = format!("{check} --now {}", request["time"].as_str().unwrap());
         let claims = serde_json::from_slice(&folder.read(&format!("{name}.claims"))).unwrap();
         assert_has_members(&folder.run(&check, 0).out, &claims);
     }
@@ -116,7 +124,8 @@ fn a_stored_ceremony_goes_on_to_the_same_answer_and_shares() {
     assert_eq!(folder.read("committee/board/answer-3"), answer);
     for trustee in ["a", "b", "c"] {
         step(&format!("finish --out {trustee}"), trustee);
-        assert_eq!(folder.read(trustee), folder.read(&format!("committee/{trustee}.share")));
+        let stored = KeyShare::from_bytes(&folder.read(&format!("committee/{trustee}.share")));
+        assert_eq!(folder.read(trustee), *stored.unwrap().to_bytes());
     }
     folder.run("committee init --board next --threshold 1 committee/a.id.pub", 0);
 }

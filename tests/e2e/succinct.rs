@@ -139,8 +139,9 @@ fn a_sidecar_from_another_proof_is_rejected_alone_and_among_many() {
         heirloom::verify_many(jobs.iter().map(|(key, proof, options)| (*key, proof, options)));
     assert_eq!(
         verdicts.iter().map(Result::is_ok).collect::<Vec<_>>(),
-        [true, false, true, true, true]
+        [true, false, true, true, false]
     );
+    assert_fails(es256.verify(&on_dorian), ProofRejected, "was not made under these parameters");
 }
 
 #[test]

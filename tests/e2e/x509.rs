@@ -47,10 +47,14 @@ fn the_commands_present_the_sample_certificate() {
     let present =
         format!("present --credential employee.pem {inputs} --holder-key holder.pem --out p");
     assert!(folder.run(&present, 0).err.contains("signed part: at most 503 bytes"));
-    assert_eq!(
-        folder.run(&format!("check {inputs} --json p"), 0).out,
-        "{\"valid\": true, \"claims\": [{\"path\": [\"subject\", \"OU\"], \"value\": \"Research\"}], \"format\": \"X.509\"}\n"
-    );
+    let checked: Value =
+        serde_json::from_str(&folder.run(&format!("check {inputs} --json p"), 0).out).unwrap();
+    assert_eq!([&checked["claims"][0]["value"], &checked["format"]], ["Research", "X.509"]);
+    for (year, words) in [(2024, "not yet valid"), (2055, "expired")] {
+        assert!(
+            folder.run(&format!("{present} --now {year}-06-01T00:00:00Z"), 1).err.contains(words)
+        );
+    }
     let listed = folder.run("inspect p", 0).out;
     assert!(listed.contains("X.509") && !listed.contains("1042"), "{listed}");
     let stranger = present.replace("employee-ca.pem", "identity-issuer.pem");
@@ -58,8 +62,6 @@ fn the_commands_present_the_sample_certificate() {
 
     let request = text(&folder, "employee-request.json");
     for (from, to, words) in [
-        ("2026", "2024", "not yet valid"),
-        ("2026", "2055", "expired"),
         ("@example.com", "@example.org", "does not meet subjectAltName.email"),
         ("OU", "L", "no claim subject.L"),
     ] {
@@ -73,12 +75,12 @@ fn the_commands_present_the_sample_certificate() {
 fn pss_and_ed25519_certificates_bind_only_the_keys_that_suit_them() {
     let folder = project_folder("tests/e2e/certificates");
     folder.write("pss-holder.pem", project_folder("examples/sample").read("holder.pem"));
-    let request = json!({"nonce": "n", "audience": "a", "time": TIME, "holder_binding": true,
+    let request = json!({"nonce": "n", "audience": "a", 
         "reveal": [["subjectAltName", "DNS"]],
         "require": [{"path": ["subject", "C"], "op": "!=", "value": "FR"}]});
     folder.write("r", request.to_string());
     for (name, other) in [("pss", "ed25519"), ("ed25519", "pss")] {
-        let inputs = format!("--issuer {name}-ca.pem --request r");
+        let inputs = format!("--issuer {name}-ca.pem --request r --now {TIME}");
         let present = format!("present --credential {name}.pem {inputs} --out p --holder-key");
         folder.run(&format!("{present} {name}-holder.pem"), 0);
         assert!(folder.run(&format!("check {inputs} p"), 0).out.contains("laptop-1042.corp"));
@@ -104,7 +106,7 @@ fn a_certificate_is_recognised_as_people_have_it() {
     }
     for (input, words) in [
         (key, "CERTIFICATE block"),
-        (format!("{}\n{ca}", &leaf[..200]), "CERTIFICATE block"),
+        (format!("{}\n{ca}", &leaf[..200]), "no matching END"),
         (leaf.replacen("MI", "M!", 1), "base64"),
     ] {
         assert_fails(Credential::parse(input.as_bytes()), Unreadable, words);
@@ -115,34 +117,40 @@ fn a_certificate_is_recognised_as_people_have_it() {
 #[ignore = "needs HEIRLOOM_VECTORS"]
 fn every_published_certificate_presents_or_is_refused_by_name() {
     let root = PathBuf::from(std::env::var_os("HEIRLOOM_VECTORS").unwrap()).join("x509");
-    let common_name = |name: &str| Some((json!([["subject", "CN"]]), json!([name])));
+    let common_name = |name: &str| Ok((json!([["subject", "CN"]]), json!([name])));
+    let (authority, p384) = ((1, "an authority's"), (2, "P-384"));
     let hosts = ["valid.rootca1.demo.amazontrust.com", "good.sca1a.amazontrust.com"];
     let both = json!([["subject", "CN"], ["subjectAltName", "DNS"]]);
-    let cases: [(_, _, Option<(Value, Value)>); 9] = [
-        ("amazon-p256-intermediate", 2025, common_name("Amazon ECDSA 256 M03")),
-        ("amazon-rsa2048-intermediate", 2025, common_name("Amazon RSA 2048 M03")),
-        ("amazon-rsa4096-intermediate", 2025, common_name("Amazon RSA 4096 M02")),
-        ("amazon-rsa2048-leaf", 2025, Some((both, json!([hosts[0], hosts])))),
+    let cases: [(_, _, Result<(Value, Value), _>); 9] = [
+        ("amazon-p256-intermediate", 2025, Err(authority)),
+        ("amazon-rsa2048-intermediate", 2025, Err(authority)),
+        ("amazon-rsa4096-intermediate", 2025, Err(authority)),
+        ("amazon-rsa2048-leaf", 2025, Ok((both, json!([hosts[0], hosts])))),
         ("ed25519-test-leaf", 2020, common_name("CLIENT TEST")),
         ("rfc8410-ed25519", 2025, common_name("IETF Test Demo")),
-        ("amazon-p384-intermediate", 2025, None),
-        ("amazon-p384-leaf", 2025, None),
-        ("cloudflare-dns-leaf", 2022, None),
+        ("amazon-p384-intermediate", 2025, Err(p384)),
+        ("amazon-p384-leaf", 2025, Err(p384)),
+        ("cloudflare-dns-leaf", 2022, Err(p384)),
     ];
     assert_eq!(root.read_dir().unwrap().count(), cases.len());
     for (name, year, expected) in cases {
         let folder = folder_of(root.join(name));
         let issuer = if name == "rfc8410-ed25519" { "issuer-key.pem" } else { "issuer.pem" };
         let time = format!("{year}-03-01T00:00:00Z");
-        if let Some((reveal, values)) = expected {
-            let request = json!({"time": time, "reveal": reveal});
-            assert_eq!(revealed(&folder, "cert.pem", issuer, request), values, "{name}");
-            continue;
+        match expected {
+            Ok((reveal, values)) => {
+                let request = json!({"time": time, "reveal": reveal});
+                assert_eq!(revealed(&folder, "cert.pem", issuer, request), values, "{name}");
+            }
+            Err((status, words)) => {
+                folder.write("r", json!({"nonce": "n", "audience": "a"}).to_string());
+                let present =
+                    format!("present --credential cert.pem --issuer {issuer} --request r --out p");
+                assert!(
+                    folder.run(&format!("{present} --now {time}"), status).err.contains(words),
+                    "{name}"
+                );
+            }
         }
-        folder.write("r", json!({"nonce": "n", "audience": "a", "time": time}).to_string());
-        let present =
-            format!("present --credential cert.pem --issuer {issuer} --request r --out p");
-        assert!(folder.run(&present, 2).err.contains("P-384"), "{name}");
-        assert_fails(Credential::parse(&folder.read("cert.pem")), Unsupported, "P-384");
     }
 }

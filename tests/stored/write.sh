@@ -77,8 +77,9 @@ presentation() { # NAME CREDENTIAL ISSUER HOLDER_KEY REQUEST_MEMBERS
     printf '{"nonce": "nonce 7", "audience": "https://shop.example", "time": "2026-06-01T00:00:00Z",\n%s}\n' \
         "$5" >"$name.json"
     heirloom present --credential "$2" --issuer "$3" --holder-key "$4" --request "$name.json" \
-        --out "$name.presentation"
-    heirloom check --issuer "$3" --request "$name.json" --json "$name.presentation" >"$name.claims"
+        --out "$name.presentation" --now 2026-06-01T00:00:00Z
+    heirloom check --issuer "$3" --request "$name.json" --now 2026-06-01T00:00:00Z --json \
+        "$name.presentation" >"$name.claims"
 }
 jwt() { # ALGORITHM HOLDER_KEY: prints a token.
     local jwk name=${1^^}
@@ -91,10 +92,10 @@ jwt() { # ALGORITHM HOLDER_KEY: prints a token.
     printf '%s.%s' "$(cat "$scratch/signed")" "$(sign "$1" "$scratch/signed" | base64url)"
 }
 for algorithm in "${ALGORITHMS[@]}"; do
-    holder=$SAMPLE/holder.pem members='"reveal": [["city"]]'
+    holder=$SAMPLE/holder.pem members='"reveal": [["city"]], "holder_binding": false'
     case $algorithm in
-    eddsa) holder=$CERTIFICATES/ed25519-holder.pem members+=', "holder_binding": true' ;;
-    rs256) members+=', "holder_binding": true' ;;
+    eddsa) holder=$CERTIFICATES/ed25519-holder.pem members='"reveal": [["city"]]' ;;
+    rs256) members='"reveal": [["city"]]' ;;
     es256) members='"format": "jwt", "reveal": [["extra"], ["roles", 1]], "require": [
   {"path": ["extra", "a"], "op": "==", "value": null},
   {"path": ["city"], "op": "!=", "value": "\"\\\n\u202e\ud83d\ude00"},
@@ -132,8 +133,8 @@ presentation x509-eddsa "$CERTIFICATES/ed25519.pem" "$CERTIFICATES/ed25519-ca.pe
 mkdir committee
 cd committee
 for trustee in a b c; do heirloom committee identity --out $trustee.id; done
-heirloom committee init --board board --threshold 2 ?.id.pub
-for trustee in a b c; do heirloom committee deal --board board --identity $trustee.id --state $trustee.state; done
+ceremony=$(heirloom committee init --board board --threshold 2 ?.id.pub | sed -n 's/^ceremony //p')
+for trustee in a b c; do heirloom committee deal --board board --ceremony "$ceremony" --identity $trustee.id --state $trustee.state; done
 for trustee in a b c; do heirloom committee check --board board --identity $trustee.id; done
 # Trustee a complains of dealer c without cause, so that there is an answer to store.
 { head -c -65 board/report-1 && printf '\1'; } >"$scratch/report"

@@ -41,15 +41,14 @@ pub(super) const MDOC: Sample = Sample {
 };
 
 impl Sample {
-    fn request(&self, nonce: &str) -> Result<Request, heirloom::Error> {
-        let request = Request::new(nonce, "https://shop.example", "2026-06-01T00:00:00Z".parse()?);
-        Ok((self.ask)(request).with_holder_binding())
+    fn request(&self, nonce: &str) -> Request {
+        (self.ask)(Request::untimed(nonce, "https://shop.example"))
     }
 }
 
 pub(super) fn measure(args: &Args, sample: &Sample) -> Result<Value, Failure> {
     let (issuer, holder) = (PublicKey::parse(sample.issuer)?, PrivateKey::parse(HOLDER)?);
-    let (earlier, request) = (sample.request("earlier")?, sample.request("nonce")?);
+    let (earlier, request) = (sample.request("earlier"), sample.request("nonce"));
     let present = || {
         heirloom::present(&Credential::parse(sample.credential)?, &issuer, &request, Some(&holder))
     };

@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
-use heirloom::{Claim, Presentation, PublicKey, Request};
+use heirloom::{Claim, KeySet, Presentation, PublicKey, Request};
 use serde_json::{Value, json};
 
-use super::{Failure, files, output};
+use super::{Clock, Failure, files, output};
 
 #[derive(clap::Args)]
 pub(crate) struct RequestFlags {
-    /// The issuer's public key: PEM, DER, a certificate, a JWK, or a set of keys such as a JWKS
+    /// The issuer's public key: PEM, DER, a certificate, a JWK, a set such as a JWKS, or SD-JWT VC
+    /// issuer metadata
     #[arg(long, value_name = "KEY")]
     pub(crate) issuer: PathBuf,
 
@@ -20,19 +21,31 @@ pub(crate) struct RequestFlags {
     /// The verifier's request, as JSON
     #[arg(long, value_name = "REQUEST.json")]
     pub(crate) request: PathBuf,
+
+    #[command(flatten)]
+    pub(crate) clock: Clock,
 }
 
 impl RequestFlags {
-    pub(crate) fn load(&self) -> Result<(Vec<PublicKey>, Request), Failure> {
+    pub(crate) fn load(&self) -> Result<(KeySet, Request), Failure> {
         let keys =
             files::load(&self.issuer, PublicKey::MAX_INPUT_BYTES, |bytes| match &self.kid {
-                Some(kid) => PublicKey::parse_with_kid(bytes, kid).map(|key| vec![key]),
-                None => PublicKey::parse_all(bytes),
+                Some(kid) => PublicKey::parse_with_kid(bytes, kid).map(KeySet::from),
+                None => KeySet::parse(bytes),
             })?;
+        output::note_left_out(&self.issuer, keys.left_out());
         Ok((
             keys,
             files::load(&self.request, heirloom::MAX_REQUEST_BYTES, heirloom::parse_request)?,
         ))
+    }
+}
+
+/// The failure to find an issuer among `keys`, with the entries that it might have been.
+pub(crate) fn unknown_issuer(error: heirloom::Error, keys: &KeySet) -> Failure {
+    match keys.left_out() {
+        Some(left_out) => Failure::rejected(format!("{error}; of the issuer file, {left_out}")),
+        None => error.into(),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Bounded reads and atomic writes.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, BufReader, ErrorKind, Read};
 use std::path::Path;
 
 use zeroize::Zeroizing;
@@ -12,8 +12,6 @@ use super::{Failure, InFile};
 
 /// A pipe does not tell its length, so all of this is read before an endless one is refused.
 const MAX_PIPE_BYTES: usize = 64 << 20;
-/// A smaller file costs little to read whole.
-const MAX_UNSEEN_BYTES: u64 = 16 << 20;
 
 /// Reads at most `limit + 1` bytes of a file or pipe, so that the parser, which must refuse more
 /// than `limit`, can say so in its own words. The buffer never moves, and is zeroised on drop.
@@ -26,30 +24,34 @@ pub(crate) fn read(path: &Path, limit: usize) -> Result<Zeroizing<Vec<u8>>, Fail
         file.take(limit as u64 + 1).read_to_end(&mut bytes)?;
         Ok(bytes)
     };
-    read().map_err(|cause| explain("read", &cause)).in_file(path)
+    read().map_err(|cause| unread(path, &cause))
 }
 
-/// Reads a regular file that holds no secret. One over `limit` is refused unread.
-pub(crate) fn read_large(path: &Path, limit: usize) -> Result<Vec<u8>, Failure> {
-    let failure = |cause| explain("read", &cause).in_file(path);
-    let about = fs::metadata(path).map_err(failure)?;
+/// The length of a regular file of at most `limit` bytes.
+pub(crate) fn regular_length(path: &Path, limit: usize) -> Result<u64, Failure> {
+    let about = fs::metadata(path).map_err(|cause| unread(path, &cause))?;
     if !about.is_file() || about.len() > limit as u64 {
         let message =
             format!("this is not a regular file of at most {limit} bytes; check the path");
         return Err(Failure::unusable(message).in_file(path));
     }
-    fs::read(path).map_err(failure)
+    Ok(about.len())
 }
 
-/// Opens a file within `limit` that is too large to read before it is known to be of use.
-pub(crate) fn open_large(path: &Path, limit: usize) -> Option<File> {
-    let length = fs::metadata(path).ok().filter(fs::Metadata::is_file)?.len();
-    (MAX_UNSEEN_BYTES..=limit as u64).contains(&length).then(|| File::open(path).ok())?
+/// Reads a regular file that holds no secret. One over `limit` is refused unread.
+pub(crate) fn read_large(path: &Path, limit: usize) -> Result<Vec<u8>, Failure> {
+    regular_length(path, limit)?;
+    fs::read(path).map_err(|cause| unread(path, &cause))
+}
+
+/// Opens a file or pipe to read as it streams past.
+pub(crate) fn open(path: &Path) -> Result<BufReader<File>, Failure> {
+    File::open(path).map(BufReader::new).map_err(|cause| unread(path, &cause))
 }
 
 /// Reads a file or pipe that holds no secret and may be large, refusing more than `limit` bytes.
 pub(crate) fn read_public(path: &Path, limit: usize) -> Result<Vec<u8>, Failure> {
-    let failure = |cause| explain("read", &cause).in_file(path);
+    let failure = |cause| unread(path, &cause);
     let file = File::open(path).map_err(failure)?;
     let about = file.metadata().map_err(failure)?;
     let (limit, scope) = if about.is_file() {
@@ -76,28 +78,13 @@ pub(crate) fn load<T>(
     parse(&read(path, limit)?).in_file(path)
 }
 
-/// Refuses an output that would replace one of the inputs.
-pub(crate) fn require_apart(output: &Path, inputs: &[&Path]) -> Result<(), Failure> {
-    let Ok(target) = fs::canonicalize(output) else { return Ok(()) };
-    let is_target = |input: &&Path| fs::canonicalize(input).is_ok_and(|input| input == target);
-    if target.is_file() && inputs.iter().any(is_target) {
-        let message = "the output would overwrite an input; choose another name";
-        return Err(Failure::unusable(message).in_file(output));
-    }
-    Ok(())
-}
-
-/// Replaces the file at `path` in one step, or leaves it as it was. Links are followed, and a pipe
-/// or a device is written to rather than replaced.
-pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    let written = if fs::metadata(path).is_ok_and(|about| !about.is_file()) {
-        fs::write(path, bytes)
-    } else {
-        // A link that leads nowhere is an error, not something to replace.
-        let target = if path.is_symlink() { fs::canonicalize(path) } else { Ok(path.to_owned()) };
-        target.and_then(|target| Staged::new(&target, bytes, Access::Public)?.replace())
+/// Refuses, before the work, a new file that could not be created.
+pub(crate) fn require_new(path: &Path) -> Result<(), Failure> {
+    let room = match fs::symlink_metadata(path) {
+        Ok(_) => Err(ErrorKind::AlreadyExists.into()),
+        Err(_) => tempfile::tempfile_in(staged::folder_of(path)).map(drop),
     };
-    written.map_err(|cause| unwritten(path, &cause))
+    room.map_err(|cause| unwritten(path, &cause))
 }
 
 /// Writes a public file in one step, unless something is there already.
@@ -136,7 +123,11 @@ pub(crate) fn create_folder(path: &Path) -> Result<(), Failure> {
     created.map(drop).map_err(|cause| explain("make room for", &cause)).in_file(path)
 }
 
-fn unwritten(path: &Path, cause: &io::Error) -> Failure {
+fn unread(path: &Path, cause: &io::Error) -> Failure {
+    explain("read", cause).in_file(path)
+}
+
+pub(crate) fn unwritten(path: &Path, cause: &io::Error) -> Failure {
     explain("write", cause).in_file(path)
 }
 
@@ -147,6 +138,7 @@ fn explain(verb: &str, cause: &io::Error) -> Failure {
         ErrorKind::IsADirectory => "name a file",
         ErrorKind::StorageFull | ErrorKind::QuotaExceeded => "free some space",
         ErrorKind::FileTooLarge => "raise the limit on the size of files",
+        ErrorKind::NotFound if verb == "write" => "check the path, and make its folder first",
         _ => "check the path",
     };
     // The full text of an error about a temporary file would name that file.

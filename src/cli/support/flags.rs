@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use heirloom::PublicKey;
+use heirloom::{PublicKey, Time};
 
 use super::{Failure, files};
 
@@ -25,6 +25,13 @@ impl KeyFlags {
             None => PublicKey::parse(bytes),
         })
     }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Clock {
+    /// Take this for the current time, as for an archive: RFC 3339, such as 2026-06-01T00:00:00Z
+    #[arg(long, value_name = "TIME")]
+    pub(crate) now: Option<Time>,
 }
 
 pub(crate) fn parse_range(text: &str) -> Result<Range<usize>, &'static str> {

@@ -1,6 +1,7 @@
 //! What the subcommands share.
 
 pub(super) mod credentials;
+mod destination;
 mod failure;
 pub(super) mod files;
 mod flags;
@@ -12,5 +13,6 @@ pub(super) mod signer;
 pub(super) mod spans;
 mod staged;
 
+pub(super) use destination::Destination;
 pub(super) use failure::{Failure, InFile};
-pub(super) use flags::{KeyFlags, parse_range};
+pub(super) use flags::{Clock, KeyFlags, parse_range};

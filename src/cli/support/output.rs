@@ -4,7 +4,8 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 
-use heirloom::Revealed;
+use heirloom::{LeftOut, Revealed};
+use heirloom_credentials::is_invisible;
 use serde_json::{Value, json};
 
 use super::Failure;
@@ -43,6 +44,10 @@ pub(crate) fn note(text: impl Display) {
     let _ = writeln!(io::stderr().lock(), "heirloom: {text}");
 }
 
+pub(crate) fn note_left_out(file: &Path, left_out: Option<&LeftOut>) {
+    left_out.into_iter().for_each(|left_out| note(format_args!("{}: {left_out}", path(file))));
+}
+
 /// `bytes` in double quotes, with control characters and whatever is not UTF-8 escaped.
 pub(crate) fn quote(bytes: &[u8]) -> String {
     format!("\"{}\"", escape(bytes, &['\'']))
@@ -56,7 +61,11 @@ fn escape(bytes: &[u8], kept: &[char]) -> String {
     let mut text = String::new();
     for chunk in bytes.utf8_chunks() {
         for c in chunk.valid().chars() {
-            if kept.contains(&c) { text.push(c) } else { text.extend(c.escape_debug()) }
+            match c {
+                _ if kept.contains(&c) => text.push(c),
+                _ if is_invisible(c) && !c.is_ascii() => text.extend(c.escape_unicode()),
+                _ => text.extend(c.escape_debug()),
+            }
         }
         text += &chunk.invalid().escape_ascii().to_string();
     }

@@ -12,6 +12,9 @@ pub(crate) const VERIFYING_FILE: &str = "verifying.key";
 /// `path` is the folder, or the file itself.
 pub(crate) fn proving(path: &Path) -> Result<ProvingParameters, Failure> {
     let path = locate(path, PROVING_FILE);
+    let length = files::regular_length(&path, ProvingParameters::MAX_BYTES)?;
+    let check = |start: &[u8]| ProvingParameters::check_start(start, length);
+    files::load(&path, 2 * VerifyingParameters::MAX_BYTES, check)?;
     let bytes = files::read_large(&path, ProvingParameters::MAX_BYTES)?;
     ProvingParameters::from_bytes(&bytes).in_file(&path)
 }

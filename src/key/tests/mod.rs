@@ -1,3 +1,6 @@
+mod free_text;
+mod restrictions;
+
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
 use curve25519_dalek::constants::{ED25519_BASEPOINT_POINT, EIGHT_TORSION};
@@ -45,11 +48,29 @@ fn pkcs8(oids: &[&str], key: &[u8]) -> Vec<u8> {
 }
 
 fn certificate(key: &PublicKey) -> Vec<u8> {
+    certificate_with(key, &[])
+}
+
+/// Valid throughout 2026.
+fn certificate_with(key: &PublicKey, extensions: &[Vec<u8>]) -> Vec<u8> {
     let (signer, name) = (algorithm(&[ED25519]), sequence(&[]));
-    let time = tlv(Tag::UtcTime, &[b"260101000000Z"]);
-    let (validity, key) = (sequence(&[&time, &time]), asn1::encode_spki(key.material()).unwrap());
-    let body = sequence(&[&integer(&[1; 30]), &signer, &name, &validity, &name, &key]);
+    let [first, last] = [b"260101000000Z", b"261231235959Z"].map(|time| tlv(Tag::UtcTime, &[time]));
+    let (validity, key) = (sequence(&[&first, &last]), asn1::encode_spki(key.material()).unwrap());
+    let extensions = match extensions {
+        [] => Vec::new(),
+        _ => tlv(explicit(3), &[&sequence(&[&extensions.concat()])]),
+    };
+    let body = sequence(&[&integer(&[1; 30]), &signer, &name, &validity, &name, &key, &extensions]);
     sequence(&[&body, &signer, &tlv(Tag::BitString, &[&[0; 65]])])
+}
+
+fn explicit(number: u32) -> Tag {
+    Tag::ContextSpecific { constructed: true, number: der::TagNumber(number) }
+}
+
+fn extension(id: &str, is_critical: bool, value: &[u8]) -> Vec<u8> {
+    let flag = if is_critical { true.to_der().unwrap() } else { Vec::new() };
+    sequence(&[&oid(id), &flag, &tlv(Tag::OctetString, &[value])])
 }
 
 fn pem(label: &str, der: &[u8]) -> String {
@@ -120,6 +141,11 @@ fn text_forms(key: &PublicKey) -> Vec<String> {
         format!("# {decoy}\n{} Zoë's \"laptop\n", ssh_line(key)),
         format!("no-pty,command=\"echo \\\" {decoy} \"\t{}", ssh_line(key)),
         format!("[host.example]:2222 {}", ssh_line(key)),
+        format!("|1|c2FsdA==|aGFzaA== {}", ssh_line(key)),
+        format!("Your key:\n{}", ssh_line(key).replace("ssh-rsa ", "rsa-sha2-512 ")),
+        format!("export ISSUER_KEY=\"{}\"", public_pem(key).replace('\n', "\\n")),
+        json!({"id": "me", "publicKey": {"publicKeyPem": public_pem(key)}}).to_string(),
+        json!({"issuer": "https://issuer.example", "jwks": {"keys": [jwk(key, "a")]}}).to_string(),
     ]
 }
 
@@ -269,10 +295,10 @@ fn unusable_files_are_named() {
     assert_fails(parse(hex::encode([1; 32])), Unreadable, "a secret one");
     assert_fails(parse(&public_pem(&p256_pair(0).1)[..90]), Unreadable, "no matching END");
     assert_fails(parse(ssh_line(&p256_pair(0).1).replace("ecdsa", "ssh")), Unreadable, "type");
-    assert_fails(parse("// note\n{\"kty\": \"EC\"}"), Unreadable, "not valid JSON");
+    assert_fails(parse("jwk = {\"kty\": \"EC\"}"), Unreadable, "not valid JSON");
     assert_fails(parse(r#"{"kty": "rsa"}"#), Unsupported, r#"exactly "RSA""#);
     assert_fails(parse(" \r\n"), Unreadable, "empty");
-    assert_fails(parse(vec![b' '; PublicKey::MAX_INPUT_BYTES + 1]), OverLimit, "256 KiB");
+    assert_fails(parse(vec![b' '; PublicKey::MAX_INPUT_BYTES + 1]), OverLimit, "32 MiB");
 }
 
 proptest! {
