@@ -46,8 +46,8 @@ pub struct Summary {
     sizes: Vec<usize>,
     classes: Vec<SizeClass>,
     claims: Vec<Claim>,
+    stored_facts: Vec<String>,
     facts: Vec<String>,
-    printable_facts: Vec<String>,
 }
 
 impl Summary {
@@ -66,7 +66,7 @@ impl Summary {
         let classes = format.size_classes(&sizes)?;
         let facts = facts(request, request.required_time()?);
         let summary =
-            Self { format, sizes, classes, claims, printable_facts: printable(&facts), facts };
+            Self { format, sizes, classes, claims, facts: printable(&facts), stored_facts: facts };
         require_at_most(
             "the size of what is disclosed",
             summary.to_bytes().len(),
@@ -92,19 +92,19 @@ impl Summary {
 
     /// What is proved about the hidden claims, a printable line each.
     pub fn facts(&self) -> &[String] {
-        &self.printable_facts
+        &self.facts
     }
 
     /// The time at which the credential is said to be valid. Only a damaged summary has none.
     pub fn time(&self) -> Option<Time> {
-        self.facts.iter().rev().find_map(|fact| fact.strip_prefix(VALID_AT))?.parse().ok()
+        self.stored_facts.iter().rev().find_map(|fact| fact.strip_prefix(VALID_AT))?.parse().ok()
     }
 
     /// The one encoding of this summary.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut out = Writer::default();
         self.write_shape(&mut out);
-        out.list(&self.facts, |fact, out| _ = out.bytes(fact));
+        out.list(&self.stored_facts, |fact, out| _ = out.bytes(fact));
         out.finish()
     }
 
@@ -127,9 +127,9 @@ impl Summary {
             .list(|input| Ok(Claim { path: Path::read(input)?, value: Value::read(input)? }))?;
         let facts: Vec<_> = input.list(|input| input.text().map(str::to_owned))?;
         let summary =
-            Self { format, sizes, classes, claims, printable_facts: printable(&facts), facts };
+            Self { format, sizes, classes, claims, facts: printable(&facts), stored_facts: facts };
         if summary.to_bytes() != bytes
-            || summary.facts.iter().any(|f| f.contains(is_escaped_in_facts))
+            || summary.stored_facts.iter().any(|f| f.contains(is_escaped_in_facts))
         {
             return Err(Error::damaged("it is not canonically encoded"));
         }
@@ -163,7 +163,7 @@ impl Summary {
 
     pub(crate) fn answers(&self, request: &Request, time: Time) -> bool {
         self.claims.iter().map(Claim::path).eq(request.revealed())
-            && self.facts == facts(request, time)
+            && self.stored_facts == facts(request, time)
     }
 }
 
