@@ -10,7 +10,7 @@ pub(super) fn certificate(text: &str) -> Result<Option<Zeroizing<Vec<u8>>>, Erro
     if !(text::is_printable(text) && text.contains("-----BEGIN ")) {
         return Ok(None);
     }
-    let entries =
+    let (entries, _) =
         key::entries(text.as_bytes()).map_err(|cause| cause.about("this is not a credential"))?;
     let leaf = entries.iter().find_map(|entry| match &entry.form {
         Form::Pem { label, body, .. } if label == "CERTIFICATE" => Some(body),

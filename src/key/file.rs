@@ -2,11 +2,13 @@
 
 use super::entry::{Entry, Form};
 use super::scanner::{Remainder, scan};
-use super::{KeySet, MAX_KEY_BYTES, PublicKey, asn1, material, pem};
+use super::{KeySet, LeftOut, MAX_KEY_BYTES, PublicKey, asn1, material, pem};
 use crate::{Error, text};
 
-/// One entry or more.
-pub(crate) fn entries(bytes: &[u8]) -> Result<Vec<Entry>, Error> {
+type Entries = (Vec<Entry>, LeftOut);
+
+/// One entry or more, and those that were left out undecoded.
+pub(crate) fn entries(bytes: &[u8]) -> Result<Entries, Error> {
     if bytes.len() > PublicKey::MAX_INPUT_BYTES {
         return Err(Error::over_limit("the key file is over the limit of 32 MiB; check the path"));
     }
@@ -15,7 +17,8 @@ pub(crate) fn entries(bytes: &[u8]) -> Result<Vec<Entry>, Error> {
     }
     // Binary comes first: a certificate's fields can hold text that looks like another key.
     let bare = |bytes: &[u8]| {
-        asn1::read_binary(bytes).map(|_| vec![Entry::new(1, Form::Bare(bytes.to_vec().into()))])
+        asn1::read_binary(bytes)
+            .map(|_| (vec![Entry::new(1, Form::Bare(bytes.to_vec().into()))], LeftOut::default()))
     };
     if let Some(entries) = bare(bytes) {
         return Ok(entries);
@@ -49,14 +52,14 @@ pub(crate) fn entries(bytes: &[u8]) -> Result<Vec<Entry>, Error> {
     }
     // Carriage returns may end all lines, where that cannot let a comment add a second key.
     text = text.replace('\r', "\n").into();
-    let is_one_key = |entries: &Vec<Entry>| {
+    let is_one_key = |(entries, _): &Entries| {
         let first = entries[0].key().ok();
         entries.iter().all(|entry| entry.key().ok() == first)
     };
     list(text.as_bytes(), unrecognised).ok().filter(is_one_key).map_or(listed, Ok)
 }
 
-fn list(mut bytes: &[u8], explain: impl FnOnce() -> Error) -> Result<Vec<Entry>, Error> {
+fn list(mut bytes: &[u8], explain: impl FnOnce() -> Error) -> Result<Entries, Error> {
     let mut entries = Vec::new();
     let remainder = scan(&mut bytes, &mut |entry| {
         if entries.len() == KeySet::MAX_KEYS {
@@ -68,7 +71,7 @@ fn list(mut bytes: &[u8], explain: impl FnOnce() -> Error) -> Result<Vec<Entry>,
         Ok(())
     })?;
     match remainder {
-        _ if !entries.is_empty() => Ok(entries),
+        _ if !entries.is_empty() => Ok((entries, remainder.left_out)),
         Remainder { other_label: Some(label), .. } => Err(pem::not_a_key(&label)),
         Remainder { has_json: true, .. } => Err(Error::unsupported(
             "the JSON holds no signing key (keys marked for encryption are passed over)",

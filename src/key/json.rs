@@ -3,12 +3,14 @@
 
 use std::fmt;
 use std::io::Read;
+use std::sync::Arc;
 
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 use serde_json::value::RawValue;
 use zeroize::{Zeroize, Zeroizing};
 
+use super::dump::resembles_key;
 use super::entry::{Entry, Form};
 use super::jwk::Jwk;
 use super::pem::{BEGIN, Block};
@@ -68,7 +70,7 @@ impl Reader<'_, '_> {
         let line = self.position.line() - json.matches('\n').count().min(self.position.line() - 1);
         let terms =
             Jwk::parse(&json).and_then(|jwk| jwk.terms()).map_err(|error| error.at_line(line))?;
-        terms.map_or(Ok(()), |terms| (self.sink)(Entry { line, terms, form: Form::Jwk(json) }))
+        (self.sink)(Entry { line, terms, form: Form::Jwk(json) })
     }
 
     /// An object without `keys`.
@@ -113,6 +115,7 @@ impl Reader<'_, '_> {
     }
 
     fn take_metadata(&mut self, issuer: String, set: &str) -> Result<(), Error> {
+        let issuer = Arc::<str>::from(issuer);
         let mut sink = |mut entry: Entry| {
             entry.terms.issuer = Some(issuer.clone());
             (self.sink)(entry)
@@ -135,29 +138,47 @@ impl Reader<'_, '_> {
         for (name, value) in members.iter().filter(|(_, it)| it.len() <= MAX_KEY_BYTES) {
             let kid = (is_map && members.len() > 1).then(|| name.clone());
             let value = serde_json::from_str(value).map_err(|cause| invalid(&cause))?;
-            find_blocks(value, &mut |text| found.push((kid.clone(), text)));
+            find_blocks(value, is_map || names_key(name), &mut |text| {
+                found.push((kid.clone(), text))
+            });
         }
-        if found.len() != if is_map { members.len() } else { 1 } {
+        let has_other = |(_, value): &(_, Zeroizing<String>)| {
+            resembles_key(&Zeroizing::new(value.replace(BEGIN, "")))
+        };
+        if found.len() != if is_map { members.len() } else { 1 } || members.iter().any(has_other) {
             return Err(Error::unreadable(
-                "the JSON must hold one PEM block as a string, or map each kid to one",
+                "the JSON must hold one key, as PEM in a member named for one, or map each kid to one",
             ));
         }
         found.into_iter().try_for_each(|(kid, text)| {
-            let mut entry =
-                Entry::new(self.position.line(), Form::pem(&Block::split(&text)?.0, None));
+            let mut entry = Entry::new(
+                self.position.line(),
+                Form::pem(&Block::split(text.trim_start())?.0, None),
+            );
             entry.terms.kid = kid;
             (self.sink)(entry)
         })
     }
 }
 
-/// Takes the strings that are PEM, and wipes the others. The parser has bounded the depth.
-fn find_blocks(value: Value, found: &mut dyn FnMut(Zeroizing<String>)) {
+fn names_key(member: &str) -> bool {
+    ["key", "pem", "cert"].iter().any(|word| member.to_ascii_lowercase().contains(word))
+}
+
+/// Takes the PEM in members that are named for keys, and wipes all other strings. The parser has
+/// bounded the depth.
+fn find_blocks(value: Value, is_named: bool, found: &mut dyn FnMut(Zeroizing<String>)) {
     match value {
-        Value::String(text) if text.starts_with(BEGIN) => found(text.into()),
+        Value::String(text) if is_named && text.trim_start().starts_with(BEGIN) => {
+            found(text.into())
+        }
         Value::String(mut text) => text.zeroize(),
-        Value::Array(items) => items.into_iter().for_each(|item| find_blocks(item, found)),
-        Value::Object(members) => members.into_values().for_each(|item| find_blocks(item, found)),
+        Value::Array(items) => {
+            items.into_iter().for_each(|item| find_blocks(item, is_named, found))
+        }
+        Value::Object(members) => {
+            members.into_iter().for_each(|(name, item)| find_blocks(item, names_key(&name), found));
+        }
         _ => {}
     }
 }
@@ -200,6 +221,9 @@ impl<'de> Visitor<'de> for &mut Reader<'_, '_> {
             } else {
                 members.push((name, secret(map.next_value()?)));
             }
+        }
+        if is_set && members.iter().any(|(name, _)| name == "kty" || name == "jwks") {
+            return Err(de::Error::custom(""));
         }
         let outcome = if is_set { Ok(()) } else { self.take_object(&members) };
         self.pass_on(outcome)

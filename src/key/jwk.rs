@@ -69,8 +69,8 @@ impl<'a> Jwk<'a> {
         bytes("d", self.d).ok()
     }
 
-    /// `None` for a key that is not for signatures.
-    pub(super) fn terms(&self) -> Result<Option<Terms>, Error> {
+    pub(super) fn terms(&self) -> Result<Terms, Error> {
+        let mut terms = Terms::default();
         // WebCrypto exports a public key with no operations when it was generated only to sign.
         let operations: Vec<String> = typed("key_ops", self.key_ops)?.unwrap_or_default();
         let signs =
@@ -78,9 +78,9 @@ impl<'a> Jwk<'a> {
         if !signs
             || typed::<String>("use", self.r#use)?.is_some_and(|it| it.eq_ignore_ascii_case("enc"))
         {
-            return Ok(None);
+            terms.is_for_encryption = true;
+            return Ok(terms);
         }
-        let mut terms = Terms::default();
         terms.kid = typed("kid", self.kid).ok().flatten();
         terms.is_revoked = self.revoked.is_some_and(|revoked| revoked.get() != "false");
         if let Some(name) = typed::<String>("alg", self.alg)?.filter(|name| !name.is_empty()) {
@@ -93,7 +93,7 @@ impl<'a> Jwk<'a> {
             .into_iter()
             .for_each(|time: f64| terms.begin_at(time.ceil() as i64));
         typed("exp", self.exp)?.into_iter().for_each(|time: f64| terms.end_at((time - 1.0) as i64));
-        Ok(Some(terms))
+        Ok(terms)
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use rayon::prelude::*;
 
-use super::{LeftOut, PublicKey, file};
+use super::{LeftOut, PublicKey, Terms, file};
 use crate::text::escape;
 use crate::{Error, ErrorKind};
 
@@ -16,6 +16,7 @@ pub(crate) struct Listing {
     /// The positions of the entries that have each `kid`.
     by_kid: HashMap<String, Vec<usize>>,
     revoked: HashSet<[u8; 32]>,
+    left_out: LeftOut,
 }
 
 struct Listed {
@@ -26,14 +27,18 @@ struct Listed {
 
 impl Listing {
     pub(crate) fn read(bytes: &[u8]) -> Result<Self, Error> {
-        let entries = file::entries(bytes)?;
+        let (entries, left_out) = file::entries(bytes)?;
         let decoded = entries.par_iter().with_min_len(16).map(|entry| Listed {
             line: entry.line,
             kid: entry.terms.kid.clone(),
             key: entry.key(),
         });
-        let mut listing =
-            Self { listed: decoded.collect(), by_kid: HashMap::new(), revoked: HashSet::new() };
+        let mut listing = Self {
+            listed: decoded.collect(),
+            by_kid: HashMap::new(),
+            revoked: HashSet::new(),
+            left_out,
+        };
         for (position, (Listed { kid, key, .. }, entry)) in
             listing.listed.iter().zip(&entries).enumerate()
         {
@@ -85,7 +90,7 @@ impl Listing {
 
     /// Every key that counts, once each, and the entries that do not.
     pub(super) fn all(&self) -> Result<(Vec<PublicKey>, LeftOut), Error> {
-        let (mut keys, mut left_out) = (Vec::new(), LeftOut::default());
+        let (mut keys, mut left_out) = (Vec::new(), self.left_out.clone());
         for Listed { line, key, .. } in &self.listed {
             match key {
                 Ok(key) if self.revoked.contains(&key.fingerprint) => {
@@ -114,7 +119,7 @@ impl Listing {
     }
 }
 
-/// Gives each key the terms of all its entries. Where a certificate is one, only certificates count.
+/// Gives each key the terms of all its entries. Beside a certificate, the others only narrow it.
 fn merge<'k>(keys: impl IntoIterator<Item = &'k PublicKey>) -> Vec<PublicKey> {
     let (mut merged, mut positions) = (Vec::new(), HashMap::new());
     for key in keys {
@@ -125,7 +130,10 @@ fn merge<'k>(keys: impl IntoIterator<Item = &'k PublicKey>) -> Vec<PublicKey> {
         merged[position].terms.push(key.terms.first().cloned().unwrap_or_default());
     }
     for key in merged.iter_mut().filter(|key| key.terms.iter().any(|terms| terms.is_certificate)) {
-        key.terms.retain(|terms| terms.is_certificate);
+        let (certified, others): (Vec<_>, Vec<_>) =
+            key.terms.drain(..).partition(|it| it.is_certificate);
+        let others = others.into_iter().fold(Terms::default(), Terms::and);
+        key.terms.extend(certified.into_iter().map(|terms| terms.and(others.clone())));
     }
     merged
 }

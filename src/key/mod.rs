@@ -3,6 +3,7 @@
 mod asn1;
 #[cfg(test)]
 mod conformance;
+mod dump;
 mod entry;
 mod file;
 mod json;

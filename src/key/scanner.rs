@@ -10,10 +10,11 @@ use der::Decode;
 use der::asn1::ObjectIdentifier;
 use zeroize::Zeroizing;
 
+use super::dump::{Dump, quotes_key, resembles_key};
 use super::entry::{Entry, Form};
 use super::pem::{self, BEGIN, Block, END};
 use super::source::{Position, Source, unread};
-use super::{asn1, json, ssh_line};
+use super::{LeftOut, asn1, json, ssh_line};
 use crate::{Error, text};
 
 /// Formats that hold a key but need converting first: how each begins, and the remedy.
@@ -30,8 +31,6 @@ const FOREIGN_FORMATS: [(&str, &str); 4] = [
     ("-----BEGIN PGP PRIVATE", OPENPGP),
 ];
 const OPENPGP: &str = "OpenPGP keys are not supported; pass the key as PEM, JWK or OpenSSH";
-/// Lines of `openssl x509 -text` that come before and after all that a certificate's owner wrote.
-const DUMP_MARKS: [&str; 3] = ["Certificate:", "Certificate Request:", "Signature Algorithm:"];
 /// A compressed P-256 point in base64.
 const MIN_BARE_CHARS: usize = 44;
 
@@ -42,6 +41,7 @@ pub(crate) type Sink<'a> = dyn FnMut(Entry) -> Result<(), Error> + 'a;
 pub(crate) struct Remainder {
     /// The first line that is neither a key nor a comment, in a file without PEM.
     pub(crate) stray_line: Option<usize>,
+    pub(crate) left_out: LeftOut,
     /// The label of a PEM block that holds no key.
     pub(super) other_label: Option<String>,
     pub(super) has_json: bool,
@@ -58,7 +58,7 @@ pub(crate) fn scan(file: &mut dyn Read, sink: &mut Sink<'_>) -> Result<Remainder
         if ahead.is_empty() {
             return scanner.seen.finish();
         }
-        if !scanner.seen.is_in_dump && json::opens(ahead) {
+        if scanner.seen.dump.is_none() && json::opens(ahead) {
             scanner.take_json()?;
         } else {
             buffer.clear();
@@ -81,14 +81,14 @@ struct Seen {
     remainder: Remainder,
     curve: Option<ObjectIdentifier>,
     has_block: bool,
-    is_in_dump: bool,
-    /// What might be a key, in a dump that its certificate has not yet followed.
-    key_in_dump: Option<usize>,
-    /// A key that would be free text among PEM blocks: a bare one, or OpenSSH's after other words.
+    dump: Option<Dump>,
+    /// The latest certificate that ended a dump.
+    dumped_certificate: Option<usize>,
+    /// A key that would be free text among PEM blocks: a bare one, a JWK, or OpenSSH's after other words.
     loose_key: Option<usize>,
     /// A block that is a setting's value, as in `KEY="-----BEGIN`.
     assigned_block: Option<usize>,
-    /// A certificate after free text, which has a key written in one of its own fields.
+    /// A certificate that has a key written in one of its own fields.
     quoting_certificate: Option<usize>,
     /// The entries that are not part of a setting's value.
     unassigned: usize,
@@ -99,7 +99,12 @@ impl Scanner<'_, '_> {
         let (seen, sink, position) = (&mut self.seen, &mut self.sink, self.position);
         seen.remainder.has_json = true;
         json::scan(&mut self.source, position, &mut |entry| {
+            if entry.terms.is_for_encryption {
+                seen.remainder.left_out.add(entry.line, "it is for encryption");
+                return Ok(());
+            }
             position.found_key();
+            seen.loose_key.get_or_insert(entry.line);
             seen.entries += 1;
             seen.unassigned += 1;
             sink(entry)
@@ -150,8 +155,9 @@ impl Scanner<'_, '_> {
         let seen = &mut self.seen;
         seen.has_block = true;
         if !block.holds_key() {
-            // Only base64 is passed over, as a key could sit among other text.
+            // Keys could sit among other text than base64, or in a container.
             let content = text::decode_base64(block.body).filter(|_| !block.body.contains('-'));
+            let content = content.filter(|_| !["PKCS7", "CMS", "PKCS12"].contains(&block.label));
             let content = content.ok_or_else(|| pem::not_a_key(block.label).at_line(line))?;
             match block.label {
                 "EC PARAMETERS" => seen.curve = ObjectIdentifier::from_der(&content).ok(),
@@ -159,16 +165,17 @@ impl Scanner<'_, '_> {
             }
             return Ok(());
         }
-        if block.label.contains("CERTIFICATE") && seen.remainder.stray_line.is_some() {
-            let content = text::decode_base64(block.body).unwrap_or_default();
-            // A leading space keeps the bytes from passing for a byte-order mark.
-            if resembles_key(&text::decode(&[b" ", &content[..]].concat())) {
-                seen.quoting_certificate.get_or_insert(line);
-            }
+        if let Some(dump) = &mut seen.dump
+            && !dump.ends_at(line, block)?
+        {
+            return Ok(());
         }
-        // Should more of the dump follow, this block was a part of its text.
-        seen.key_in_dump = seen.is_in_dump.then_some(line);
-        seen.is_in_dump = false;
+        if seen.dump.take().is_some() {
+            seen.dumped_certificate = Some(line);
+        }
+        if block.label.contains("CERTIFICATE") && quotes_key(block) {
+            seen.quoting_certificate.get_or_insert(line);
+        }
         let entry = Entry::new(line, Form::pem(block, seen.curve));
         self.emit(entry, is_assigned)
     }
@@ -185,9 +192,11 @@ impl Scanner<'_, '_> {
         if text.is_empty() || text.starts_with('#') || text.starts_with("```") {
             return Ok(None);
         }
-        self.seen.is_in_dump |= DUMP_MARKS.iter().any(|mark| text.starts_with(mark));
-        if self.seen.is_in_dump {
-            self.seen.key_in_dump = self.seen.key_in_dump.or(resembles_key(text).then_some(line));
+        if Dump::begins(text) {
+            self.seen.dump.get_or_insert_default();
+        }
+        if let Some(dump) = &mut self.seen.dump {
+            dump.take_text(line, text);
         } else if !text.starts_with("subject=") && !text.starts_with("issuer=") {
             if let Some((entry, is_first_on_line)) = ssh_line::read(line, text)? {
                 if !is_first_on_line && !entry.terms.is_revoked {
@@ -205,12 +214,16 @@ impl Scanner<'_, '_> {
             if text.contains("\"kty\"") {
                 return refuse("a JWK is among other text, which is not valid JSON");
             }
-            if resembles_key(text) || text.contains(END) {
+            if resembles_key(text) || text.contains(END) || ssh_line::resembles_line(text) {
                 return refuse(
                     "a key is cut, or is among other text; give it lines of its own, and begin a \
                      comment with #",
                 );
             }
+        }
+        // The fields of a binary certificate can hold whole lines of text.
+        if text.contains(|c| matches!(c, '\x01'..='\x06')) {
+            return refuse("this is binary data among text; convert a certificate to PEM");
         }
         self.seen.remainder.stray_line.get_or_insert(line);
         Ok(None)
@@ -227,13 +240,15 @@ impl Scanner<'_, '_> {
 impl Seen {
     /// Refuses a file in which an entry might have been free text after all.
     fn finish(mut self) -> Result<Remainder, Error> {
+        self.dump.as_ref().map_or(Ok(()), Dump::require_no_key)?;
         let doubts = [
             (
-                self.key_in_dump.filter(|_| self.is_in_dump),
-                "a key is inside the text that OpenSSL printed of a certificate; remove that text",
+                self.dumped_certificate.filter(|_| self.dump.is_some()),
+                "OpenSSL's printed text goes on after this certificate, which may be a part of it; remove that text",
             ),
             (
-                self.quoting_certificate.filter(|_| self.entries > 1),
+                self.quoting_certificate
+                    .filter(|_| self.entries > 1 && self.remainder.stray_line.is_some()),
                 "this certificate has a key written in a field; remove the text around the PEM blocks",
             ),
             (
@@ -258,10 +273,6 @@ impl Seen {
 /// Text copied out of JSON or an environment variable has its line ends spelled out.
 fn skip_line_ends(text: &str) -> &str {
     text.trim_start().trim_start_matches("\\r").trim_start_matches("\\n").trim_start()
-}
-
-fn resembles_key(text: &str) -> bool {
-    text.contains(BEGIN.trim_end()) || text.contains("\"kty\"") || ssh_line::has_data(text)
 }
 
 /// Whether `text` is what stands before a value in a shell script, a `.env` file or YAML.

@@ -39,8 +39,8 @@ pub(super) fn read(line: usize, text: &str) -> Result<Option<(Entry, bool)>, Err
     let mut before = Vec::new();
     while let Some(key_type) = fields.next().filter(|_| before.len() <= 3) {
         // The data opens with the 32-bit length of the type's name, so with three zero bytes.
-        let is_key_type = KEY_TYPES.iter().any(|start| key_type.starts_with(start));
-        let Some(data) = fields.next_if(|data| is_key_type && data.starts_with("AAAA")) else {
+        let Some(data) = fields.next_if(|data| is_key_type(key_type) && data.starts_with("AAAA"))
+        else {
             before.push(key_type);
             continue;
         };
@@ -63,11 +63,26 @@ pub(super) fn has_data(text: &str) -> bool {
     text.split(|c| !is_base64(c)).any(|word| word.starts_with("AAAA") && word.len() >= CHARS)
 }
 
+/// Whether `text` is a marker without its key, or has a key's type before data of any kind.
+pub(super) fn resembles_line(text: &str) -> bool {
+    const LEAST_DATA_CHARS: usize = 40;
+    let mut pairs = text.split_whitespace().zip(text.split_whitespace().skip(1));
+    text.starts_with("@revoked")
+        || text.starts_with("@cert-authority")
+        || pairs.any(|(key_type, data)| is_key_type(key_type) && data.len() >= LEAST_DATA_CHARS)
+}
+
+fn is_key_type(field: &str) -> bool {
+    KEY_TYPES.iter().any(|start| field.starts_with(start))
+}
+
 /// `None` if the fields before a key are prose.
 fn read_terms(mut fields: &[&str]) -> Result<Option<Terms>, Error> {
     let mut terms = Terms::default();
     match fields.split_first().map(|(marker, rest)| (marker.to_ascii_lowercase(), rest)) {
-        Some((marker, rest)) if marker == "@revoked" => (terms.is_revoked, fields) = (true, rest),
+        Some((marker, rest)) if marker.trim_start_matches('@') == "revoked" => {
+            (terms.is_revoked, fields) = (true, rest)
+        }
         Some((marker, rest)) if marker == "@cert-authority" => {
             terms.bar_statements(AUTHORITY);
             fields = rest;

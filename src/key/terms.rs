@@ -1,5 +1,7 @@
 //! What a key's file says that the key may sign, and when.
 
+use std::sync::Arc;
+
 use crate::text::escape;
 use crate::{Algorithm, Time};
 
@@ -45,10 +47,12 @@ impl<'a> Usage<'a> {
 pub(crate) struct Terms {
     pub(super) kid: Option<String>,
     /// The `iss` of every credential that the key vouches for.
-    pub(super) issuer: Option<String>,
+    pub(super) issuer: Option<Arc<str>>,
     pub(super) algorithms: Option<Vec<Algorithm>>,
     pub(super) least_salt: usize,
     pub(crate) is_revoked: bool,
+    /// Such an entry is left out before it is decoded.
+    pub(super) is_for_encryption: bool,
     /// A certificate's terms also hold for its key where the file repeats that bare.
     pub(crate) is_certificate: bool,
     /// Why the key does not serve each [`Purpose`], if it does not.

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::roll::{Key, Member, Roll, too_many};
 use super::{Ring, RingFileOptions};
-use crate::key::{self, Entry};
+use crate::key::{self, Entry, LeftOut};
 use crate::{Error, Time};
 
 /// Entries are decoded together once they come to this many bytes, so a wrong file is refused early.
@@ -29,8 +29,7 @@ pub(super) fn read(file: &mut dyn Read, options: &RingFileOptions) -> Result<Rin
     });
     // The first fault in the file is the one to name.
     enrol(&mut wave, &mut roll)?;
-    scanned?;
-    let mut ring = roll.into_ring(options.key_type)?;
+    let mut ring = roll.into_ring(options.key_type, scanned?)?;
     ring.next_change.take_if(|_| options.now.is_some());
     Ok(ring)
 }
@@ -46,19 +45,23 @@ pub(super) fn check_size(file: &mut dyn Read) -> Result<(), Error> {
         seen.insert(hashes.hash_one(entry.form.spelling()));
         if seen.len() > Ring::MAX_KEYS { Err(too_many()) } else { Ok(()) }
     })
+    .map(drop)
 }
 
 fn scan(
     file: &mut dyn Read,
     sink: &mut dyn FnMut(Entry) -> Result<(), Error>,
-) -> Result<(), Error> {
+) -> Result<LeftOut, Error> {
     let mut file = file.take(Ring::MAX_INPUT_BYTES as u64 + 1);
     let remainder = key::scan(&mut file, sink);
     if file.limit() == 0 {
         return Err(Error::over_limit("the ring file is over the limit of 512 MiB"));
     }
     // A line such as "Not Found" may be all that is left of a member.
-    remainder?.stray_line.map_or(Ok(()), |line| Err(key::unrecognised().at_line(line)))
+    let remainder = remainder?;
+    remainder
+        .stray_line
+        .map_or(Ok(remainder.left_out), |line| Err(key::unrecognised().at_line(line)))
 }
 
 fn enrol(wave: &mut Vec<Entry>, roll: &mut Roll) -> Result<(), Error> {

@@ -122,7 +122,7 @@ impl Ring {
             }
             roll.add(member)?;
         }
-        roll.into_ring(None)
+        roll.into_ring(None, LeftOut::default())
     }
 
     /// The entries of its file that do not count, if there are any.

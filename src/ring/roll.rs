@@ -118,7 +118,11 @@ impl Roll {
         Ok(())
     }
 
-    pub(super) fn into_ring(mut self, only: Option<RingKeyType>) -> Result<Ring, Error> {
+    pub(super) fn into_ring(
+        mut self,
+        only: Option<RingKeyType>,
+        mut left_out: LeftOut,
+    ) -> Result<Ring, Error> {
         self.p256.settle();
         self.ed25519.settle();
         let mut counts = self.others;
@@ -132,7 +136,6 @@ impl Roll {
         if counts.values().sum::<usize>() > Ring::MAX_KEYS {
             return Err(too_many());
         }
-        let mut left_out = LeftOut::default();
         for (kind, own) in
             RingKeyType::ALL.into_iter().zip([self.p256.left_out, self.ed25519.left_out])
         {

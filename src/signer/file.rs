@@ -27,7 +27,7 @@ pub(super) fn read(bytes: &[u8], passphrase: Option<&[u8]>) -> Result<PrivateKey
     if unarmoured.starts_with(OPENSSH_MAGIC) {
         return read_openssh(unarmoured, passphrase);
     }
-    let entries = key::entries(bytes)?;
+    let (entries, _) = key::entries(bytes)?;
     let block = private_block(&entries)?;
     let content = block.as_deref().map_or(bytes, Vec::as_slice);
     if content.starts_with(OPENSSH_MAGIC) {

@@ -8,6 +8,7 @@ mod ours;
 mod preimage;
 mod spartan;
 mod vega;
+mod vega_folding;
 
 use std::time::Instant;
 
@@ -64,6 +65,6 @@ fn compare(bytes: usize, systems: &[fn(&[u8]) -> Figures]) {
 fn main() {
     println!("| Bytes | System | Prove, ms | Ratio | Verify, ms | Ratio | Proof, bytes |");
     println!("|--:|---|--:|--:|--:|--:|--:|");
-    compare(2048, &[ours::dorian, vega::measure, spartan::measure]);
+    compare(2048, &[ours::dorian, vega_folding::measure, vega::measure, spartan::measure]);
     compare(64, &[ours::mirage, ours::groth16, groth16::measure]);
 }

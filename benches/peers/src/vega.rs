@@ -1,4 +1,5 @@
-//! `vega-prover`'s zero-knowledge Spartan on T-256, with bellpepper's SHA-256. The length is public.
+//! `vega-prover`'s single-circuit prover, a zero-knowledge Spartan on T-256, with bellpepper's
+//! SHA-256. The length is public.
 
 use std::cell::RefCell;
 
@@ -15,14 +16,14 @@ use vega_prover::vega_sc_zkp::VegaZkSNARK;
 
 use crate::{Figures, median};
 
-type Scalar = <T256HyraxEngine as Engine>::Scalar;
+pub type Scalar = <T256HyraxEngine as Engine>::Scalar;
 type Snark = VegaZkSNARK<T256HyraxEngine>;
-type Numbers = Result<Vec<AllocatedNum<Scalar>>, SynthesisError>;
+pub type Numbers = Result<Vec<AllocatedNum<Scalar>>, SynthesisError>;
 
 #[derive(Clone)]
 struct Preimage<'a>(&'a [u8]);
 
-fn bits(bytes: &[u8]) -> impl Iterator<Item = bool> {
+pub fn bits(bytes: &[u8]) -> impl Iterator<Item = bool> {
     bytes.iter().flat_map(|byte| (0..8).rev().map(move |at| byte >> at & 1 == 1))
 }
 
@@ -73,10 +74,10 @@ pub fn measure(message: &[u8]) -> Figures {
     let circuit = Preimage(message);
     let (key, verifier) = Snark::setup(circuit.clone()).unwrap();
     let (preparing, prepared) = median(|| Snark::prep_prove(&key, circuit.clone(), true).unwrap());
-    eprintln!("vega-prover prepares a message in {preparing:.0} ms");
+    eprintln!("vega-prover's single-circuit prover prepares a message in {preparing:.0} ms");
     let prepared = RefCell::new(Some(prepared));
     Figures::measure(
-        "`vega-prover`, prepared",
+        "`vega-prover`, single circuit, prepared",
         || {
             let state = prepared.take().unwrap();
             let (proof, state) = Snark::prove(&key, circuit.clone(), state, true).unwrap();

@@ -1,6 +1,7 @@
 //! Text that other people write never adds a key, and no key goes missing in silence.
 
 use super::*;
+use crate::text;
 
 fn all(text: &str) -> Result<Vec<PublicKey>, Error> {
     PublicKey::parse_all(text.as_bytes())
@@ -35,7 +36,17 @@ fn no_comment_subject_or_printed_field_adds_a_key() {
                 [planted.clone(), format!("x {planted}"), format!("x\n{planted}\nCertificate:")]
             {
                 let [text, block] = dump(&own, &comment);
-                files.extend([format!("{text}{block}"), format!("{block}{text}"), text]);
+                let unrelated = certificate(&own);
+                let unrelated =
+                    pem("CERTIFICATE", &[&unrelated[..unrelated.len() - 64], &[1; 64]].concat());
+                let printed =
+                    text.replace("00:00", "00:00:00:00:00:00:00:00:00:00:00:00:00:00:00:00:00:00");
+                files.extend(
+                    [&block, &own_pem, &unrelated, ""].map(|after| format!("{printed}{after}")),
+                );
+                files.push(format!("{block}{text}"));
+                let der = text::decode_base64(block.split("-----").nth(2).unwrap()).unwrap();
+                assert!(crate::Ring::parse(&der).is_err());
             }
             for before in [
                 "#",
@@ -56,6 +67,7 @@ fn no_comment_subject_or_printed_field_adds_a_key() {
             }
             files.push(json!({"keys": [jwk(&own, "a")], "note": planted}).to_string());
             files.push(json!({"key": own_pem, "id": 7, "note": planted}).to_string());
+            files.push(json!({"key": own_ssh, "title": planted}).to_string());
             for file in files {
                 assert!(!all(&file).is_ok_and(|keys| keys.contains(&stranger)), "{file}");
                 assert!(!parse(&file).is_ok_and(|key| key == stranger), "{file}");
@@ -72,6 +84,7 @@ fn a_key_still_counts_beside_such_text() {
         format!("{} office {flat}", ssh_line(&own)),
         format!("subject=CN = {ssh}\n# {flat}\n{}", public_pem(&own)),
         dump(&own, &ssh).concat(),
+        dump(&own, "").join(&public_pem(&own)),
     ] {
         assert_eq!(all(&file).unwrap(), std::slice::from_ref(&own), "{file}");
     }
@@ -110,6 +123,13 @@ fn a_damaged_key_in_a_set_is_an_error_and_an_unsupported_one_is_noted() {
             "line 2: the key is damaged",
         ),
         (format!("{}\n{}", ssh_line(&rsa), &ssh_line(&ed25519)[4..]), "line 2: a key is cut"),
+        (
+            format!("{}\n{}", ssh_line(&rsa), ssh_line(&p256).replace(" AA", " AB")),
+            "line 2: a key is cut",
+        ),
+        (dump(&rsa, "").join(&(ssh_line(&p256) + "\n")), "among the text that OpenSSL printed"),
+        (format!("@revoked\n{}", public_pem(&rsa)), "line 1"),
+        (public_pem(&rsa) + &pem("PKCS7", &[0; 9]), "PKCS7"),
         (ssh_line(&rsa) + &public_pem(&p256), "a key is cut"),
         (public_pem(&ed25519) + &public_pem(&p256)[3..], "line 7: a key is cut"),
         (format!("a valid-befor=\"20200101\" {}", ssh_line(&rsa)), "among other text"),
