@@ -30,55 +30,67 @@
 //! - [`setup`] makes the parameters for proofs of a few hundred bytes, on a [`Backend`] that needs
 //!   a trusted party.
 //! - [`Ring`] signs for a list of keys, with any one of them behind a [`Signer`].
-//! - Work runs on the current rayon pool, and each phase is a `tracing` span that holds no data.
-//! - The default feature `cli` builds the command line. Libraries can turn it off.
+//! - Work runs on the current rayon pool.
+//!
+//! # Features
+//!
+//! All are on by default. Proofs of possession on Dorian need none.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `credentials` | Presentations of JWTs, mdocs and certificates |
+//! | `v1` | Checking the presentations that version 1 made, as archives |
+//! | `encrypted-keys` | Private keys under a passphrase |
+//! | `openssh` | Keys in OpenSSH's encodings |
+//! | `tracing` | A span, with no data, for each phase of the work |
+//! | `ring` | Ring signatures, and signing through ssh-agent |
+//! | `committee` | Trustees who can name a ring's signer |
+//! | `batch` | Checking many ordinary signatures |
+//! | `sidecar` | [`Method::Sidecar`] |
+//! | `pairing` | Mirage and Groth16, which need a C compiler |
+//! | `cli` | The command, and all of the above |
 
-mod algorithm;
-mod batch;
-mod body;
-mod cache;
-mod choices;
-pub mod committee;
-mod credential;
-mod envelope;
-mod error;
-mod key;
-mod possession;
-mod ring;
-mod signature;
-mod signer;
-#[cfg(test)]
-mod testing;
-mod text;
-
-pub use algorithm::Algorithm;
-pub use batch::{
+#[cfg(feature = "batch")]
+pub use heirloom_batch::{
     ManifestVerdict, ManifestVerdicts, SignedMessage, verify_manifest, verify_signatures,
 };
-pub use choices::{Backend, HashEncoding, Method};
-pub use credential::{
-    CheckOptions, Claims, Credential, MAX_REQUEST_BYTES, PreparedCredential, PresentOptions,
-    Presentation, check, check_with, parse_request, present, present_with,
+#[cfg(all(unix, feature = "ring"))]
+pub use heirloom_core::SshAgent;
+pub use heirloom_core::{
+    Algorithm, Error, Error as RequestError, ErrorKind, FileKind, KeySet, LeftOut, Nonces,
+    PrivateKey, PublicKey, Signature, Signer, Time,
 };
-pub use envelope::FileKind;
-pub use error::{Error, ErrorKind};
+#[cfg(feature = "credentials")]
 pub use heirloom_credentials::{
-    Claim, Condition, Decimal, Error as RequestError, Format as CredentialFormat,
-    Path as ClaimPath, Predicate, Request, SizeClass, Step as PathStep, Time, Value as ClaimValue,
+    CheckOptions, Claim, Claims, Condition, Decimal, Format as CredentialFormat, MAX_REQUEST_BYTES,
+    ParsedCredential as Credential, Path as ClaimPath, Predicate, PreparedCredential,
+    PresentOptions, Presentation, Request, SizeClass, Step as PathStep, Value as ClaimValue, check,
+    check_with, parse_request, present, present_with,
 };
-pub use key::{KeySet, LeftOut, PublicKey};
-pub use possession::{
-    CAPACITY_LADDER, CircuitReport, MAX_MESSAGE_BYTES, MAX_SETUP_BYTES, Prepared, Proof,
-    ProveOptions, ProvingParameters, Revealed, SetupOptions, Shape, Verified, VerifyOptions,
-    VerifyingParameters, precompute, prove, setup, verify, verify_many,
+pub use heirloom_engine::possession::{
+    CAPACITY_LADDER, MAX_MESSAGE_BYTES, MAX_SETUP_BYTES, Prepared, Proof, ProveOptions, Revealed,
+    Shape, Verified, VerifyOptions, precompute, prove, verify, verify_many,
 };
-pub use ring::{
-    Ring, RingFileOptions, RingKeyType, RingOptions, RingSignature, VerifiedRingSignature,
+#[cfg(feature = "pairing")]
+pub use heirloom_engine::possession::{
+    ProvingParameters, SetupOptions, VerifyingParameters, setup,
 };
-pub use signature::Signature;
-#[cfg(unix)]
-pub use signer::SshAgent;
-pub use signer::{Nonces, PrivateKey, Signer};
+pub use heirloom_engine::{Backend, CircuitReport, HashEncoding, Method};
+#[cfg(feature = "ring")]
+pub use heirloom_ring::{
+    PendingRingSignature, Ring, RingFileOptions, RingKeyType, RingOptions, RingSignature,
+    VerifiedRingSignature,
+};
+
+/// Committees of trustees who share one P-256 key, and can name the signer of a ring signature made
+/// under it. [`Ceremony`](committee::Ceremony) shows how they make the key.
+#[cfg(feature = "committee")]
+pub mod committee {
+    pub use heirloom_committee::{
+        Board, Ceremony, Combined, Committee, DealerState, Disqualified, Identity, KeyShare,
+        MAX_FILE_BYTES, NamedSigner, Part, PartialOpening, Round, Trustee,
+    };
+}
 
 /// Runs the manual's Rust code with the other doctests.
 #[cfg(doctest)]

@@ -3,7 +3,7 @@
 use ark_ff::PrimeField;
 use heirloom_curves::T256;
 use heirloom_lookups::Costs;
-use heirloom_mirage::Scheme;
+use heirloom_mirage::Variant;
 use heirloom_r1cs::{Builder, Size, Value};
 use num_bigint::BigUint;
 
@@ -22,7 +22,7 @@ pub(crate) fn rows(is_quick: bool) -> usize {
 pub(crate) fn figure_8(is_quick: bool) -> [Series; 2] {
     let rows = rows(is_quick);
     [
-        series("Mirage", rows, |part| on_pairings(Scheme::Mirage, || part)),
+        series("Mirage", rows, |part| on_pairings(Variant::Mirage, || part)),
         series("Dorian", rows, |part| on_dorian::<T256>(|| part)),
     ]
 }

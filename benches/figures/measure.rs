@@ -6,7 +6,7 @@ use ark_ff::PrimeField;
 use heirloom::{Backend, Proof};
 use heirloom_curves::Group;
 use heirloom_dorian::{Dorian, Transcript};
-use heirloom_mirage::{Fr, ProvingKey, Scheme};
+use heirloom_mirage::{Fr, ProvingKey, Variant};
 use heirloom_r1cs::{Circuit, Inputs};
 
 use crate::support::{Possession, Sample};
@@ -126,7 +126,7 @@ pub(crate) fn on_dorian<G: Group>(build: impl FnOnce() -> Part<G::Scalar>) -> Me
     dorian.measure(setup, dorian.circuit(), &assign, &open)
 }
 
-pub(crate) fn on_pairings(scheme: Scheme, build: impl FnOnce() -> Part<Fr>) -> Measured {
+pub(crate) fn on_pairings(scheme: Variant, build: impl FnOnce() -> Part<Fr>) -> Measured {
     let (setup, (key, part)) = once(|| {
         let part = build();
         (ProvingKey::generate(&part.circuit, scheme, |_, _| ()).unwrap(), part)

@@ -10,7 +10,7 @@ use heirloom_circuits::{HashEncoding, Hasher, Message};
 use heirloom_curves::fields::{Ed25519Base, P256Base};
 use heirloom_curves::{Ed25519, P256, T256, T25519};
 use heirloom_lookups::{Costs, finish};
-use heirloom_mirage::{Fr, Scheme};
+use heirloom_mirage::{Fr, Variant};
 use heirloom_r1cs::{Builder, Inputs};
 use heirloom_sidecar::Sidecar;
 use rsa::traits::PublicKeyParts;
@@ -22,8 +22,8 @@ use crate::support::signer::Signer;
 pub(crate) fn hash_alone(bytes: usize, backend: Backend) -> Measured {
     use HashEncoding::{Bits, Lookup};
     match backend {
-        Backend::Mirage => on_pairings(Scheme::Mirage, || hash(bytes, Lookup, &Costs::ROWS)),
-        Backend::Groth16 => on_pairings(Scheme::Groth16, || hash(bytes, Bits, &Costs::BITS_ONLY)),
+        Backend::Mirage => on_pairings(Variant::Mirage, || hash(bytes, Lookup, &Costs::ROWS)),
+        Backend::Groth16 => on_pairings(Variant::Groth16, || hash(bytes, Bits, &Costs::BITS_ONLY)),
         _ => on_dorian::<T256>(|| hash(bytes, Bits, &Costs::DORIAN)),
     }
 }
@@ -31,7 +31,7 @@ pub(crate) fn hash_alone(bytes: usize, backend: Backend) -> Measured {
 /// On Dorian or Mirage.
 pub(crate) fn signature_alone(algorithm: Algorithm, backend: Backend) -> Measured {
     let Sample { signer, signature, .. } = Sample::new(algorithm, 0);
-    let on_mirage = |build: &dyn Fn() -> Part<Fr>| on_pairings(Scheme::Mirage, build);
+    let on_mirage = |build: &dyn Fn() -> Part<Fr>| on_pairings(Variant::Mirage, build);
     match (signer, backend == Backend::Mirage) {
         (Signer::Rsa(key), true) => on_mirage(&|| rsa(&key, &signature, &Costs::ROWS)),
         (Signer::Rsa(key), false) => on_dorian::<T256>(|| rsa(&key, &signature, &Costs::DORIAN)),
@@ -116,7 +116,7 @@ fn ed25519(point: [u8; 32], signature: &[u8]) -> Part<Ed25519Base> {
     })
 }
 
-fn sidecar<G: heirloom_sidecar::Scheme>(
+fn sidecar<G: heirloom_sidecar::SignatureCurve>(
     hash: HashFunction,
     key: &[u8],
     signature: &[u8],

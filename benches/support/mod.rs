@@ -1,6 +1,6 @@
 //! Signed messages, and whole proofs of them.
 
-#[path = "../../src/cli/support/signer.rs"]
+#[path = "../../apps/cli/support/signer.rs"]
 pub(crate) mod signer;
 
 use heirloom::{

@@ -11,7 +11,7 @@ use heirloom_curves::{
     FixedBaseTable, Group, SubsetTable, T256, T25519, msm_small_vartime, msm_vartime,
 };
 use rand_chacha::ChaCha8Rng;
-use rand_core::{RngCore, SeedableRng};
+use rand_chacha::rand_core::{RngCore, SeedableRng};
 
 const BASES: usize = 1024;
 const ROWS: usize = 600;

@@ -12,7 +12,7 @@ use ark_ff::{AdditiveGroup, Field};
 use crate::Field256;
 use crate::fields::Inlined;
 
-/// The description of a group. It is unnameable outside the crate, which seals [`crate::Group`].
+/// The description of a group. Only this crate can name what an implementor needs.
 pub trait Curve: Copy + Debug + Eq + Send + Sync + 'static {
     /// The field of coordinates.
     type Base: Inlined;
@@ -69,10 +69,12 @@ pub(crate) fn is_zero<F: Field256>(value: &F) -> bool {
 
 impl<C: Curve> Affine<C> {
     /// The point at infinity is stored as (0, 0), which is off the curve as `b ≠ 0`.
-    pub(crate) const INFINITY: Self = Self { x: C::Base::ZERO, y: C::Base::ZERO };
+    #[doc(hidden)]
+    pub const INFINITY: Self = Self { x: C::Base::ZERO, y: C::Base::ZERO };
 
     #[inline(always)]
-    pub(crate) fn is_infinity(&self) -> bool {
+    #[doc(hidden)]
+    pub fn is_infinity(&self) -> bool {
         is_zero(&self.x) && is_zero(&self.y)
     }
 
@@ -83,14 +85,16 @@ impl<C: Curve> Affine<C> {
 }
 
 impl<C: Curve> Point<C> {
-    pub(crate) const INFINITY: Self = Self { x: C::Base::ONE, y: C::Base::ONE, z: C::Base::ZERO };
+    #[doc(hidden)]
+    pub const INFINITY: Self = Self { x: C::Base::ONE, y: C::Base::ONE, z: C::Base::ZERO };
 
     fn is_infinity(&self) -> bool {
         is_zero(&self.z)
     }
 
     /// dbl-1998-cmo-2: 4M + 6S, or 4M + 4S when `a = −3`. Infinity and order two give `z = 0`.
-    pub(crate) fn double(&self) -> Self {
+    #[doc(hidden)]
+    pub fn double(&self) -> Self {
         let zz = self.z.squared();
         let two_yy = self.y.squared().double();
         let slope = if C::A_IS_MINUS_THREE {
@@ -133,7 +137,8 @@ impl<C: Curve> Point<C> {
     }
 
     /// Converts to affine coordinates with one inversion for all.
-    pub(crate) fn normalize(points: &[Self]) -> Vec<Affine<C>> {
+    #[doc(hidden)]
+    pub fn normalize(points: &[Self]) -> Vec<Affine<C>> {
         let mut affine = vec![Affine::INFINITY; points.len()];
         let mut product = C::Base::ONE;
         for (point, slot) in points.iter().zip(&mut affine).filter(|(p, _)| !p.is_infinity()) {

@@ -50,10 +50,13 @@ mod msm;
 mod scalar;
 #[cfg(test)]
 mod tests;
+mod unchecked;
 #[cfg(all(target_arch = "x86_64", target_pointer_width = "64"))]
 mod x86_64;
 
 pub use constant_time::ConstantTimeGroup;
+#[doc(hidden)]
+pub use curve::Curve;
 pub use curve::{Affine, Point};
 pub use group::Group;
 pub use groups::{Ed25519, P256, Ristretto, T256, T25519};

@@ -1,7 +1,6 @@
 //! What generic code needs from a field: its limbs, its bytes and random elements.
 
 use ark_ff::{BigInt, Fp256, MontBackend, MontConfig, PrimeField};
-use rand_core::{OsRng, RngCore};
 use zeroize::Zeroizing;
 
 use crate::fields::portable;
@@ -54,7 +53,8 @@ pub fn random_scalars<F: Field256>(count: usize) -> Zeroizing<Vec<F>> {
     let mut buffer = Zeroizing::new(vec![0; 32 * count.min(MOST_PER_CALL)]);
     while scalars.len() < count {
         let bytes = &mut buffer[..32 * (count - scalars.len()).min(MOST_PER_CALL)];
-        OsRng.fill_bytes(bytes);
+        #[expect(clippy::expect_used, reason = "nothing may go on without it")]
+        getrandom::fill(bytes).expect("the operating system gives no randomness");
         for chunk in bytes.as_chunks().0 {
             let mut candidate = limbs_of(chunk);
             candidate.0[3] &= u64::MAX >> F::MODULUS.0[3].leading_zeros();

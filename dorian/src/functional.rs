@@ -103,7 +103,7 @@ impl<G: Group> Dorian<G> {
         public_inputs: &[G::Scalar],
         challenges: &[G::Scalar],
     ) -> Functional<G::Scalar> {
-        let _span = tracing::info_span!("matrices").entered();
+        let _span = crate::phase!("matrices");
         let transposed = self.transposed();
         Functional::new(
             &self.circuit,

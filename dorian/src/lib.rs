@@ -36,6 +36,7 @@ mod lazy;
 pub mod notes;
 mod opening;
 mod outer;
+mod phase;
 mod prover;
 #[cfg(test)]
 mod tests;
@@ -46,6 +47,11 @@ use std::sync::{Arc, OnceLock};
 use heirloom_curves::Group;
 use heirloom_r1cs::Circuit;
 pub use merlin::Transcript;
+#[cfg(not(feature = "tracing"))]
+pub use phase::Untraced;
+#[cfg(feature = "tracing")]
+#[doc(hidden)]
+pub use tracing;
 
 pub use crate::commit::Prepared;
 pub use crate::error::{ProveError, VerifyError};
@@ -86,7 +92,7 @@ impl<G: Group> Dorian<G> {
 
     /// Builds now the tables that the first proof would otherwise build.
     pub fn precompute(&self) {
-        let _span = tracing::info_span!("tables").entered();
+        let _span = phase!("tables");
         self.generators().tables();
         self.transposed();
         self.programs();

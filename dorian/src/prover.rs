@@ -2,7 +2,6 @@ use ark_ff::{AdditiveGroup, Field};
 use heirloom_curves::{Group, random_scalars};
 use heirloom_r1cs::{Error, Inputs, OpenWitness, Round, Witness};
 use merlin::Transcript;
-use tracing::info_span;
 use zeroize::Zeroizing;
 
 use crate::channel::{Oracle, Sender};
@@ -62,7 +61,7 @@ impl<G: Group> Dorian<G> {
         let mut channel = Sender::open::<G>(oracle, &self.circuit, &public_inputs, bytes);
 
         // The two rounds of the witness, and the pads that will hide the sum-check messages.
-        let span = info_span!("commit").entered();
+        let span = crate::phase!("commit");
         let rows = self.commit_vartime(open.round_zero(), Round::Zero, prepared);
         let early_blinding = self.send_blinded(&mut channel, b"round zero", &rows);
         let challenges = channel.challenges(b"circuit challenge", self.circuit.challenges());
@@ -71,10 +70,10 @@ impl<G: Group> Dorian<G> {
         let late_blinding = self.send_blinded(&mut channel, b"round one", &rows);
         let (pads, pad_commitment) = self.draw_pads();
         let pad_blinding = self.send_blinded(&mut channel, b"pads", &[*pad_commitment]);
-        drop(span);
+        span.exit();
 
         // Σₓ eq(τ, x)·(a·b − c)(x) = 0 becomes a claim about a, b and c at one point.
-        let span = info_span!("outer sum-check").entered();
+        let span = crate::phase!("outer sum-check");
         let tau = channel.challenges(b"tau", layout.outer_rounds);
         let mut claim = Claim::zero();
         let rows = (layout, self.programs());
@@ -83,20 +82,20 @@ impl<G: Group> Dorian<G> {
         channel.send_scalars(b"sides", &masked_sides);
         let rho = channel.challenge(b"rho");
         claim.bridge(masked_sides, rho);
-        drop(span);
+        span.exit();
 
         // a + ρb + ρ²c = constant + ⟨functional, witness⟩ becomes a claim about one row of each.
         let mut functional = self.functional(&point, rho, &public_inputs, &challenges);
-        let span = info_span!("inner sum-check").entered();
+        let span = crate::phase!("inner sum-check");
         claim.public -= functional.constant;
         let mut row = inner::fold_instances(layout, &witness, &functional.instances);
         let satisfied = claim.unmask(&pads) == dot(&functional.matrix, &row);
         let point =
             inner::prove(&mut channel, &mut claim, &pads, layout, &mut functional.matrix, &mut row);
-        drop(span);
+        span.exit();
 
         // ⟨functional row, witness row⟩ + ⟨claim weights, pads⟩ = claim.public, in one opening.
-        let _span = info_span!("opening").entered();
+        let _span = crate::phase!("opening");
         let (lambda, one): (G::Scalar, _) = (channel.challenge(b"lambda"), G::Scalar::ONE);
         let folded = eq_table(&point, lambda, layout.folded_rows());
         let weights = layout.row_weights(&functional.instances, &folded);
@@ -116,7 +115,10 @@ impl<G: Group> Dorian<G> {
         &self,
         inputs: Inputs<'c, G::Scalar>,
     ) -> Result<OpenWitness<'c, G::Scalar>, Error> {
-        let open = info_span!("witness").in_scope(|| inputs.solve())?;
+        let open = {
+            let _span = crate::phase!("witness");
+            inputs.solve()?
+        };
         if open.circuit().digest() == self.circuit.digest() {
             Ok(open)
         } else {

@@ -2,7 +2,6 @@ use ark_ff::{AdditiveGroup, Field};
 use heirloom_curves::{Group, msm_vartime, random_scalars};
 use heirloom_r1cs::Round;
 use merlin::Transcript;
-use tracing::info_span;
 
 use crate::channel::{Oracle, Receiver};
 use crate::claim::Claim;
@@ -26,7 +25,7 @@ impl<G: Group> Equation<G> {
     /// Whether all of `equations` hold, which may come from different circuits. They are merged
     /// under random weights, so the generators are paid for once.
     pub fn all_hold(equations: &[&Self]) -> bool {
-        let _span = info_span!("group equation").entered();
+        let _span = crate::phase!("group equation");
         let Some(width) = equations.iter().map(|equation| equation.width).max() else {
             return true;
         };
@@ -98,12 +97,12 @@ impl<G: Group> Dorian<G> {
         public_inputs: &[G::Scalar],
     ) -> Result<Statement<G>, VerifyError> {
         let layout = &self.layout;
-        let span = info_span!("decode").entered();
+        let span = crate::phase!("decode");
         let mut points = channel.points::<G>(b"round zero", layout.committed_rows(Round::Zero))?;
         let challenges = channel.challenges(b"circuit challenge", self.circuit.challenges());
         points.extend(channel.points::<G>(b"round one", layout.committed_rows(Round::One))?);
         points.extend(channel.points::<G>(b"pads", 1)?);
-        drop(span);
+        span.exit();
 
         let mut claim = Claim::zero();
         let tau: Vec<G::Scalar> = channel.challenges(b"tau", layout.outer_rounds);

@@ -10,7 +10,7 @@ use ark_relations::gr1cs::{ConstraintSynthesizer, ConstraintSystemRef, Synthesis
 use heirloom_circuits::Message;
 use heirloom_curves::T256;
 use heirloom_dorian::Dorian;
-use heirloom_mirage::{ProvingKey, Scheme, Transcript};
+use heirloom_mirage::{ProvingKey, Transcript, Variant};
 use heirloom_r1cs::{Builder, Circuit, Inputs, Var};
 
 /// An ordinary arkworks circuit. Its inputs are the latest year, then the bytes of the digits.
@@ -80,7 +80,7 @@ pub(crate) fn main() -> Result<(), Box<dyn Error>> {
     println!("Dorian: {} bytes", proof.len());
 
     let (circuit, statement) = Statement::build()?;
-    let key = ProvingKey::generate(&circuit, Scheme::Mirage, |_, _| ())?;
+    let key = ProvingKey::generate(&circuit, Variant::Mirage, |_, _| ())?;
     let proof = key.prove(statement.inputs(&circuit, "1990-04-01")?, &mut context())?;
     key.verifying_key().verify(&[2008.into()], &proof, &mut context())?;
     assert!(key.verifying_key().verify(&[1980.into()], &proof, &mut context()).is_err());

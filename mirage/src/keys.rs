@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 
 use crate::domain::Domain;
 use crate::group::miller_loop;
-use crate::{Fr, KeyError, Scheme};
+use crate::{Fr, KeyError, Variant};
 
 /// What a stored verifying key says.
 pub(crate) struct Description {
@@ -42,8 +42,8 @@ impl VerifyingKey {
     }
 
     /// The argument that this key is for.
-    pub fn scheme(&self) -> Scheme {
-        if self.description().eta.is_some() { Scheme::Mirage } else { Scheme::Groth16 }
+    pub fn scheme(&self) -> Variant {
+        if self.description().eta.is_some() { Variant::Mirage } else { Variant::Groth16 }
     }
 
     /// The [digest](Circuit::digest) of the circuit that the set-up says it used.
@@ -73,10 +73,10 @@ impl VerifyingKey {
         Ok(())
     }
 
-    /// For [`Scheme::Groth16`], the key of any stock verifier. That verifier reads our proofs as
+    /// For [`Variant::Groth16`], the key of any stock verifier. That verifier reads our proofs as
     /// compressed points, and takes [`groth16_inputs`](Self::groth16_inputs) as its public inputs.
     pub fn to_groth16(&self) -> Option<ark_groth16::VerifyingKey<Bls12_381>> {
-        (self.scheme() == Scheme::Groth16).then(|| self.description().groth16.clone())
+        (self.scheme() == Variant::Groth16).then(|| self.description().groth16.clone())
     }
 
     pub(crate) fn challenges(&self) -> usize {

@@ -1,18 +1,18 @@
 //! Mirage: Groth16 with one commitment and a hashed challenge, for two-round R1CS on BLS12-381.
 //!
-//! A proof has 240 bytes whatever the circuit, or 192 as plain Groth16 (see [`Scheme`]). Each
+//! A proof has 240 bytes whatever the circuit, or 192 as plain Groth16 (see [`Variant`]). Each
 //! circuit needs its own set-up, and **whoever runs the set-up can forge proofs**. [`notes`]
 //! derives the protocol and says what a dishonest key can do to a prover.
 //!
 //! ```
-//! use heirloom_mirage::{Fr, ProvingKey, Scheme, Transcript, VerifyingKey};
+//! use heirloom_mirage::{Fr, ProvingKey, Variant, Transcript, VerifyingKey};
 //! use heirloom_r1cs::{Builder, Size};
 //!
 //! let mut b = Builder::<Fr>::new();
 //! let (root, square) = (b.secret("root", Size::Full), b.public("square"));
 //! b.enforce("is the square", root, root, square);
 //! let circuit = b.finish()?;
-//! let key = ProvingKey::generate(&circuit, Scheme::Mirage, |_done, _total| ())?;
+//! let key = ProvingKey::generate(&circuit, Variant::Mirage, |_done, _total| ())?;
 //!
 //! let mut inputs = circuit.inputs();
 //! inputs.set(root, 7);
@@ -56,7 +56,7 @@ pub use merlin::Transcript;
 
 pub use crate::error::{KeyError, ProveError, SetupError, VerifyError};
 pub use crate::keys::{ProvingKey, VerifyingKey};
-pub use crate::proof::Scheme;
+pub use crate::proof::Variant;
 pub use crate::verifier::Equation;
 
 /// Field elements that are wiped when dropped. They must not outgrow their first allocation.

@@ -11,7 +11,7 @@ const G2_LEN: usize = g2::Config::LEN;
 /// Which argument a pair of keys is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Scheme {
+pub enum Variant {
     /// Groth16 and a commitment to round zero, for any circuit.
     Mirage,
     /// Plain Groth16, for circuits without challenges. See [`VerifyingKey::to_groth16`].
@@ -20,7 +20,7 @@ pub enum Scheme {
     Groth16,
 }
 
-impl Scheme {
+impl Variant {
     /// The length in bytes of every proof: 240 for Mirage and 192 for Groth16.
     pub const fn proof_len(self) -> usize {
         match self {
@@ -41,7 +41,7 @@ pub(crate) struct Proof {
 
 impl Proof {
     pub(crate) fn encode(&self) -> Vec<u8> {
-        let mut bytes = Vec::with_capacity(Scheme::Mirage.proof_len());
+        let mut bytes = Vec::with_capacity(Variant::Mirage.proof_len());
         Curve::compress(&self.a, &mut bytes);
         Curve::compress(&self.b, &mut bytes);
         std::iter::once(&self.c)
@@ -51,7 +51,7 @@ impl Proof {
     }
 
     /// Every point of the result is in its prime-order subgroup, and none is the identity.
-    pub(crate) fn decode(bytes: &[u8], scheme: Scheme) -> Result<Self, VerifyError> {
+    pub(crate) fn decode(bytes: &[u8], scheme: Variant) -> Result<Self, VerifyError> {
         let (expected, found) = (scheme.proof_len(), bytes.len());
         if expected != found {
             return Err(VerifyError::Length { expected, found });
@@ -64,7 +64,7 @@ impl Proof {
             a: in_g1(a)?,
             b: Curve::decompress_member(b).ok_or(VerifyError::Encoding)?,
             c: in_g1(c)?,
-            d: (scheme == Scheme::Mirage).then(|| in_g1(d)).transpose()?,
+            d: (scheme == Variant::Mirage).then(|| in_g1(d)).transpose()?,
         })
     }
 }

@@ -14,7 +14,7 @@ use crate::fixed_base::FixedBase;
 use crate::group::{Curve, times};
 use crate::keys::Description;
 use crate::qap::Qap;
-use crate::{Fr, ProvingKey, Scheme, Secrets, SetupError, VerifyingKey};
+use crate::{Fr, ProvingKey, Secrets, SetupError, Variant, VerifyingKey};
 
 /// `τ, α, β, γ, δ, η`. Whoever knows them can prove anything.
 pub(crate) type Trapdoor = Zeroizing<[Fr; 6]>;
@@ -39,10 +39,10 @@ impl ProvingKey {
     /// `progress(done, total)` is called on this thread, first with no work done and last with all.
     pub fn generate(
         circuit: &Circuit<Fr>,
-        scheme: Scheme,
+        scheme: Variant,
         progress: impl FnMut(usize, usize),
     ) -> Result<Self, SetupError> {
-        if scheme == Scheme::Groth16 && circuit.challenges() > 0 {
+        if scheme == Variant::Groth16 && circuit.challenges() > 0 {
             return Err(SetupError::Challenges);
         }
         let domain = Qap::new(circuit).domain().ok_or(SetupError::TooLarge)?;
@@ -51,13 +51,13 @@ impl ProvingKey {
 
     pub(crate) fn from_trapdoor_vartime(
         circuit: &Circuit<Fr>,
-        scheme: Scheme,
+        scheme: Variant,
         domain: Domain,
         trapdoor: &Trapdoor,
         mut progress: impl FnMut(usize, usize),
     ) -> Self {
         let [tau, alpha, beta, gamma, delta, eta] = &**trapdoor;
-        let eta = (scheme == Scheme::Mirage).then_some(eta);
+        let eta = (scheme == Variant::Mirage).then_some(eta);
         let qap = Qap::new(circuit);
         let in_g1 = 3 * qap.columns() + domain.size() - 1;
         let (mut done, total) = (0, in_g1 + qap.columns());

@@ -120,6 +120,7 @@ impl<F: PrimeField> Values<F> {
     }
 
     /// Undoes the writes to a clone of `original`, which all went to `slots`.
+    #[cfg(any(test, feature = "forging"))]
     pub(crate) fn restore(&mut self, original: &Self, slots: impl IntoIterator<Item = usize>) {
         slots.into_iter().for_each(|slot| self.cells[slot] = original.cells[slot]);
         self.wide[original.wide.len()..].iter_mut().zeroize();
@@ -157,7 +158,7 @@ impl<F: PrimeField> Frame<'_, F> {
     #[inline]
     pub fn set(&mut self, var: Var<F>, value: impl Into<Value<F>>) {
         let (slot, mut value) = (var.slot as usize, value.into());
-        if !self.forgeries.is_empty() {
+        if self.is_forging() {
             value = self.forged(var.slot, value);
         }
         self.values.store(slot, self.block.slots[slot].size, value);
@@ -190,7 +191,7 @@ impl<F: PrimeField> Frame<'_, F> {
     #[inline]
     pub fn set_run(&mut self, run: BitRun<F>, word: u64) {
         let bits = (0..u64::BITS).map(|position| (word >> position & 1) as i64);
-        if self.forgeries.is_empty() || !self.forges_any(run.slots()) {
+        if !self.is_forging() || !self.forges_any(run.slots()) {
             self.values.cells[run.slots()].iter_mut().zip(bits).for_each(|(cell, bit)| *cell = bit);
         } else {
             run.vars().zip(bits).for_each(|(var, bit)| self.set(var, bit));
@@ -212,6 +213,11 @@ impl<F: PrimeField> Frame<'_, F> {
     }
 
     #[cold]
+    /// Always false in a release build, which leaves no code for forging.
+    fn is_forging(&self) -> bool {
+        cfg!(any(test, feature = "forging")) && !self.forgeries.is_empty()
+    }
+
     fn forges_any(&self, slots: Range<usize>) -> bool {
         let wire = |slot: usize| Wire { slot: slot as u32, ..self.origin };
         self.forgeries.range(wire(slots.start)..wire(slots.end)).next().is_some()

@@ -48,6 +48,7 @@ mod gadgets;
 mod invert;
 mod label;
 mod lc;
+#[cfg(any(test, feature = "forging"))]
 mod replay;
 mod run;
 mod solver;
@@ -76,6 +77,7 @@ pub use frame::{Frame, Values};
 pub use invert::invert_all;
 pub use lc::{Lc, Var};
 #[doc(hidden)]
+#[cfg(any(test, feature = "forging"))]
 pub use replay::{Replay, Stage};
 pub use run::BitRun;
 #[doc(hidden)]

@@ -1,7 +1,5 @@
 //! From inputs to a whole witness, one round at a time.
 
-use std::sync::Arc;
-
 use ark_ff::PrimeField;
 
 use crate::block::Step;
@@ -46,8 +44,9 @@ impl<'c, F: PrimeField> Inputs<'c, F> {
 
     /// Plays a dishonest prover: `wire` gets `forge(honest value)`, and later hints, lookup counts
     /// and round one follow from the forged value.
+    #[cfg(any(test, feature = "forging"))]
     pub fn forge(&mut self, wire: Wire, forge: impl Fn(F) -> F + Send + Sync + 'static) {
-        self.forgeries.insert(wire, Arc::new(forge));
+        self.forgeries.insert(wire, std::sync::Arc::new(forge));
     }
 
     /// Runs the hints of round zero.

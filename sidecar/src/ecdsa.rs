@@ -17,10 +17,10 @@ use zeroize::Zeroizing;
 
 use crate::link::{LAYOUT, SCALAR_BITS, order};
 use crate::scheme::{
-    Opening, SCALARS, Scheme, Steps, Unblinded, blinding_generator, natively, same_type,
+    Opening, SCALARS, SignatureCurve, Steps, Unblinded, blinding_generator, natively, same_type,
 };
 
-impl Scheme for P256 {}
+impl SignatureCurve for P256 {}
 
 impl Steps for P256 {
     fn equation(key: Point<Self>, blinded: Point<Self>) -> Equation<Self> {

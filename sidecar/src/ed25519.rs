@@ -16,13 +16,14 @@ use sha2::{Digest, Sha512};
 
 use crate::link::{LAYOUT, order};
 use crate::scheme::{
-    Opening, SCALARS, Scheme, Steps, Unblinded, blinding_generator, encode, natively, same_type,
+    Opening, SCALARS, SignatureCurve, Steps, Unblinded, blinding_generator, encode, natively,
+    same_type,
 };
 
 /// The key's encoding does not fit one field element, so it is two public inputs.
 const HALF_BYTES: usize = 16;
 
-impl Scheme for Ed25519 {}
+impl SignatureCurve for Ed25519 {}
 
 impl Steps for Ed25519 {
     fn equation(key: Point<Self>, blinded: Point<Self>) -> Equation<Self> {

@@ -49,4 +49,4 @@ mod tests;
 
 pub use crate::error::{ProveError, VerifyError};
 pub use crate::protocol::Sidecar;
-pub use crate::scheme::Scheme;
+pub use crate::scheme::SignatureCurve;

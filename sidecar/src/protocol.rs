@@ -11,7 +11,7 @@ use zeroize::Zeroizing;
 use crate::link::{self, Link};
 use crate::messages::Messages;
 use crate::scheme::{Opening, Unblinded, blinding_generator};
-use crate::{ProveError, Scheme, VerifyError};
+use crate::{ProveError, SignatureCurve, VerifyError};
 
 /// The sidecar for signatures in the group `G`, beside a circuit over the field `F`.
 ///
@@ -21,14 +21,14 @@ use crate::{ProveError, Scheme, VerifyError};
 ///
 /// **Left to the caller.** To run the SNARK on the transcript that the sidecar leaves, and to put
 /// the context and the choice of circuit into that transcript beforehand.
-pub struct Sidecar<G: Scheme, F: Field256> {
+pub struct Sidecar<G: SignatureCurve, F: Field256> {
     function: HashFunction,
     unblinded: Unblinded<G, F>,
     pub(crate) link: Link<F>,
     key: Vec<Var<F>>,
 }
 
-impl<G: Scheme, F: Field256> Sidecar<G, F> {
+impl<G: SignatureCurve, F: Field256> Sidecar<G, F> {
     /// The length of a sidecar in bytes: 193 for ECDSA and 192 for Ed25519.
     pub const LEN: usize = Messages::<G, F>::LEN;
 
@@ -139,7 +139,10 @@ impl<G: Scheme, F: Field256> Sidecar<G, F> {
     }
 }
 
-pub(crate) fn relation<G: Scheme>(key: &G::Affine, blinded: &G::Affine) -> Option<Relation<G>> {
+pub(crate) fn relation<G: SignatureCurve>(
+    key: &G::Affine,
+    blinded: &G::Affine,
+) -> Option<Relation<G>> {
     Relation::new([G::equation((*key).into(), (*blinded).into())]).ok()
 }
 

@@ -15,9 +15,9 @@ pub(crate) const SCALARS: usize = 3;
 
 /// The group of a signature scheme that has a sidecar: [`P256`](heirloom_curves::P256) for ECDSA
 /// and [`Ed25519`](heirloom_curves::Ed25519). The trait is sealed.
-pub trait Scheme: Steps {}
+pub trait SignatureCurve: Steps {}
 
-/// A scheme's part in the protocol. It is unnameable outside the crate, which seals [`Scheme`].
+/// A scheme's part in the protocol. It is unnameable outside the crate, which seals [`SignatureCurve`].
 pub trait Steps: ConstantTimeGroup {
     /// The equation in the scalars `e` that stands for the signature's own.
     fn equation(key: Self::Point, blinded: Self::Point) -> Equation<Self>;

@@ -22,7 +22,7 @@ mod outputs;
 mod privacy;
 mod proving;
 mod ring;
-#[path = "../../src/cli/support/signer.rs"]
+#[path = "../../apps/cli/support/signer.rs"]
 mod signer;
 mod stored;
 mod stored_protocols;

@@ -2,12 +2,14 @@
 
 use std::fs;
 
-use heirloom_committee::{Ceremony, Dealing, Kzg, Quorum, ReferenceString, Share, Sharing};
+use heirloom_committee::protocol::{
+    Ceremony, Dealing, Kzg, Quorum, ReferenceString, Share, Sharing,
+};
 use heirloom_curves::{ConstantTimeGroup, Group, P256, Ristretto, random_scalars};
-use heirloom_mirage::{Fr, ProvingKey, Scheme, Transcript};
+use heirloom_mirage::{Fr, ProvingKey, Transcript, Variant};
 use heirloom_r1cs::{Builder, Size};
-use heirloom_ring::committed_key::{self, Transform};
-use heirloom_ring::{CommitmentKey, KeyCommitment};
+use heirloom_ring::protocol::committed_key::{self, Transform};
+use heirloom_ring::protocol::{CommitmentKey, KeyCommitment};
 use heirloom_sigma::fischlin::{self, Linear, Parameters, Statement};
 use heirloom_sigma::{Equation, Relation, okamoto};
 use p256::ecdsa::signature::Signer;
@@ -42,7 +44,7 @@ fn stored_proving_keys_prove_for_their_stored_verifying_keys() {
     let (square, root) = (b.public("square"), b.secret("root", Size::Full));
     b.enforce("square", root, root, square);
     let circuit = b.finish().unwrap();
-    for (name, scheme) in [("mirage-keys", Scheme::Mirage), ("groth16-keys", Scheme::Groth16)] {
+    for (name, scheme) in [("mirage-keys", Variant::Mirage), ("groth16-keys", Variant::Groth16)] {
         let [proving, verifying] = sample(name, || {
             let key = ProvingKey::generate(&circuit, scheme, |_, _| ()).unwrap();
             [key.to_bytes(), key.verifying_key().to_bytes()]
@@ -111,7 +113,8 @@ fn stored_proofs_of_a_logarithm_verify() {
 
 #[test]
 fn a_stored_okamoto_key_signs_and_its_stored_signature_verifies() {
-    let scheme = okamoto::Scheme::<Ristretto>::new(8, Parameters::new(16, 8).unwrap(), 64).unwrap();
+    let scheme =
+        okamoto::Okamoto::<Ristretto>::new(8, Parameters::new(16, 8).unwrap(), 64).unwrap();
     let [secret, public, signature] = sample("okamoto", || {
         let key = scheme.generate();
         [key.to_bytes().to_vec(), key.verifying_key().to_bytes(), key.sign(b"message").unwrap()]

@@ -98,7 +98,7 @@ fn proofs_on_mirage_are_small_and_bound_to_their_key_and_context() {
         assert_fails(verify(&stranger, made.options()), ProofRejected, "does not verify");
         let key = &made.signed.key;
         assert_fails(verify(key, made.options().context("")), ProofRejected, "does not verify");
-        assert_fails(verify(key, made.options().parameters(None)), InvalidOptions, "--params");
+        assert_fails(verify(key, made.options().parameters(None)), InvalidOptions, "parameters");
     }
 }
 

@@ -4,7 +4,7 @@ use heirloom_circuits::HashEncoding;
 use heirloom_curves::T256;
 use heirloom_dorian::Dorian;
 use heirloom_lookups::Costs;
-use heirloom_mirage::{ProvingKey, Scheme};
+use heirloom_mirage::{ProvingKey, Variant};
 
 use crate::Figures;
 use crate::preimage::{Preimage, transcript};
@@ -22,18 +22,18 @@ pub fn dorian(message: &[u8]) -> Figures {
 }
 
 pub fn mirage(message: &[u8]) -> Figures {
-    with_pairings("Heirloom, Mirage", message, Scheme::Mirage, HashEncoding::Lookup, &Costs::ROWS)
+    with_pairings("Heirloom, Mirage", message, Variant::Mirage, HashEncoding::Lookup, &Costs::ROWS)
 }
 
 pub fn groth16(message: &[u8]) -> Figures {
     let costs = &Costs::BITS_ONLY;
-    with_pairings("Heirloom, Groth16", message, Scheme::Groth16, HashEncoding::Bits, costs)
+    with_pairings("Heirloom, Groth16", message, Variant::Groth16, HashEncoding::Bits, costs)
 }
 
 fn with_pairings(
     system: &'static str,
     message: &[u8],
-    scheme: Scheme,
+    scheme: Variant,
     encoding: HashEncoding,
     costs: &Costs,
 ) -> Figures {

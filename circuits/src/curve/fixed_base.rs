@@ -1,8 +1,7 @@
 //! Multiples of a constant point, from constant tables.
 
-use ark_ec::CurveGroup;
-use ark_ec::short_weierstrass::{Affine, Projective};
-use ark_ff::{AdditiveGroup, PrimeField};
+use ark_ff::PrimeField;
+use heirloom_curves::{Affine, Point as Projective};
 use heirloom_r1cs::{Bit, Builder};
 
 use super::point::Distinct;
@@ -17,7 +16,7 @@ pub(crate) fn generator_multiple<C: Curve>(
     scalar: &[Bit<C::F>],
     offset: Projective<C>,
 ) -> Point<C> {
-    base_multiple(b, C::GENERATOR, scalar, offset)
+    base_multiple(b, C::BASE_POINT, scalar, offset)
 }
 
 /// Returns `scalar·G + offset`, for a base `G` of the generator's order and any bits, least
@@ -39,13 +38,13 @@ pub(super) fn base_multiple<C: Curve>(
     b.scope("fixed base", |b| {
         let windows = scalar.len().div_ceil(WINDOW);
         let tables = tables(base, windows, offset);
-        if tables.iter().any(ark_ec::AffineRepr::is_zero) {
+        if tables.iter().any(Affine::is_infinity) {
             b.fail("the offset puts the identity in a table");
         }
         let table = |window: usize| &tables[window << WINDOW..][..1 << WINDOW];
         let mut sum = select(b, &scalar[..WINDOW], table(0));
         for (window, digit) in scalar.chunks(WINDOW).enumerate().skip(1) {
-            let below_order = WINDOW * (window + 1) + 1 < C::ScalarField::MODULUS_BIT_SIZE as usize;
+            let below_order = WINDOW * (window + 1) + 1 < C::Exponent::MODULUS_BIT_SIZE as usize;
             let argued = below_order && window + 1 < windows;
             let entry = select(b, digit, table(window));
             sum =
@@ -65,15 +64,15 @@ fn tables<C: Curve>(base: Affine<C>, windows: usize, offset: Projective<C>) -> V
         let table = std::iter::successors(Some(first), |entry| Some(*entry + unit));
         entries.extend(table.take(1 << WINDOW));
         for _ in 0..WINDOW {
-            unit.double_in_place();
+            unit = unit.double();
         }
     }
-    Projective::normalize_batch(&entries)
+    Projective::normalize(&entries)
 }
 
 /// `table[digit]`. No full-width value.
 fn select<C: Curve>(b: &mut Builder<C::F>, digit: &[Bit<C::F>], table: &[Affine<C>]) -> Point<C> {
     let multiplexer = Multiplexer::new(b, digit);
-    let x = multiplexer.select(table.iter().map(|entry| entry.x));
-    Point::trusted(x, multiplexer.select(table.iter().map(|entry| entry.y)))
+    let x = multiplexer.select(table.iter().map(|entry| entry.x()));
+    Point::trusted(x, multiplexer.select(table.iter().map(|entry| entry.y())))
 }

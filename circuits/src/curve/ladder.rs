@@ -3,8 +3,8 @@
 //! A bit `k` stands for the digit `2k − 1`, so every step doubles and adds, and none meets the
 //! identity.
 
-use ark_ec::short_weierstrass::Affine;
 use ark_ff::PrimeField;
+use heirloom_curves::Affine;
 use heirloom_r1cs::{Bit, Builder, Size};
 
 use super::point::Distinct;
@@ -22,7 +22,7 @@ pub(crate) fn shifted_multiple<C: Curve>(
     point: &Point<C>,
 ) -> Point<C> {
     b.scope("ladder", |b| {
-        if k.len() >= C::ScalarField::MODULUS_BIT_SIZE as usize {
+        if k.len() >= C::Exponent::MODULUS_BIT_SIZE as usize {
             b.fail("the scalar is long enough to make an addition exceptional");
         }
         let mut total = point.double(b);

@@ -13,7 +13,6 @@ mod scalar;
 pub(crate) mod tests;
 mod unblind;
 
-use ark_ec::short_weierstrass::SWCurveConfig;
 use ark_ff::PrimeField;
 
 pub(crate) use fixed_base::generator_multiple;
@@ -24,6 +23,6 @@ pub(crate) use scalar::{assign_bits, constant_bits, enforce_below, enforce_multi
 pub(crate) use unblind::unblind;
 
 /// A curve `y² = x³ + ax + b` over the prime field `F`.
-pub(crate) trait Curve: SWCurveConfig<BaseField = Self::F> {
+pub(crate) trait Curve: heirloom_curves::Curve<Base = Self::F> {
     type F: PrimeField;
 }

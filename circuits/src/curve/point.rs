@@ -1,7 +1,7 @@
 //! The group law.
 
-use ark_ec::short_weierstrass::Affine;
 use ark_ff::PrimeField;
+use heirloom_curves::Affine;
 use heirloom_r1cs::{Bit, Builder, Lc, Size, Values, Var};
 
 use super::Curve;
@@ -37,7 +37,7 @@ impl<C: Curve> Point<C> {
 
     /// A point of the curve that is known when the circuit is built.
     pub(crate) fn constant(point: Affine<C>) -> Self {
-        Self::trusted(Lc::constant(point.x), Lc::constant(point.y))
+        Self::trusted(Lc::constant(point.x()), Lc::constant(point.y()))
     }
 
     pub(crate) fn x(&self) -> &Lc<C::F> {
@@ -51,7 +51,7 @@ impl<C: Curve> Point<C> {
     /// The value, for a hint. A dishonest one may be off the curve.
     pub(crate) fn reader(&self) -> impl Fn(&Values<C::F>) -> Affine<C> + Send + Sync + use<C> {
         let (x, y) = (self.x.clone(), self.y.clone());
-        move |values| Affine::new_unchecked(values.eval(&x).to_field(), values.eval(&y).to_field())
+        move |values| Affine::unchecked(values.eval(&x).to_field(), values.eval(&y).to_field())
     }
 
     pub(super) fn negated(&self) -> Self {

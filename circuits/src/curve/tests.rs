@@ -1,7 +1,6 @@
-use ark_ec::short_weierstrass::{Affine, SWCurveConfig};
-use ark_ec::{AffineRepr, CurveGroup};
 use ark_ff::{Field, PrimeField};
 use heirloom_curves::fields::{P256Base as F, P256Scalar as Scalar};
+use heirloom_curves::{Affine, Curve as _};
 use heirloom_r1cs::{Bit, Builder, Circuit, Inputs};
 use num_bigint::BigUint;
 
@@ -61,7 +60,7 @@ pub(crate) fn forge_number<F: PrimeField>(
 }
 
 fn multiple(scalar: impl Into<Scalar>) -> Affine<P256> {
-    (P256::GENERATOR * scalar.into()).into_affine()
+    (P256::BASE_POINT * scalar.into()).affine()
 }
 
 fn constant(scalar: impl Into<Scalar>) -> Point<P256> {
@@ -91,7 +90,7 @@ fn fixed_base_takes_zero_digits_and_scalars_past_the_order() {
         [0u8.into(), 1u8.into(), 0xf00fu16.into(), &n - 1u8, n.clone(), &n + 1u8, all_ones]
     {
         let broken = run(256, &scalar, |b, bits| {
-            let sum = generator_multiple(b, bits, multiple(77).into_group());
+            let sum = generator_multiple(b, bits, multiple(77).into());
             sum.enforce_equal(b, &constant(&scalar + 77u8));
         });
         assert_eq!(broken, [""; 0], "{scalar:x}");
@@ -102,7 +101,7 @@ fn fixed_base_takes_zero_digits_and_scalars_past_the_order() {
 fn last_window_refuses_equal_operands() {
     // The first window holds 2·G and the last `offset − 2·G`.
     let broken = run(8, &BigUint::ZERO, |b, bits| {
-        generator_multiple(b, bits, multiple(4).into_group());
+        generator_multiple(b, bits, multiple(4).into());
     });
     assert_eq!(broken, ["fixed base/add/distinct x"]);
 }

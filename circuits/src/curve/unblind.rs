@@ -1,8 +1,7 @@
 //! The nonce point `R` behind a sidecar's commitment `C = R + v·K`.
 
-use ark_ec::AffineRepr;
-use ark_ec::short_weierstrass::{Affine, Projective};
-use ark_ff::{AdditiveGroup, PrimeField};
+use ark_ff::PrimeField;
+use heirloom_curves::{Affine, Point as Projective};
 use heirloom_r1cs::{Bit, Builder};
 
 use super::fixed_base::base_multiple;
@@ -18,15 +17,15 @@ pub(crate) fn unblind<C: Curve>(
     c: &Point<C>,
     k: Option<Affine<C>>,
 ) -> (Vec<Bit<C::F>>, Point<C>) {
-    let k = k.filter(|k| !k.is_zero()).unwrap_or_else(|| {
+    let k = k.filter(|k| !k.is_infinity()).unwrap_or_else(|| {
         b.fail("the blinding generator is the identity");
-        C::GENERATOR
+        C::BASE_POINT
     });
     let v = b.bits("v", 256);
-    let order = C::ScalarField::MODULUS.into();
+    let order = C::Exponent::MODULUS.into();
     enforce_below(b, "v is below the order", Bit::constant(true), &v, &order);
-    let scalar = &v[..C::ScalarField::MODULUS_BIT_SIZE as usize];
-    let mask = base_multiple(b, -k, scalar, Projective::ZERO);
+    let scalar = &v[..C::Exponent::MODULUS_BIT_SIZE as usize];
+    let mask = base_multiple(b, -k, scalar, Projective::INFINITY);
     let nonce = mask.add(b, c);
     (v, nonce)
 }

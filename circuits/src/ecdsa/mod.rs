@@ -24,8 +24,8 @@ pub(crate) mod native;
 mod tests;
 mod unblind;
 
-use ark_ec::short_weierstrass::Affine;
 use ark_ff::Field;
+use heirloom_curves::Affine;
 use heirloom_curves::fields::{P256Base as F, P256Scalar as Scalar};
 use heirloom_r1cs::{Bit, Builder, Inputs, Lc, Size, Value, Var};
 pub use key::P256Key;
@@ -120,11 +120,11 @@ fn nonce_point(
             ];
             let r = F::from(numbers[1].clone());
             let nonce = nonce_point_vartime(key(frame), numbers.map(Scalar::from));
-            frame.set_bit(wraps, nonce.x == r + n);
+            frame.set_bit(wraps, nonce.x() == r + n);
             // An invalid signature gets as far as it can: to the equation, if `r` names a point.
             let x = if frame.bit(wraps) { r + n } else { r };
-            let lifted = || Affine::get_point_from_x_unchecked(x, false).unwrap_or(nonce);
-            frame.set_field(y, if nonce.x == x { nonce.y } else { lifted().y });
+            let lifted = || Affine::lift_vartime(x).unwrap_or(nonce);
+            frame.set_field(y, if nonce.x() == x { nonce.y() } else { lifted().y() });
         });
         enforce_below(b, "x is below the prime", wraps, &signature.r, &(-n).into());
         let x =

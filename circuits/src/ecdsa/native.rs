@@ -1,32 +1,12 @@
-//! P-256 outside the circuit: its constants, and the values that the prover derives.
+//! P-256 outside the circuit: the values that the prover derives.
 
-use ark_ec::short_weierstrass::{Affine, SWCurveConfig};
-use ark_ec::{AffineRepr, CurveConfig, CurveGroup};
-use ark_ff::{Field, MontFp, PrimeField};
+use ark_ff::{Field, PrimeField};
+pub(crate) use heirloom_curves::P256;
 use heirloom_curves::fields::{P256Base, P256Scalar};
+use heirloom_curves::{Affine, Curve as _};
 use num_bigint::BigUint;
 
 use crate::curve::Curve;
-
-pub(crate) struct P256;
-
-impl CurveConfig for P256 {
-    type BaseField = P256Base;
-    type ScalarField = P256Scalar;
-    const COFACTOR: &'static [u64] = &[1];
-    const COFACTOR_INV: P256Scalar = P256Scalar::ONE;
-}
-
-impl SWCurveConfig for P256 {
-    const COEFF_A: P256Base = MontFp!("-3");
-    const COEFF_B: P256Base =
-        MontFp!("0x5ac635d8aa3a93e7b3ebbd55769886bc651d06b0cc53b0f63bce3c3e27d2604b");
-    const GENERATOR: Affine<Self> = Affine::new_unchecked(
-        MontFp!("0x6b17d1f2e12c4247f8bce6e563a440f277037d812deb33a0f4a13945d898c296"),
-        MontFp!("0x4fe342e2fe1a7f9b8ee7eb4a7c0f9e162bce33576b315ececbb6406837bf51f5"),
-    );
-    type ZeroFlag = ();
-}
 
 impl Curve for P256 {
     type F = P256Base;
@@ -41,8 +21,8 @@ pub(super) fn order() -> BigUint {
 pub(crate) fn ladder_start<C: Curve>() -> Affine<C> {
     let mut x = C::F::from_be_bytes_mod_order(b"heirloom ECDSA ladder start");
     loop {
-        if let Some(point) = Affine::get_point_from_x_unchecked(x, false) {
-            return point.clear_cofactor();
+        if let Some(point) = Affine::lift_vartime(x) {
+            return point.times_cofactor();
         }
         x += C::F::ONE;
     }
@@ -80,5 +60,5 @@ pub(crate) fn nonce_point_vartime(
     [h, r, w, v]: [P256Scalar; 4],
 ) -> Affine<P256> {
     let factor = -w * (v * r).inverse().unwrap_or_default();
-    (P256::GENERATOR * (factor * h) + key * (factor * r)).into_affine()
+    (P256::BASE_POINT * (factor * h) + key * (factor * r)).affine()
 }

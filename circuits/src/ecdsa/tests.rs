@@ -1,6 +1,5 @@
-use ark_ec::CurveGroup;
-use ark_ec::short_weierstrass::SWCurveConfig;
 use ark_ff::{AdditiveGroup, PrimeField, UniformRand};
+use heirloom_curves::Curve as _;
 use heirloom_r1cs::Circuit;
 use num_bigint::BigUint;
 use p256::ecdsa::signature::hazmat::{PrehashSigner, PrehashVerifier};
@@ -11,7 +10,7 @@ use rand_chacha::rand_core::{RngCore, SeedableRng};
 use super::*;
 use crate::curve::tests::{assert_each_kind_is_pinned, broken, forge_number};
 
-const G: Affine<P256> = P256::GENERATOR;
+const G: Affine<P256> = P256::BASE_POINT;
 const NONE: [&str; 0] = [];
 
 fn bytes(number: impl Into<BigUint>) -> [u8; 32] {
@@ -26,7 +25,7 @@ fn reduce(x: F) -> Scalar {
 /// The first point with an `x` of at least `from`.
 fn point_from(from: impl Into<F>) -> Affine<P256> {
     let from = from.into();
-    (0..).find_map(|step| Affine::get_point_from_x_unchecked(from + F::from(step), true)).unwrap()
+    (0..).find_map(|step| Affine::lift_vartime(from + F::from(step))).unwrap()
 }
 
 #[derive(Clone, Copy)]
@@ -41,13 +40,13 @@ impl Case {
     /// Solves `s·R = h·G + r·Q` for the key.
     fn recovered(nonce: Affine<P256>, r: Scalar, s: Scalar, digest: [u8; 32]) -> Self {
         let h = Scalar::from_be_bytes_mod_order(&digest);
-        let key = ((nonce * s - G * h) * r.inverse().unwrap()).into_affine();
-        Self { key: [bytes(key.x), bytes(key.y)], digest, r: bytes(r), s: bytes(s) }
+        let key = ((nonce * s - G * h).affine() * r.inverse().unwrap()).affine();
+        Self { key: [bytes(key.x()), bytes(key.y())], digest, r: bytes(r), s: bytes(s) }
     }
 
     fn signed(secret: Scalar, k: Scalar, digest: [u8; 32]) -> Self {
-        let nonce = (G * k).into_affine();
-        let (r, h) = (reduce(nonce.x), Scalar::from_be_bytes_mod_order(&digest));
+        let nonce = (G * k).affine();
+        let (r, h) = (reduce(nonce.x()), Scalar::from_be_bytes_mod_order(&digest));
         Self::recovered(nonce, r, (h + r * secret) / k, digest)
     }
 
@@ -151,7 +150,7 @@ fn a_coordinate_beyond_the_prime_gives_no_public_inputs() {
 #[test]
 fn computed_key_is_bound_to_its_coordinates() {
     let fixture =
-        Fixture::new(|b| P256Key::from_coordinates(b, Lc::constant(G.x), Lc::constant(G.y)));
+        Fixture::new(|b| P256Key::from_coordinates(b, Lc::constant(G.x()), Lc::constant(G.y())));
     fixture.accepts(&Case::signed(Scalar::ONE, Scalar::from(9), [1; 32]));
     let other = Case::ordinary();
     let mut inputs = fixture.inputs(&other);
@@ -184,14 +183,14 @@ fn small_and_related_keys_and_nonces_are_provable() {
 fn leading_zeros_and_extreme_ratios_are_provable() {
     let fixture = Fixture::new(P256Key::public);
     let nonce = point_from(1);
-    let r = reduce(nonce.x);
+    let r = reduce(nonce.x());
     let half = Scalar::from(2).pow([128]);
     for ratio in [Scalar::ONE, Scalar::from(2), half - Scalar::ONE, half, half + Scalar::ONE] {
         for s in [ratio, -ratio, r * ratio, -r * ratio, r / ratio] {
             fixture.accepts(&Case::recovered(nonce, r, s, [3; 32]));
         }
     }
-    let short_key = (1..).find(|&secret| bytes((G * Scalar::from(secret)).into_affine().x)[0] == 0);
+    let short_key = (1..).find(|&secret| bytes((G * Scalar::from(secret)).affine().x())[0] == 0);
     fixture.accepts(&Case::signed(short_key.unwrap().into(), Scalar::from(5), [3; 32]));
 }
 
@@ -199,9 +198,9 @@ fn leading_zeros_and_extreme_ratios_are_provable() {
 fn nonce_beyond_the_order_is_provable_only_with_reduced_r() {
     let fixture = Fixture::new(P256Key::public);
     for nonce in [point_from(order() + 1u8), point_from(-20)] {
-        let case = Case::recovered(nonce, reduce(nonce.x), Scalar::from(99), [4; 32]);
+        let case = Case::recovered(nonce, reduce(nonce.x()), Scalar::from(99), [4; 32]);
         fixture.accepts(&case);
-        let unreduced = Case { r: bytes(nonce.x), ..case };
+        let unreduced = Case { r: bytes(nonce.x()), ..case };
         assert_eq!(fixture.broken(&unreduced), ["ecdsa/r is below the order"]);
     }
 }
@@ -210,7 +209,7 @@ fn nonce_beyond_the_order_is_provable_only_with_reduced_r() {
 fn x_of_the_nonce_cannot_be_read_past_the_prime() {
     let fixture = Fixture::new(P256Key::public);
     let nonce = point_from(1);
-    let r = reduce(nonce.x) + Scalar::from(BigUint::from(F::MODULUS));
+    let r = reduce(nonce.x()) + Scalar::from(BigUint::from(F::MODULUS));
     let case = Case::recovered(nonce, r, Scalar::from(99), [4; 32]);
     assert!(!case.is_valid());
     assert_eq!(fixture.broken(&case), ["ecdsa/nonce/x is below the prime"]);
@@ -225,14 +224,14 @@ fn zero_and_out_of_range_scalars_are_refused() {
         fixture.refuses(&Case { s: large, ..case }, "v is not zero");
     }
     let nonce = point_from(1);
-    let small_s = Case::recovered(nonce, reduce(nonce.x), Scalar::ONE, [4; 32]);
+    let small_s = Case::recovered(nonce, reduce(nonce.x()), Scalar::ONE, [4; 32]);
     fixture.refuses(&Case { s: bytes(order() + 1u8), ..small_s }, "v is not zero");
 }
 
 #[test]
 fn zero_s_fails_its_own_constraint_where_the_equation_holds() {
     let nonce = point_from(1);
-    let case = Case::recovered(nonce, reduce(nonce.x), Scalar::ZERO, [4; 32]);
+    let case = Case::recovered(nonce, reduce(nonce.x()), Scalar::ZERO, [4; 32]);
     assert_eq!(Fixture::new(P256Key::public).broken(&case), ["ecdsa/v is not zero"]);
 }
 
@@ -241,12 +240,12 @@ fn zero_r_or_w_cannot_drop_the_key_from_the_equation() {
     let (fixture, case) = (Fixture::new(P256Key::public), Case::ordinary());
     // With r = h = 0 the congruence leaves t free, so R = (0, y) and any chosen key would pass.
     let nonce = point_from(0);
-    let key = (G * Scalar::from(5) - nonce).into_affine();
-    let zeros = Case { key: [bytes(key.x), bytes(key.y)], digest: [0; 32], r: [0; 32], ..case };
+    let key = (G * Scalar::from(5) + -nonce).affine();
+    let zeros = Case { key: [bytes(key.x()), bytes(key.y())], digest: [0; 32], r: [0; 32], ..case };
     let mut inputs = fixture.inputs(&zeros);
     forge_number(&fixture.circuit, &mut inputs, "ecdsa/t", &5u8.into());
     forge_number(&fixture.circuit, &mut inputs, "ecdsa/v", &1u8.into());
-    fixture.set(&mut inputs, "nonce/y", nonce.y);
+    fixture.set(&mut inputs, "nonce/y", nonce.y());
     assert_eq!(broken(&fixture.circuit, inputs), ["ecdsa/r is not zero"]);
 
     let mut inputs = fixture.inputs(&Case { s: [0; 32], ..case });
@@ -276,7 +275,7 @@ fn identity_and_off_curve_points_are_refused() {
         for key in [[[0; 32]; 2], [[0; 32], bytes(1u8)], [case.key[0], bytes(1u8)]] {
             fixture.refuses(&Case { key, ..case }, "P-256 key/on the curve");
         }
-        let no_point = (1..).map(F::from).find(|&x| point_from(x).x != x).unwrap();
+        let no_point = (1..).map(F::from).find(|&x| point_from(x).x() != x).unwrap();
         fixture.refuses(&Case { r: bytes(no_point), ..case }, "nonce/on the curve");
     }
 }
@@ -286,10 +285,11 @@ fn key_chosen_to_meet_the_accumulator_gains_no_free_slope() {
     // With both top bits clear, the first step adds −(Q + R) to start + Q + R.
     let fixture = Fixture::new(P256Key::hidden);
     let nonce = point_from(1);
-    let key = (ladder_start() * -Scalar::from(2).inverse().unwrap() - nonce).into_affine();
-    let case = Case { key: [bytes(key.x), bytes(key.y)], r: bytes(nonce.x), ..Case::ordinary() };
+    let key = (ladder_start() * -Scalar::from(2).inverse().unwrap() + -nonce).affine();
+    let case =
+        Case { key: [bytes(key.x()), bytes(key.y())], r: bytes(nonce.x()), ..Case::ordinary() };
     let mut inputs = fixture.inputs(&case);
-    fixture.set(&mut inputs, "nonce/y", nonce.y);
+    fixture.set(&mut inputs, "nonce/y", nonce.y());
     fixture.set(&mut inputs, "double and add/slope", F::from(12_345));
     let guard = "ecdsa/joint ladder/double and add/distinct x".to_owned();
     assert!(broken(&fixture.circuit, inputs).contains(&guard));

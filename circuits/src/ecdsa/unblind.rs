@@ -1,9 +1,8 @@
 //! The curve arithmetic of the ECDSA sidecar.
 
-use ark_ec::short_weierstrass::Affine;
 use ark_ff::PrimeField;
-use heirloom_curves::P256;
 use heirloom_curves::fields::P256Base as F;
+use heirloom_curves::{Affine, P256};
 use heirloom_r1cs::{Bit, Builder, Lc};
 
 use super::{P256Key, SCALAR_BITS};
@@ -19,7 +18,7 @@ pub fn unblind_p256(
     k: &heirloom_curves::Affine<P256>,
 ) -> (Vec<Bit<F>>, Vec<Bit<F>>) {
     b.scope("unblind", |b| {
-        let k = P256::coordinates(k).map(|(x, y)| Affine::new_unchecked(x, y));
+        let k = P256::coordinates(k).map(|(x, y)| Affine::unchecked(x, y));
         let (v, nonce) = unblind(b, &c.point, k);
         let bits = b.bits("x bit", SCALAR_BITS);
         let (targets, x) = (bits.clone(), nonce.x().clone());

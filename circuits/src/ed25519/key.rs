@@ -1,8 +1,7 @@
 //! The key that a signature is checked under.
 
-use ark_ec::AffineRepr;
-use ark_ec::short_weierstrass::Affine;
 use ark_ff::PrimeField;
+use heirloom_curves::Affine;
 use heirloom_curves::fields::Ed25519Base as F;
 use heirloom_r1cs::{Bit, Builder, Inputs, Size, Var};
 use num_bigint::BigUint;
@@ -40,10 +39,10 @@ impl Ed25519Key {
             let [x, y] = ["eighth x", "eighth y"].map(|name| b.witness(name, Size::Full));
             let bits = encoding.clone();
             b.hint(move |frame| {
-                let key = decode_vartime(&frame.biguint(&bits)).unwrap_or_default();
-                let eighth = key.mul_by_cofactor_inv();
-                frame.set_field(x, eighth.x);
-                frame.set_field(y, eighth.y);
+                let key = decode_vartime(&frame.biguint(&bits)).unwrap_or(Affine::INFINITY);
+                let eighth = key.over_cofactor();
+                frame.set_field(x, eighth.x());
+                frame.set_field(y, eighth.y());
             });
             let point = Point::on_curve(b, x.into(), y.into()).double(b).double(b).double(b);
             enforce_encoding(b, &point, &encoding);
@@ -55,13 +54,13 @@ impl Ed25519Key {
     /// the canonical encoding of a point of prime order.
     pub fn public_inputs(key: &[u8; 32]) -> Option<[F; 4]> {
         let point = decode_vartime(&BigUint::from_bytes_le(key))?;
-        point.is_in_correct_subgroup_assuming_on_curve().then(|| public_values(point, key))
+        point.is_in_group().then(|| public_values(point, key))
     }
 
     /// Supplies the key, without checking it.
     pub fn assign(&self, inputs: &mut Inputs<'_, F>, key: &[u8; 32]) {
         let Some(public) = self.public else { return assign_bits(inputs, &self.encoding, key) };
-        let point = decode_vartime(&BigUint::from_bytes_le(key)).unwrap_or_default();
+        let point = decode_vartime(&BigUint::from_bytes_le(key)).unwrap_or(Affine::INFINITY);
         for (var, value) in public.into_iter().zip(public_values(point, key)) {
             inputs.set_field(var, value);
         }
@@ -75,5 +74,5 @@ impl Ed25519Key {
 
 fn public_values(point: Affine<Wei25519>, key: &[u8; 32]) -> [F; 4] {
     let [low, high] = [&key[..16], &key[16..]].map(F::from_le_bytes_mod_order);
-    [point.x, point.y, low, high]
+    [point.x(), point.y(), low, high]
 }

@@ -20,8 +20,8 @@ pub(crate) mod model;
 mod tests;
 mod unblind;
 
-use ark_ec::short_weierstrass::Projective;
-use ark_ff::{AdditiveGroup, PrimeField};
+use ark_ff::PrimeField;
+use heirloom_curves::Point as Projective;
 use heirloom_curves::fields::{Ed25519Base as F, Ed25519Scalar as Scalar};
 use heirloom_r1cs::{Bit, Builder, Inputs, Lc};
 pub use key::Ed25519Key;
@@ -76,7 +76,7 @@ pub fn verify_ed25519(
         let Ed25519Signature { nonce, s } = &signature;
         enforce_below(b, "s is below the order", Bit::constant(true), s, &Scalar::MODULUS.into());
         let s = &s[..Scalar::MODULUS_BIT_SIZE as usize];
-        let from_base = generator_multiple(b, s, Projective::ZERO);
+        let from_base = generator_multiple(b, s, Projective::INFINITY);
         let digits = ladder_digits(b, &challenge);
         let from_key = shifted_multiple(b, &digits, &key.point);
         let point = from_base.add(b, &from_key);

@@ -3,10 +3,10 @@
 //! The point `(X, Y)` has the Montgomery coordinate `u = X − A/3`, and the Edwards coordinates
 //! `x = √−(A + 2)·u/Y` and `y = (u − 1)/(u + 1)` (RFC 7748, section 4.1).
 
-use ark_ec::CurveConfig;
-use ark_ec::short_weierstrass::{Affine, SWCurveConfig};
 use ark_ff::{BigInteger, Field, MontFp, PrimeField};
-use heirloom_curves::fields::{Ed25519Base as F, Ed25519Scalar};
+use heirloom_curves::Affine;
+pub(crate) use heirloom_curves::Ed25519 as Wei25519;
+use heirloom_curves::fields::Ed25519Base as F;
 use heirloom_r1cs::{Bit, Builder, Frame, Lc};
 use num_bigint::BigUint;
 
@@ -22,28 +22,6 @@ pub(crate) const THIRD_OF_A: F =
 pub(crate) const X_SCALE: F =
     MontFp!("0x0f26edf460a006bbd27b08dc03fc4f7ec5a1d3d14b7d1a82cc6e04aaff457e06");
 
-pub(crate) struct Wei25519;
-
-impl CurveConfig for Wei25519 {
-    type BaseField = F;
-    type ScalarField = Ed25519Scalar;
-    const COFACTOR: &'static [u64] = &[8];
-    const COFACTOR_INV: Ed25519Scalar =
-        MontFp!("0x0600000000000000000000000000000007d39db37d1cdad06106e529e2dc2f79");
-}
-
-impl SWCurveConfig for Wei25519 {
-    const COEFF_A: F =
-        MontFp!("0x2aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa984914a144");
-    const COEFF_B: F =
-        MontFp!("0x7b425ed097b425ed097b425ed097b425ed097b425ed097b4260b5e9c7710c864");
-    const GENERATOR: Affine<Self> = Affine::new_unchecked(
-        MontFp!("0x2aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaad245a"),
-        MontFp!("0x5f51e65e475f794b1fe122d388b72eb36dc2b28192839e4dd6163a5d81312c14"),
-    );
-    type ZeroFlag = ();
-}
-
 impl Curve for Wei25519 {
     type F = F;
 }
@@ -55,15 +33,15 @@ pub(crate) fn decode_vartime(encoding: &BigUint) -> Option<Affine<Wei25519>> {
     y.set_bit(Y_BITS as u64, false);
     let y = F::from_bigint(y.try_into().ok()?)?;
     let u = (F::ONE + y) * (F::ONE - y).inverse()?;
-    let point = Affine::<Wei25519>::get_point_from_x_unchecked(u + THIRD_OF_A, false)?;
-    let x = X_SCALE * u * point.y.inverse()?;
+    let point = Affine::<Wei25519>::lift_vartime(u + THIRD_OF_A)?;
+    let x = X_SCALE * u * point.y().inverse()?;
     Some(if x.into_bigint().is_odd() == encoding.bit(Y_BITS as u64) { point } else { -point })
 }
 
 /// The Edwards coordinates `[x, y]`, for a hint.
 pub(crate) fn edwards(point: Affine<Wei25519>) -> [F; 2] {
-    let u = point.x - THIRD_OF_A;
-    [(X_SCALE * u, point.y), (u - F::ONE, u + F::ONE)]
+    let u = point.x() - THIRD_OF_A;
+    [(X_SCALE * u, point.y()), (u - F::ONE, u + F::ONE)]
         .map(|(numerator, denominator)| numerator * denominator.inverse().unwrap_or_default())
 }
 

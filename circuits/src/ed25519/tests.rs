@@ -1,6 +1,7 @@
 use curve25519_dalek::constants::EIGHT_TORSION;
 use curve25519_dalek::{EdwardsPoint, Scalar as DalekScalar};
 use ed25519_dalek::{Signature, Signer, SigningKey, VerifyingKey};
+use heirloom_curves::Curve as _;
 use heirloom_lookups::Costs;
 use heirloom_r1cs::Circuit;
 use rand_chacha::ChaCha8Rng;
@@ -231,8 +232,8 @@ fn eighth_of_small_order_cannot_be_doubled_three_times() {
     let fixture = Fixture::new(Ed25519Key::hidden);
     let eighth = decode_vartime(&BigUint::from_bytes_le(&encode(EIGHT_TORSION[1]))).unwrap();
     let mut inputs = fixture.inputs(&Case::ordinary());
-    inputs.forge(fixture.circuit.wires("eighth x")[0], move |_| eighth.x);
-    inputs.forge(fixture.circuit.wires("eighth y")[0], move |_| eighth.y);
+    inputs.forge(fixture.circuit.wires("eighth x")[0], move |_| eighth.x());
+    inputs.forge(fixture.circuit.wires("eighth y")[0], move |_| eighth.y());
     assert!(broken(&fixture.circuit, inputs).contains(&"Ed25519 key/double/slope".to_owned()));
 }
 
@@ -250,15 +251,13 @@ fn challenge_of_another_message_is_refused() {
 
 #[test]
 fn ladder_takes_extreme_digits_and_refuses_those_that_reach_the_identity() {
-    use ark_ec::CurveGroup;
-    use ark_ec::short_weierstrass::SWCurveConfig;
     let power = |exponent| BigUint::from(1u8) << exponent;
     let run = |k: &BigUint| {
         let mut b = Builder::new();
         let digits = b.bits("digit", LADDER_BITS);
-        let expected = Wei25519::GENERATOR * Scalar::from(power(LADDER_BITS) + k * 2u8 + 1u8);
-        shifted_multiple(&mut b, &digits, &Point::constant(Wei25519::GENERATOR))
-            .enforce_equal(&mut b, &Point::constant(expected.into_affine()));
+        let expected = Wei25519::BASE_POINT * Scalar::from(power(LADDER_BITS) + k * 2u8 + 1u8);
+        shifted_multiple(&mut b, &digits, &Point::constant(Wei25519::BASE_POINT))
+            .enforce_equal(&mut b, &Point::constant(expected.affine()));
         let circuit = b.finish().unwrap();
         let mut inputs = circuit.inputs();
         assign_bits(&mut inputs, &digits, &bytes(k));

@@ -7,7 +7,6 @@
 //! `R` is proved to be eight times a point of the curve, so every point has order `ℓ` and dividing
 //! by `v` gives the equation back. An affine `R` is not the identity.
 
-use ark_ec::AffineRepr;
 use ark_ff::{Field, PrimeField};
 use heirloom_curves::fields::Ed25519Scalar as Scalar;
 use heirloom_lookups::Costs;
@@ -118,7 +117,9 @@ pub fn verify_ed25519<F: PrimeField>(
 fn nonce_point<F: PrimeField>(b: &mut Builder<F>, encoding: &[Bit<F>]) -> Point<F> {
     let bits = encoding.to_vec();
     let eighth = Point::hinted(b, move |values| {
-        decode_vartime(&values.biguint(&bits)).unwrap_or_default().mul_by_cofactor_inv()
+        decode_vartime(&values.biguint(&bits))
+            .unwrap_or(heirloom_curves::Affine::INFINITY)
+            .over_cofactor()
     });
     let point = (0..3).fold(eighth, |point, _| point.double::<Wei25519>(b));
     enforce_encoding(b, &point, encoding);

@@ -26,7 +26,7 @@ pub(super) trait Foreign: Curve {
     }
 
     fn order<F: PrimeField>() -> Modulus<F> {
-        Modulus::constant(Self::LAYOUT, &Self::ScalarField::MODULUS.into())
+        Modulus::constant(Self::LAYOUT, &Self::Exponent::MODULUS.into())
     }
 
     fn constant<F: PrimeField>(value: Self::F) -> Number<F> {
@@ -44,9 +44,9 @@ pub(super) trait Foreign: Curve {
     fn hinted_scalar<F: PrimeField>(
         b: &mut Builder<F>,
         name: &'static str,
-        hint: impl Fn(&Values<F>) -> Self::ScalarField + Send + Sync + 'static,
+        hint: impl Fn(&Values<F>) -> Self::Exponent + Send + Sync + 'static,
     ) -> Vec<Bit<F>> {
-        let bits = b.bits(name, Self::ScalarField::MODULUS_BIT_SIZE as usize);
+        let bits = b.bits(name, Self::Exponent::MODULUS_BIT_SIZE as usize);
         let targets = bits.clone();
         b.hint(move |frame| frame.set_biguint(&targets, &hint(frame).into()));
         bits

@@ -3,9 +3,8 @@
 //! Each table is read once, so a multiplexer is cheaper than the lookup argument: both pay a row
 //! an entry, and the multiplexer pays nothing for a column.
 
-use ark_ec::short_weierstrass::{Affine, Projective};
-use ark_ec::{AffineRepr, CurveGroup};
-use ark_ff::{AdditiveGroup, Field, PrimeField};
+use ark_ff::{Field, PrimeField};
+use heirloom_curves::{Affine, Point as Projective};
 use heirloom_lookups::{Costs, RangeClass, plan_range_checks};
 use heirloom_r1cs::{Bit, Builder};
 
@@ -39,7 +38,7 @@ pub(super) fn subtract_multiple<C: Foreign, F: PrimeField>(
         let windows = (scalar.len() - 1) / width;
         let (signed, last) = scalar.split_at(windows * width);
         let entries = tables(base, width, windows, last.len());
-        if entries.iter().any(AffineRepr::is_zero) {
+        if entries.iter().any(Affine::is_infinity) {
             b.fail("a table holds the identity");
         }
         let table = |window: usize| &entries[window << (width - 1)..];
@@ -53,7 +52,7 @@ pub(super) fn subtract_multiple<C: Foreign, F: PrimeField>(
         }
         chain = step.call(b, &chain, start);
         let (index, table) = (Multiplexer::new(b, last), &table(windows)[..1 << last.len()]);
-        let entry = Point { x: read(&index, table, |p| p.x), y: read(&index, table, |p| p.y) };
+        let entry = Point { x: read(&index, table, |p| p.x()), y: read(&index, table, |p| p.y()) };
         chain_sum(&step.call(b, &chain, &entry))
     })
 }
@@ -81,7 +80,7 @@ fn tables<C: Foreign>(
     windows: usize,
     last: usize,
 ) -> Vec<Affine<C>> {
-    let half = base * -C::ScalarField::from(2u8).inverse().unwrap_or_default();
+    let half = base * -C::Exponent::from(2u8).inverse().unwrap_or_default();
     let (mut entries, mut unit) = (Vec::new(), half);
     let mut extend = |first: Projective<C>, step: Projective<C>, bits: usize| {
         let table = std::iter::successors(Some(first), |entry| Some(*entry + step));
@@ -92,7 +91,7 @@ fn tables<C: Foreign>(
         unit = (0..width).fold(unit, |unit, _| unit.double());
     }
     extend(unit - half, unit.double(), last);
-    Projective::normalize_batch(&entries)
+    Projective::normalize(&entries)
 }
 
 /// `Σ (2·digit[j] − 1)·2^j` times the table's first entry. The top bit is the sign, and
@@ -105,8 +104,11 @@ fn signed_entry<C: Foreign, F: PrimeField>(
     let (low, negative) = (&digit[..digit.len() - 1], !digit[digit.len() - 1]);
     let magnitude: Vec<Bit<F>> = low.iter().map(|&bit| xor(b, bit, negative)).collect();
     let (index, table) = (Multiplexer::new(b, &magnitude), &table[..1 << low.len()]);
-    let (y, minus_y) = (read(&index, table, |p| p.y), read(&index, table, |p| -p.y));
-    Point { x: read(&index, table, |p| p.x), y: Number::select(b, "sign", negative, &minus_y, &y) }
+    let (y, minus_y) = (read(&index, table, |p| p.y()), read(&index, table, |p| -p.y()));
+    Point {
+        x: read(&index, table, |p| p.x()),
+        y: Number::select(b, "sign", negative, &minus_y, &y),
+    }
 }
 
 /// One coordinate of an entry. Its limbs are those of a constant, so it is short.

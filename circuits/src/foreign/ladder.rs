@@ -1,8 +1,7 @@
 //! Multiples of points that are not known when the circuit is built.
 
-use ark_ec::CurveGroup;
-use ark_ec::short_weierstrass::Affine;
 use ark_ff::{Field, PrimeField};
+use heirloom_curves::Affine;
 use heirloom_lookups::Costs;
 use heirloom_r1cs::{Bit, Builder};
 
@@ -34,12 +33,12 @@ pub(super) fn enforce_combination<C: Foreign, F: PrimeField>(
 ) {
     let start = ladder_start::<C>();
     let total = b.scope("ladder", |b| joint_multiple(b, start, factors, points));
-    let rest = subtract_multiple(b, costs, &total, t, C::GENERATOR);
-    let [one, two, three] = [1u8, 2, 3].map(C::ScalarField::from);
-    let offset = (start * (three * two.pow([FACTOR_BITS as u64]) - one)).into_affine();
+    let rest = subtract_multiple(b, costs, &total, t, C::BASE_POINT);
+    let [one, two, three] = [1u8, 2, 3].map(C::Exponent::from);
+    let offset = (start * (three * two.pow([FACTOR_BITS as u64]) - one)).affine();
     b.scope("equation", |b| {
-        C::prime().enforce_divides(b, "x", &(&rest.x - &C::constant(offset.x)));
-        C::prime().enforce_divides(b, "y", rest.y - &C::constant(offset.y));
+        C::prime().enforce_divides(b, "x", &(&rest.x - &C::constant(offset.x())));
+        C::prime().enforce_divides(b, "y", rest.y - &C::constant(offset.y()));
     });
 }
 
@@ -61,7 +60,7 @@ fn joint_multiple<C: Foreign, F: PrimeField>(
     });
 
     let step = Step::<C, F, 6>::new(b, "double and add", double_and_add);
-    let first = Point::constant((start + start).into_affine());
+    let first = Point::constant(heirloom_curves::Point::from(start).double().affine());
     let mut rung = rung(Chord::level::<C>(&first), Chord::level::<C>(&first), &first);
     for (&j, &k) in j.iter().zip(k).rev() {
         let without_q = Point::select(b, j, &only_p, &neither);

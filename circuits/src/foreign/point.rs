@@ -1,7 +1,7 @@
 //! Points whose coordinates are limbs.
 
-use ark_ec::short_weierstrass::Affine;
 use ark_ff::PrimeField;
+use heirloom_curves::Affine;
 use heirloom_r1cs::{Bit, Builder, Values};
 
 use super::addition::Chord;
@@ -25,7 +25,7 @@ pub(super) struct LazyPoint<F> {
 
 impl<F: PrimeField> Point<F> {
     pub(super) fn constant<C: Foreign>(point: Affine<C>) -> Self {
-        Self { x: C::constant(point.x), y: C::constant(point.y) }
+        Self { x: C::constant(point.x()), y: C::constant(point.y()) }
     }
 
     /// A point that a hint computes, proved to be on the curve.
@@ -34,8 +34,9 @@ impl<F: PrimeField> Point<F> {
         hint: impl Fn(&Values<F>) -> Affine<C> + Clone + Send + Sync + 'static,
     ) -> Self {
         let again = hint.clone();
-        let x = Number::hinted(b, "x", C::LAYOUT, C::BITS, move |values| integer(hint(values).x));
-        let y = Number::hinted(b, "y", C::LAYOUT, C::BITS, move |values| integer(again(values).y));
+        let x = Number::hinted(b, "x", C::LAYOUT, C::BITS, move |values| integer(hint(values).x()));
+        let y =
+            Number::hinted(b, "y", C::LAYOUT, C::BITS, move |values| integer(again(values).y()));
         let point = Self { x, y };
         point.enforce_on_curve::<C>(b);
         point
@@ -76,6 +77,6 @@ impl<F: PrimeField> LazyPoint<F> {
 
     /// The coordinates, for a hint.
     pub(super) fn value<C: Foreign>(&self, values: &Values<F>) -> Affine<C> {
-        Affine::new_unchecked(residue(values, &self.x), residue(values, self.y.clone()))
+        Affine::unchecked(residue(values, &self.x), residue(values, self.y.clone()))
     }
 }

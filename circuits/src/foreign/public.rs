@@ -1,7 +1,7 @@
 //! Points that the verifier validates and supplies.
 
-use ark_ec::short_weierstrass::Affine;
 use ark_ff::PrimeField;
+use heirloom_curves::Affine;
 use heirloom_curves::fields::P256Base;
 use heirloom_r1cs::{Builder, Inputs};
 use num_bigint::BigUint;
@@ -60,8 +60,8 @@ impl<F: PrimeField> Ed25519Point<F> {
 
     /// Supplies the point, without checking it.
     pub fn assign(&self, inputs: &mut Inputs<'_, F>, encoding: &[u8; 32]) {
-        let point = decode_vartime(&BigUint::from_bytes_le(encoding)).unwrap_or_default();
-        self.0.assign(inputs, [point.x.into(), point.y.into()]);
+        let point = decode_vartime(&BigUint::from_bytes_le(encoding)).unwrap_or(Affine::INFINITY);
+        self.0.assign(inputs, [point.x().into(), point.y().into()]);
     }
 
     pub(super) fn point(&self) -> Point<F> {
@@ -89,18 +89,16 @@ impl<F: PrimeField> Coordinates<F> {
 }
 
 fn public_values<C: Foreign, F: PrimeField>(point: Affine<C>) -> Vec<F> {
-    [C::limbs(point.x), C::limbs(point.y)].concat()
+    [C::limbs(point.x()), C::limbs(point.y())].concat()
 }
 
 pub(super) fn checked_p256(x: &[u8; 32], y: &[u8; 32]) -> Option<Affine<P256>> {
     let [x, y] =
         [x, y].map(|bytes| P256Base::from_bigint(BigUint::from_bytes_be(bytes).try_into().ok()?));
-    let point = Affine::new_unchecked(x?, y?);
-    // arkworks reads (0, 0) as the identity, and so as on the curve.
-    (point.is_on_curve() && point != Affine::identity()).then_some(point)
+    let point = Affine::unchecked(x?, y?);
+    point.is_on_curve().then_some(point)
 }
 
 pub(super) fn checked_ed25519(encoding: &[u8; 32]) -> Option<Affine<Wei25519>> {
-    decode_vartime(&BigUint::from_bytes_le(encoding))
-        .filter(Affine::is_in_correct_subgroup_assuming_on_curve)
+    decode_vartime(&BigUint::from_bytes_le(encoding)).filter(Affine::is_in_group)
 }

@@ -1,7 +1,7 @@
 //! The nonce point `R` behind a sidecar's commitment `C = R + v·K`.
 
-use ark_ec::short_weierstrass::Affine;
 use ark_ff::PrimeField;
+use heirloom_curves::Affine;
 use heirloom_lookups::Costs;
 use heirloom_r1cs::{Bit, Builder, Inputs};
 
@@ -89,7 +89,7 @@ fn unblind<C: Foreign, F: PrimeField>(
     let bits = b.bits("v", SCALAR_BITS);
     let number = Number::from_bits(C::LAYOUT, &bits);
     C::order().enforce_canonical(b, "v is below the order", &number);
-    let scalar = &bits[..C::ScalarField::MODULUS_BIT_SIZE as usize];
-    let nonce = subtract_multiple(b, costs, c, scalar, k.unwrap_or(C::GENERATOR));
+    let scalar = &bits[..C::Exponent::MODULUS_BIT_SIZE as usize];
+    let nonce = subtract_multiple(b, costs, c, scalar, k.unwrap_or(C::BASE_POINT));
     (Blinding { bits, number }, nonce)
 }

@@ -1,4 +1,6 @@
 //! The self-shrinking Grain generator from which Poseidon's authors draw their constants.
+//!
+//! ark-crypto-primitives has one, but needs ark-ec and its dependencies, which a wallet can do without.
 
 use ark_ff::{BigInteger, PrimeField};
 

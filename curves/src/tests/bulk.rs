@@ -4,7 +4,7 @@ use ark_ff::{AdditiveGroup, Field, UniformRand};
 use curve25519_dalek::constants::EIGHT_TORSION;
 use curve25519_dalek::{EdwardsPoint, Scalar};
 use rand_chacha::ChaCha8Rng;
-use rand_core::{RngCore, SeedableRng};
+use rand_chacha::rand_core::{RngCore, SeedableRng};
 
 use crate::fields::{Ed25519Base, P256Base, P256Scalar, radix51};
 use crate::{Affine, Ed25519, Group, P256, encode_scalar, msm_rows_vartime};
@@ -90,6 +90,6 @@ fn rows_and_pairs_agree_with_plain_arithmetic() {
     }
 
     let pairs: Vec<_> = bases.iter().flat_map(|&a| bases.map(|b| [a, b])).collect();
-    let plain: Vec<_> = pairs.iter().map(|&[a, b]| crate::Point::from(a) + b.into()).collect();
+    let plain: Vec<_> = pairs.iter().map(|&[a, b]| crate::Point::from(a) + b).collect();
     assert_eq!(Affine::add_pairs(pairs), P256::normalize(&plain));
 }

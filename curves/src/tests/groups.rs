@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use ark_ff::{Field, PrimeField};
 use num_bigint::BigUint;
-use rand_core::RngCore;
+use rand_chacha::rand_core::RngCore;
 
 use super::{edge_values, encoded, plain_mul, rng, seeded};
 use crate::{Affine, Ed25519, Group, P256, Ristretto, T256, T25519};

@@ -11,7 +11,7 @@ mod standards;
 use ark_ff::{BigInteger, PrimeField};
 use num_bigint::BigUint;
 use rand_chacha::ChaCha8Rng;
-use rand_core::SeedableRng;
+use rand_chacha::rand_core::SeedableRng;
 
 use crate::{Field256, Group};
 

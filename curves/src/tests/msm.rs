@@ -1,5 +1,5 @@
 use ark_ff::{AdditiveGroup, Field};
-use rand_core::RngCore;
+use rand_chacha::rand_core::RngCore;
 
 use super::{edge_values, plain_mul, rng, seeded};
 use crate::{

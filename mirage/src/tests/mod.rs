@@ -20,7 +20,7 @@ use sha2::{Digest, Sha256};
 
 use crate::qap::Qap;
 use crate::setup::{Trapdoor, draw_trapdoor};
-use crate::{Fr, ProveError, ProvingKey, Scheme, SetupError, Transcript, VerifyError};
+use crate::{Fr, ProveError, ProvingKey, SetupError, Transcript, Variant, VerifyError};
 
 /// Where `A`, `B`, `C` and `D` are in a proof.
 const ELEMENTS: [Range<usize>; 4] = [0..48, 48..144, 144..192, 192..240];
@@ -34,8 +34,8 @@ struct Fixture {
     key: ProvingKey,
 }
 
-static MIRAGE: LazyLock<Fixture> = LazyLock::new(|| Fixture::new(Scheme::Mirage));
-static GROTH16: LazyLock<Fixture> = LazyLock::new(|| Fixture::new(Scheme::Groth16));
+static MIRAGE: LazyLock<Fixture> = LazyLock::new(|| Fixture::new(Variant::Mirage));
+static GROTH16: LazyLock<Fixture> = LazyLock::new(|| Fixture::new(Variant::Groth16));
 
 fn both() -> [&'static Fixture; 2] {
     [&MIRAGE, &GROTH16]
@@ -43,14 +43,14 @@ fn both() -> [&'static Fixture; 2] {
 
 impl Fixture {
     /// Mirage checks the bytes with lookups, and Groth16 with bits.
-    fn new(scheme: Scheme) -> Self {
+    fn new(scheme: Variant) -> Self {
         let mut b = Builder::new();
         let public = [b.public("sum"), b.public("unused")];
         let square = b.template("square", |b| {
             let byte = b.input("byte", Size::Small(8));
             match scheme {
-                Scheme::Mirage => b.range_check("byte", byte, 8),
-                Scheme::Groth16 => _ = b.to_bits("byte", byte, 8),
+                Variant::Mirage => b.range_check("byte", byte, 8),
+                Variant::Groth16 => _ = b.to_bits("byte", byte, 8),
             }
             let square = b.witness("square", Size::Small(16));
             b.enforce("square", byte, byte, square);
@@ -132,7 +132,7 @@ fn a_sha256_preimage_is_proved_with_lookups_under_a_stored_key() {
         b.enforce_equal("digest", Lc::from_bits(bits), i64::from(byte));
     }
     let circuit = finish(b, &Costs::ROWS).unwrap().0;
-    let stored = ProvingKey::generate(&circuit, Scheme::Mirage, |_, _| ()).unwrap().to_bytes();
+    let stored = ProvingKey::generate(&circuit, Variant::Mirage, |_, _| ()).unwrap().to_bytes();
     let key = ProvingKey::from_bytes(&stored, &circuit).unwrap();
     let prove = |bytes: &[u8]| {
         let mut inputs = circuit.inputs();
@@ -159,7 +159,7 @@ fn prover_and_verifier_end_with_the_same_transcript() {
 #[test]
 fn an_empty_circuit_is_proved_and_bound_to_its_transcript() {
     let circuit = Builder::<Fr>::new().finish().unwrap();
-    for scheme in [Scheme::Mirage, Scheme::Groth16] {
+    for scheme in [Variant::Mirage, Variant::Groth16] {
         let key = ProvingKey::generate(&circuit, scheme, |_, _| ()).unwrap();
         let proof = key.prove(circuit.inputs(), &mut transcript()).unwrap();
         let verify = |mut transcript| key.verifying_key().verify(&[], &proof, &mut transcript);
@@ -188,7 +188,7 @@ fn inputs_of_another_circuit_are_refused() {
 
 #[test]
 fn groth16_refuses_a_circuit_with_challenges() {
-    let refusal = ProvingKey::generate(&MIRAGE.circuit, Scheme::Groth16, |_, _| ());
+    let refusal = ProvingKey::generate(&MIRAGE.circuit, Variant::Groth16, |_, _| ());
     assert_eq!(refusal.err(), Some(SetupError::Challenges));
 }
 
@@ -196,7 +196,7 @@ fn groth16_refuses_a_circuit_with_challenges() {
 fn progress_rises_from_nothing_to_the_total() {
     let mut reports = Vec::new();
     let report = |done, total| reports.push((done, total));
-    ProvingKey::generate(&MIRAGE.circuit, Scheme::Mirage, report).unwrap();
+    ProvingKey::generate(&MIRAGE.circuit, Variant::Mirage, report).unwrap();
     let total = reports[0].1;
     assert_eq!([reports[0], reports[reports.len() - 1]], [(0, total), (total, total)]);
     assert!(reports.len() > 2 && reports.is_sorted());

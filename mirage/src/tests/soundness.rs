@@ -9,7 +9,7 @@ use crate::proof::Proof;
 use crate::qap::Qap;
 use crate::setup::draw_trapdoor;
 use crate::transcript::Protocol;
-use crate::{Equation, Fr, ProvingKey, Scheme, Transcript, VerifyError, VerifyingKey};
+use crate::{Equation, Fr, ProvingKey, Transcript, Variant, VerifyError, VerifyingKey};
 
 const INVALID: Result<(), VerifyError> = Err(VerifyError::Invalid);
 
@@ -67,7 +67,7 @@ fn a_wrong_number_of_public_inputs_is_rejected() {
 
 #[test]
 fn a_proof_is_rejected_under_another_set_up() {
-    let other = ProvingKey::generate(&MIRAGE.circuit, Scheme::Mirage, |_, _| ()).unwrap();
+    let other = ProvingKey::generate(&MIRAGE.circuit, Variant::Mirage, |_, _| ()).unwrap();
     let verdict = other.verifying_key().verify(&public(0), &MIRAGE.prove(0), &mut transcript());
     assert_eq!(verdict, INVALID);
 }
@@ -108,7 +108,7 @@ fn parts_spliced_from_another_proof_of_the_same_statement_are_rejected() {
 
 #[test]
 fn the_identity_and_points_outside_the_subgroup_are_rejected() {
-    let proof = Proof::decode(&MIRAGE.prove(0), Scheme::Mirage).unwrap();
+    let proof = Proof::decode(&MIRAGE.prove(0), Variant::Mirage).unwrap();
     for (p, q) in [outsiders(), Default::default()] {
         let changed = [
             Proof { a: p, ..proof },
@@ -159,7 +159,7 @@ fn round_zero_cannot_be_changed_after_the_challenge() {
         }
         let key = ProvingKey::from_trapdoor_vartime(
             &circuit,
-            Scheme::Mirage,
+            Variant::Mirage,
             domain,
             &trapdoor,
             |_, _| (),

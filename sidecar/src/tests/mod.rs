@@ -19,12 +19,12 @@ use heirloom_sigma::Transcript;
 
 use crate::messages::Messages;
 use crate::scheme::Opening;
-use crate::{Scheme, Sidecar};
+use crate::{Sidecar, SignatureCurve};
 
 const MESSAGE: &[u8] = b"a credential";
 
 /// A scheme, with another implementation's signer and verifier.
-trait Subject: Scheme {
+trait Subject: SignatureCurve {
     const FUNCTION: HashFunction;
 
     /// The key that `seed` gives, and its signature on [`MESSAGE`].
@@ -43,14 +43,14 @@ trait Subject: Scheme {
     ) -> (Self::Affine, Opening<Self>);
 }
 
-struct Rig<G: Scheme, F: Field256> {
+struct Rig<G: SignatureCurve, F: Field256> {
     circuit: Circuit<F>,
     message: Message<F>,
     sidecar: Sidecar<G, F>,
 }
 
 /// One run of the prover.
-struct Run<'a, G: Scheme, F: Field256> {
+struct Run<'a, G: SignatureCurve, F: Field256> {
     key: G::Affine,
     inputs: Inputs<'a, F>,
     messages: Messages<G, F>,

@@ -1,9 +1,8 @@
 use std::sync::LazyLock;
 
-use ark_ec::short_weierstrass::{Affine, SWCurveConfig};
-use ark_ec::{AffineRepr, CurveGroup};
 use ark_ff::Field;
 use heirloom_curves::fields::P256Base;
+use heirloom_curves::{Affine, Curve as _};
 use heirloom_lookups::{Costs, finish};
 use heirloom_r1cs::{Bit, Builder};
 use p256::ecdsa::signature::hazmat::{PrehashSigner, PrehashVerifier};
@@ -39,8 +38,8 @@ impl Case {
     /// A signature with this nonce point, under the key that makes `s·R = h·G + r·Q`.
     fn recovered(nonce: Affine<P256>, r: BigUint, s: P256Scalar, h: P256Scalar) -> Self {
         let inverse = P256Scalar::from(r.clone()).inverse().unwrap();
-        let key = ((nonce * s - P256::GENERATOR * h) * inverse).into_affine();
-        Self { key: [key.x, key.y].map(|c| big_endian(&c.into())), h: h.into(), r, s: s.into() }
+        let key = ((nonce * s - P256::BASE_POINT * h).affine() * inverse).affine();
+        Self { key: [key.x(), key.y()].map(|c| big_endian(&c.into())), h: h.into(), r, s: s.into() }
     }
 
     fn is_valid(&self) -> bool {
@@ -78,7 +77,7 @@ impl Fixture {
 
 /// The first point whose `x` is at least `least`.
 fn point_from(least: BigUint) -> Affine<P256> {
-    let lift = |step: u8| Affine::get_point_from_x_unchecked((&least + step).into(), false);
+    let lift = |step: u8| Affine::lift_vartime((&least + step).into());
     (0..).find_map(lift).unwrap()
 }
 
@@ -88,13 +87,13 @@ fn signatures_that_the_p256_crate_accepts_are_provable() {
     let other_s = Case { s: &order - &ordinary.s, ..ordinary.clone() };
     let mut cases = vec![ordinary, other_s];
     cases.extend([BigUint::ZERO, (BigUint::from(1u8) << 256) - 1u8].map(Case::signed));
-    let (generator, wrapped) = (P256::GENERATOR, point_from(&order + 1u8));
-    let (r, one) = (P256Scalar::from(BigUint::from(generator.x)), P256Scalar::ONE);
+    let (generator, wrapped) = (P256::BASE_POINT, point_from(&order + 1u8));
+    let (r, one) = (P256Scalar::from(BigUint::from(generator.x())), P256Scalar::ONE);
     // R = Q, R = −Q, s = 1, s = n − 1, and x(R) = r + n.
     for s in [one + r, one - r, one + one, -one] {
         cases.push(Case::recovered(generator, r.into(), s, one));
     }
-    cases.push(Case::recovered(wrapped, BigUint::from(wrapped.x) - order, one, one));
+    cases.push(Case::recovered(wrapped, BigUint::from(wrapped.x()) - order, one, one));
     for case in cases {
         assert!(case.is_valid());
         assert_eq!(broken(&FIXTURE.circuit, FIXTURE.inputs(&case)), NONE);
@@ -116,7 +115,7 @@ fn row_counts_are_within_their_budgets_and_bits_alone_need_no_challenge() {
 fn scalars_out_of_range_are_rejected() {
     let (order, ordinary, one) = (modulus::<P256Scalar>(), Case::ordinary(), P256Scalar::ONE);
     let small = point_from(1u8.into());
-    let unreduced_r = Case::recovered(small, BigUint::from(small.x) + &order, one, one);
+    let unreduced_r = Case::recovered(small, BigUint::from(small.x()) + &order, one, one);
     assert_only(&FIXTURE.circuit, FIXTURE.inputs(&unreduced_r), "r is below the order");
     for (case, constraint) in [
         (Case { r: BigUint::ZERO, ..ordinary.clone() }, "r is not zero"),
@@ -137,9 +136,9 @@ fn forge_nonce(inputs: &mut Inputs<'_, F>, [x, y]: [BigUint; 2]) {
 
 #[test]
 fn a_point_that_r_names_does_not_pass_for_the_nonce() {
-    let (generator, circuit) = (P256::GENERATOR, &FIXTURE.circuit);
-    let mut inputs = FIXTURE.inputs(&Case { r: generator.x.into(), ..Case::ordinary() });
-    forge_nonce(&mut inputs, [generator.x.into(), generator.y.into()]);
+    let (generator, circuit) = (P256::BASE_POINT, &FIXTURE.circuit);
+    let mut inputs = FIXTURE.inputs(&Case { r: generator.x().into(), ..Case::ordinary() });
+    forge_nonce(&mut inputs, [generator.x().into(), generator.y().into()]);
     assert_only(circuit, inputs.clone(), "equation");
 
     // With all its factors zero, the equation holds for any key.
@@ -152,7 +151,7 @@ fn a_point_that_r_names_does_not_pass_for_the_nonce() {
 #[test]
 fn a_nonce_with_an_unreduced_x_is_rejected() {
     let (nonce, one) = (point_from(1u8.into()), P256Scalar::ONE);
-    let x = BigUint::from(nonce.x) + modulus::<P256Base>();
+    let x = BigUint::from(nonce.x()) + modulus::<P256Base>();
     let case = Case::recovered(nonce, &x % modulus::<P256Scalar>(), one, one);
     let mut inputs = FIXTURE.inputs(&case);
     forge_limbs::<P256>(&mut inputs, &FIXTURE.circuit.wires("nonce/x"), &x);
@@ -177,13 +176,13 @@ fn a_nonce_chosen_to_make_a_ladder_addition_exceptional_is_rejected() {
     let start = crate::ecdsa::native::ladder_start::<P256>();
     for nonce in [start, -start] {
         let mut inputs = FIXTURE.inputs(&Case::ordinary());
-        forge_nonce(&mut inputs, [nonce.x.into(), nonce.y.into()]);
+        forge_nonce(&mut inputs, [nonce.x().into(), nonce.y().into()]);
         assert_fails(&FIXTURE.circuit, inputs, "table/add/operands differ");
     }
     // The first step adds `H + R` to `2H`, which for `R = −3H` is its negative.
-    let nonce = (-(start.into_group() + start + start)).into_affine();
+    let nonce = (-(heirloom_curves::Point::from(start) + start + start)).affine();
     let mut inputs = FIXTURE.inputs(&Case::ordinary());
-    forge_nonce(&mut inputs, [nonce.x.into(), nonce.y.into()]);
+    forge_nonce(&mut inputs, [nonce.x().into(), nonce.y().into()]);
     forge_number(&FIXTURE.circuit, &mut inputs, "ecdsa/w", &1u8.into());
     forge_number(&FIXTURE.circuit, &mut inputs, "ecdsa/v", &(BigUint::from(1u8) << 127));
     assert_fails(&FIXTURE.circuit, inputs, "double and add/operands differ");

@@ -1,6 +1,5 @@
-use ark_ec::short_weierstrass::{Affine, SWCurveConfig};
-use ark_ec::{AffineRepr, CurveGroup};
 use heirloom_curves::fields::Ed25519Base;
+use heirloom_curves::{Affine, Curve as _};
 use heirloom_lookups::{Costs, finish};
 use heirloom_r1cs::{Bit, Builder};
 
@@ -30,7 +29,7 @@ fn run_on<C: Foreign>(
     point: Affine<C>,
     gadget: impl FnOnce(&mut Builder<F>, Point<F>),
 ) -> Vec<String> {
-    run::<C>([&point.x.into(), &point.y.into()], gadget)
+    run::<C>([&point.x().into(), &point.y().into()], gadget)
 }
 
 #[test]
@@ -71,15 +70,16 @@ fn folded_products_agree_with_plain_integers_at_the_limits() {
 
 #[test]
 fn doubling_agrees_with_arkworks_and_refuses_the_point_of_order_two() {
-    let generator = Wei25519::GENERATOR;
+    let generator = Wei25519::BASE_POINT;
     let twice = |b: &mut Builder<F>, point: Point<F>| {
         let point = point.double::<Wei25519>(b);
-        let expected = Point::constant((generator.into_group() + generator).into_affine());
+        let expected =
+            Point::constant((heirloom_curves::Point::from(generator) + generator).affine());
         point.x.enforce_equal(b, "x", &expected.x);
         point.y.enforce_equal(b, "y", &expected.y);
     };
     assert_eq!(run_on(generator, twice), NONE);
-    let order_two = Affine::<Wei25519>::new_unchecked(THIRD_OF_A, 0.into());
+    let order_two = Affine::<Wei25519>::unchecked(THIRD_OF_A, 0.into());
     assert_eq!(run_on(order_two, |b, point| point.enforce_on_curve::<Wei25519>(b)), NONE);
     assert!(run_on(order_two, twice).iter().any(|path| path.starts_with("double/tangent")));
 }

@@ -1,0 +1,72 @@
+//! Whatever can make an ordinary signature: a key file, ssh-agent or the caller's own device.
+
+#[cfg(all(unix, feature = "agent"))]
+mod agent;
+#[cfg(feature = "encrypted-keys")]
+mod encrypted;
+mod file;
+mod private_key;
+#[cfg(test)]
+mod tests;
+
+#[cfg(all(unix, feature = "agent"))]
+pub use agent::SshAgent;
+pub use private_key::PrivateKey;
+
+use crate::{Error, PublicKey, Signature};
+
+/// A P-256 or Ed25519 key that signs on request, without having to show its private half.
+///
+/// [`PrivateKey`] and `SshAgent` implement it. So can a hardware token or a key service:
+///
+/// ```
+/// use heirloom::{Error, PublicKey, Signature, Signer};
+///
+/// struct Token {
+///     key: PublicKey,
+///     device: fn(&[u8]) -> std::io::Result<Vec<u8>>,
+/// }
+///
+/// impl Signer for Token {
+///     fn public_key(&self) -> &PublicKey {
+///         &self.key
+///     }
+///
+///     fn sign(&self, message: &[u8]) -> Result<Signature, Error> {
+///         let bytes = (self.device)(message).map_err(Error::signer_failed)?;
+///         Ok(Signature::from_bytes(&bytes))
+///     }
+/// }
+/// ```
+pub trait Signer {
+    /// The key that the signatures verify under.
+    fn public_key(&self) -> &PublicKey;
+
+    /// Signs `message` itself, not a digest of it: with ES256 (DER or `r‖s`) or Ed25519.
+    ///
+    /// # Errors
+    ///
+    /// If the signer cannot be reached or declines; see [`Error::signer_failed`].
+    fn sign(&self, message: &[u8]) -> Result<Signature, Error>;
+
+    /// How the signer picks its nonces. The default is the standard's way for Ed25519, and
+    /// [`Nonces::Unknown`] for ECDSA, where both ways are common.
+    fn nonces(&self) -> Nonces {
+        match self.public_key().material() {
+            crate::key::KeyMaterial::Ed25519(_) => Nonces::Deterministic,
+            _ => Nonces::Unknown,
+        }
+    }
+}
+
+/// How a [`Signer`] picks the nonce of a signature, which a ring signature publishes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Nonces {
+    /// With fresh randomness, so that not even the key's holder can make the same one again.
+    Random,
+    /// From the key and the message alone, as in RFC 8032 and RFC 6979.
+    Deterministic,
+    /// The signer does not say.
+    Unknown,
+}

@@ -1,0 +1,104 @@
+//! A private key held in this process.
+
+use std::fmt;
+
+use ed25519_dalek::hazmat::{ExpandedSecretKey, raw_sign};
+use p256::ecdsa::signature::RandomizedSigner;
+use sha2::{Digest, Sha256, Sha512};
+use zeroize::Zeroizing;
+
+use super::{Nonces, Signer, file};
+use crate::key::KeyMaterial;
+use crate::{Error, PublicKey, Signature};
+
+/// A P-256 or Ed25519 private key. It is zeroised on drop, and `Debug` shows nothing of it.
+///
+/// Its nonces mix fresh randomness with the key and the message. Such signatures verify like any
+/// others, and a failing random generator does not give the key away.
+pub struct PrivateKey {
+    public: PublicKey,
+    secret: Secret,
+}
+
+/// Boxed, so that moving the key leaves no copy behind.
+enum Secret {
+    P256(Box<p256::ecdsa::SigningKey>),
+    Ed25519(Box<ed25519_dalek::SigningKey>),
+}
+
+impl PrivateKey {
+    /// Reads PKCS#8 or SEC1 in PEM or DER, an OpenSSH private key, or a JWK.
+    ///
+    /// # Errors
+    ///
+    /// If the input is damaged, public or of another type. If it is encrypted, the kind is
+    /// [`PassphraseNeeded`](crate::ErrorKind::PassphraseNeeded).
+    pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
+        file::read(bytes, None)
+    }
+
+    /// Reads a key as [`parse`](Self::parse) does, decrypting it if it is encrypted.
+    ///
+    /// # Errors
+    ///
+    /// As for [`parse`](Self::parse). A wrong passphrase has the same kind as a missing one.
+    pub fn parse_with_passphrase(bytes: &[u8], passphrase: &[u8]) -> Result<Self, Error> {
+        file::read(bytes, Some(passphrase))
+    }
+
+    /// Joins `public` with its scalar or seed. `None` if they do not belong together.
+    #[doc(hidden)]
+    pub fn from_halves(public: PublicKey, secret: &[u8]) -> Option<Self> {
+        let (secret, derived) = if let KeyMaterial::Ed25519(_) = public.material() {
+            let key = Box::new(ed25519_dalek::SigningKey::try_from(secret).ok()?);
+            let derived = PublicKey::from_ed25519(key.verifying_key().as_bytes());
+            (Secret::Ed25519(key), derived)
+        } else {
+            let key = Box::new(p256::ecdsa::SigningKey::from_slice(secret).ok()?);
+            let derived = PublicKey::from_p256(&key.verifying_key().to_sec1_bytes());
+            (Secret::P256(key), derived)
+        };
+        (derived.ok()? == public).then_some(Self { public, secret })
+    }
+}
+
+impl Signer for PrivateKey {
+    fn public_key(&self) -> &PublicKey {
+        &self.public
+    }
+
+    fn sign(&self, message: &[u8]) -> Result<Signature, Error> {
+        let bytes: Zeroizing<[u8; 64]> = Zeroizing::new(match &self.secret {
+            Secret::P256(key) => {
+                let signature: p256::ecdsa::Signature = key
+                    .try_sign_with_rng(&mut getrandom::SysRng, message)
+                    .map_err(no_randomness)?;
+                signature.to_bytes().into()
+            }
+            Secret::Ed25519(key) => {
+                let mut fresh = Zeroizing::new([0; 32]);
+                getrandom::fill(&mut *fresh).map_err(no_randomness)?;
+                // The nonce is a hash of this prefix and the message.
+                let mut expanded = ExpandedSecretKey::from(key.as_bytes());
+                let mixed = Sha256::new().chain_update(expanded.hash_prefix).chain_update(*fresh);
+                expanded.hash_prefix = mixed.finalize().into();
+                raw_sign::<Sha512>(&expanded, message, &key.verifying_key()).to_bytes()
+            }
+        });
+        Ok(Signature::from_bytes(&*bytes))
+    }
+
+    fn nonces(&self) -> Nonces {
+        Nonces::Random
+    }
+}
+
+fn no_randomness(cause: impl fmt::Display) -> Error {
+    Error::internal(format!("the operating system gave no randomness: {cause}"))
+}
+
+impl fmt::Debug for PrivateKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PrivateKey").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,237 @@
+//! Any relation on Dorian.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use heirloom_core::Error;
+use heirloom_curves::{Group, T256, T25519};
+use heirloom_dorian::{Dorian, Transcript, VerifyError};
+use heirloom_lookups::Plan;
+use heirloom_r1cs::Inputs;
+
+use crate::signature::CircuitField;
+use crate::{Built, CircuitReport, Curve, Relation, Wires};
+
+/// The prover and verifier of every statement of one shape. It holds nothing secret.
+pub struct System<R: Relation>(Arc<dyn Backend<R>>);
+
+/// The commitments that a witness's proofs share. They are as secret as the witness.
+pub struct Prepared(Box<dyn Any + Send + Sync>);
+
+impl<R: Relation> System<R> {
+    /// Builds the circuit.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Relation::constrain`].
+    pub fn new(shape: &R) -> Result<Self, Error> {
+        match shape.curve() {
+            Curve::P256 => Self::on::<T256>(shape, Kind::T256),
+            Curve::Ed25519 => Self::on::<T25519>(shape, Kind::T25519),
+        }
+    }
+
+    fn on<G: Group<Scalar: CircuitField>>(
+        shape: &R,
+        wrap: fn(heirloom_dorian::Equation<G>) -> Kind,
+    ) -> Result<Self, Error> {
+        let Built { circuit, wires, plan } = Built::new(shape)?;
+        Ok(Self(Arc::new(OnGroup { dorian: Dorian::new(circuit), wires, plan, wrap })))
+    }
+
+    /// Builds now the tables that the first proof would otherwise build.
+    pub fn precompute(&self) {
+        self.0.precompute();
+    }
+
+    /// Commits once to what stays the same between the proofs of a witness.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Wires::assign`].
+    pub fn prepare(
+        &self,
+        public: R::Public<'_>,
+        witness: R::Witness<'_>,
+    ) -> Result<Prepared, Error> {
+        self.0.prepare(public, witness)
+    }
+
+    /// A proof's body, bound to what `transcript` holds, which must be the whole statement.
+    ///
+    /// # Errors
+    ///
+    /// If the witness does not satisfy the circuit, which the caller should have found in the clear.
+    pub fn prove(
+        &self,
+        public: R::Public<'_>,
+        witness: R::Witness<'_>,
+        prepared: Option<&Prepared>,
+        transcript: Transcript,
+    ) -> Result<Vec<u8>, Error> {
+        self.0.prove(public, witness, prepared, transcript)
+    }
+
+    /// All of verification but the step that many proofs can take together.
+    ///
+    /// # Errors
+    ///
+    /// A rejection if the proof is damaged or already fails.
+    pub fn equation(
+        &self,
+        public: R::Public<'_>,
+        body: &[u8],
+        transcript: Transcript,
+    ) -> Result<Equation, Error> {
+        self.0.equation(public, body, transcript)
+    }
+
+    /// The length of every body, apart from its sidecar.
+    pub fn proof_len(&self) -> usize {
+        self.0.proof_len()
+    }
+
+    /// The circuit's size and digest.
+    pub fn report(&self) -> CircuitReport {
+        self.0.report()
+    }
+}
+
+impl<R: Relation> Clone for System<R> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+/// [`System`] without its group.
+trait Backend<R: Relation>: Send + Sync {
+    fn precompute(&self);
+    fn prepare(&self, public: R::Public<'_>, witness: R::Witness<'_>) -> Result<Prepared, Error>;
+    fn prove(
+        &self,
+        public: R::Public<'_>,
+        witness: R::Witness<'_>,
+        prepared: Option<&Prepared>,
+        transcript: Transcript,
+    ) -> Result<Vec<u8>, Error>;
+    fn equation(
+        &self,
+        public: R::Public<'_>,
+        body: &[u8],
+        transcript: Transcript,
+    ) -> Result<Equation, Error>;
+    fn proof_len(&self) -> usize;
+    fn report(&self) -> CircuitReport;
+}
+
+struct OnGroup<R: Relation, G: Group> {
+    dorian: Dorian<G>,
+    wires: Box<dyn Wires<R, G::Scalar>>,
+    plan: Plan,
+    wrap: fn(heirloom_dorian::Equation<G>) -> Kind,
+}
+
+impl<R: Relation, G: Group> OnGroup<R, G> {
+    fn inputs(
+        &self,
+        public: R::Public<'_>,
+        witness: R::Witness<'_>,
+        transcript: &mut Transcript,
+    ) -> Result<(Inputs<'_, G::Scalar>, Vec<u8>), Error> {
+        let _span = crate::phase!("witness");
+        let mut inputs = self.dorian.circuit().inputs();
+        let sidecar = self.wires.assign(&mut inputs, public, witness, transcript)?;
+        Ok((inputs, sidecar))
+    }
+}
+
+impl<R: Relation, G: Group> Backend<R> for OnGroup<R, G> {
+    fn precompute(&self) {
+        self.dorian.precompute();
+    }
+
+    fn prepare(&self, public: R::Public<'_>, witness: R::Witness<'_>) -> Result<Prepared, Error> {
+        // This sidecar is never sent. Each proof draws its own, and commits again to what changes.
+        let (inputs, _) =
+            self.inputs(public, witness, &mut Transcript::new(b"heirloom preparation"))?;
+        Ok(Prepared(Box::new(self.dorian.prepare(inputs).map_err(Error::bug)?)))
+    }
+
+    fn prove(
+        &self,
+        public: R::Public<'_>,
+        witness: R::Witness<'_>,
+        prepared: Option<&Prepared>,
+        mut transcript: Transcript,
+    ) -> Result<Vec<u8>, Error> {
+        let (inputs, sidecar) = self.inputs(public, witness, &mut transcript)?;
+        let snark = match prepared.and_then(|prepared| prepared.0.downcast_ref()) {
+            Some(prepared) => self.dorian.prove_prepared(prepared, inputs, &mut transcript),
+            None => self.dorian.prove(inputs, &mut transcript),
+        };
+        Ok([sidecar, snark.map_err(Error::bug)?].concat())
+    }
+
+    fn equation(
+        &self,
+        public: R::Public<'_>,
+        mut body: &[u8],
+        mut transcript: Transcript,
+    ) -> Result<Equation, Error> {
+        let inputs = self.wires.public_inputs(public, &mut body, &mut transcript)?;
+        match self.dorian.equation(&inputs, body, &mut transcript) {
+            Ok(equation) => Ok(Equation((self.wrap)(equation))),
+            Err(VerifyError::Invalid) => Err(does_not_verify()),
+            Err(cause @ VerifyError::PublicInputs { .. }) => Err(Error::bug(cause)),
+            Err(cause) => Err(Error::proof_rejected(format!("{cause}; it is damaged"))),
+        }
+    }
+
+    fn proof_len(&self) -> usize {
+        self.dorian.proof_len()
+    }
+
+    fn report(&self) -> CircuitReport {
+        CircuitReport::new(self.dorian.circuit(), &self.plan)
+    }
+}
+
+/// The last step of verifying a proof, which is valid only if this holds.
+#[must_use]
+pub struct Equation(pub(crate) Kind);
+
+pub(crate) enum Kind {
+    T256(heirloom_dorian::Equation<T256>),
+    T25519(heirloom_dorian::Equation<T25519>),
+    #[cfg(feature = "pairing")]
+    Pairing(Box<heirloom_mirage::Equation>),
+}
+
+impl Equation {
+    /// Merges the equations of each kind under fresh random weights.
+    pub fn all_hold<'a>(equations: impl IntoIterator<Item = &'a Self>) -> bool {
+        let (mut t256, mut t25519) = (Vec::new(), Vec::new());
+        #[cfg(feature = "pairing")]
+        let mut pairings = Vec::new();
+        for Self(equation) in equations {
+            match equation {
+                Kind::T256(equation) => t256.push(equation),
+                Kind::T25519(equation) => t25519.push(equation),
+                #[cfg(feature = "pairing")]
+                Kind::Pairing(equation) => pairings.push(&**equation),
+            }
+        }
+        #[cfg(feature = "pairing")]
+        if !pairings.is_empty() && !heirloom_mirage::Equation::all_hold(&pairings) {
+            return false;
+        }
+        heirloom_dorian::Equation::all_hold(&t256) && heirloom_dorian::Equation::all_hold(&t25519)
+    }
+}
+
+/// The verdict on a proof that is well formed and false.
+pub(crate) fn does_not_verify() -> Error {
+    Error::proof_rejected(
+        "the proof does not verify; it was made for another key or context, or it is damaged",
+    )
+}
