@@ -62,10 +62,10 @@ pub use heirloom_core::{
 };
 #[cfg(feature = "credentials")]
 pub use heirloom_credentials::{
-    CheckOptions, Claim, Claims, Condition, Decimal, Format as CredentialFormat, MAX_REQUEST_BYTES,
-    ParsedCredential as Credential, Path as ClaimPath, Predicate, PreparedCredential,
-    PresentOptions, Presentation, Request, SizeClass, Step as PathStep, Value as ClaimValue, check,
-    check_with, parse_request, present, present_with,
+    CheckOptions, Claim, Claims, Condition, Credential, Decimal, Format as CredentialFormat,
+    MAX_REQUEST_BYTES, Path as ClaimPath, PendingPresentation, Predicate, PreparedCredential,
+    PresentOptions, Presentation, Request, SizeClass, Step as PathStep, Value as ClaimValue,
+    begin_presentation, check, check_with, parse_request, present, present_with,
 };
 pub use heirloom_engine::possession::{
     CAPACITY_LADDER, MAX_MESSAGE_BYTES, MAX_SETUP_BYTES, Prepared, Proof, ProveOptions, Revealed,

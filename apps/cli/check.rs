@@ -15,8 +15,8 @@ pub(super) struct Args {
     #[command(flatten)]
     inputs: RequestFlags,
 
-    /// Refuse a presentation whose size classes add up to more, without working on it [default:
-    /// 16384, 1024 more for each step of the request's paths, and 24576 more if it reveals anything]
+    /// Refuse a presentation whose circuit hashes more, without working on it [default: 24576
+    /// or four times the request's capacity, 1024 more for each step of the request's paths, and 24576 more if it reveals anything]
     #[arg(long, value_name = "BYTES")]
     max_capacity: Option<usize>,
 
@@ -67,6 +67,9 @@ impl Args {
         let claims = progress::during("checking", check).map_err(|error| match error.kind() {
             ErrorKind::OverLimit => {
                 Failure::unusable(format!("{error}; raise it with --max-capacity"))
+            }
+            _ if error.to_string().ends_with("in place of the clock") => {
+                Failure::rejected(format!("{error} (--now)"))
             }
             _ => error.into(),
         });

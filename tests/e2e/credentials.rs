@@ -10,7 +10,7 @@ use heirloom::Algorithm::{self, *};
 use heirloom::ErrorKind::*;
 use heirloom::{
     CheckOptions, Claims, Credential, CredentialFormat, Error, Predicate, PreparedCredential,
-    PresentOptions, Presentation, PublicKey, Request, Signature, Time,
+    PresentOptions, Presentation, PublicKey, Request, Signature, Time, begin_presentation,
 };
 use serde_json::{Value, json};
 
@@ -69,6 +69,11 @@ pub(crate) fn check(
     presentation: &Presentation,
 ) -> Result<Claims, Error> {
     heirloom::check_with(issuer, request, presentation, &CheckOptions::new().now(request.time()))
+}
+
+/// The header of a presentation that reveals nothing, and the start of any other's.
+pub(crate) fn header_of(bytes: &[u8]) -> &[u8] {
+    &bytes[..64]
 }
 
 fn asking(nonce: &str, audience: &str, time: u64) -> Request {
@@ -164,7 +169,8 @@ fn presentations_share_only_their_header_whoever_holds_them() {
         check(&issuer.2, &request(), presentation.as_ref().unwrap()).unwrap();
         presentation.unwrap().to_bytes()
     });
-    let header = 44 + u32::from_be_bytes(all[0][40..44].try_into().unwrap()) as usize;
+    // It ends with the last condition's operand.
+    let header = all[0].windows(4).position(|own| own == b"\0\x0218").unwrap() + 4;
     let mut seen = HashSet::new();
     for bytes in &all {
         assert_eq!((bytes.len(), &bytes[..header]), (all[0].len(), &all[0][..header]));
@@ -174,6 +180,25 @@ fn presentations_share_only_their_header_whoever_holds_them() {
     assert_fails(prepared.present(&late, Some(&holder)), RequestNotMet, "expired");
     let unlike = request().without_holder_binding();
     check(&issuer.2, &unlike, &prepared.present(&unlike, None).unwrap()).unwrap();
+}
+
+#[test]
+fn the_holders_key_can_sign_between_two_calls() {
+    for algorithm in [Es256, EdDsa] {
+        let [issuer, holder, stranger] = [algorithm; 3].map(Party::new);
+        let credential = issuer.issue(&holder, json!({"town": "Bonn", "age": 40}));
+        let options = PresentOptions::new().now(request().time());
+        let finished = |signer: Option<&Party>| {
+            let pending = begin_presentation(&credential, &issuer.2, &request(), &options).unwrap();
+            assert_eq!(pending.holder_key(), Some(&holder.2));
+            let sign = |party| heirloom::Signer::sign(party, pending.bytes_to_sign().unwrap());
+            let signature = signer.map(sign).transpose().unwrap();
+            std::thread::spawn(move || pending.finish(signature.as_ref())).join().unwrap()
+        };
+        check(&issuer.2, &request(), &finished(Some(&holder)).unwrap()).unwrap();
+        assert_fails(finished(Some(&stranger)), SignatureRejected, "holder's signature");
+        assert_fails(finished(None), InvalidOptions, "holder binding");
+    }
 }
 
 pub(crate) fn folder_of(directory: PathBuf) -> Folder {
@@ -223,7 +248,7 @@ fn the_commands_present_check_and_inspect_the_samples() {
         folder.run(&format!("{present} --now 2126-01-01T00:00:00Z"), 1).err.contains("expired")
     );
     let listed = folder.run("inspect p", 0).out;
-    for line in ["address.country = \"DE\"", "birthdate <= \"2008-06-01\"", "at most 1527 bytes"] {
+    for line in ["address.country = \"DE\"", "birthdate <= \"2008-06-01\"", "at most 2048 bytes"] {
         assert!(told.contains(line) && listed.contains(line), "{told}\n{listed}");
     }
     let listed: Value = serde_json::from_str(&folder.run("inspect --json p", 0).out).unwrap();
@@ -238,7 +263,7 @@ fn the_commands_present_check_and_inspect_the_samples() {
         ("2008", "1970", 1, "does not meet birthdate <="),
         ("country", "county", 1, "no claim address.county"),
         ("sd-jwt", "jwt", 1, "asks for the format JWT"),
-        ("reveal", "show", 2, "request.json: the request has an unknown member"),
+        ("reveal", "show", 2, "request.json: the request is malformed: unknown field `show`"),
     ] {
         folder.write("request.json", request.replace(from, to));
         assert!(folder.run(&present, status).err.contains(words));

@@ -22,7 +22,7 @@ fn at(second: u64) -> Time {
     Time::from_unix(second).unwrap()
 }
 
-fn jwk_with(jwk: &str, name: &str, value: Value) -> PublicKey {
+pub(crate) fn jwk_with(jwk: &str, name: &str, value: Value) -> PublicKey {
     let mut jwk: Value = serde_json::from_str(jwk).unwrap();
     jwk[name] = value;
     PublicKey::parse(jwk.to_string().as_bytes()).unwrap()
@@ -153,7 +153,7 @@ fn an_outsize_presentation_is_refused_until_the_verifier_allows_it() {
         folder
             .run(check, 2)
             .err
-            .contains("24567 bytes, over the maximum capacity of 16384; raise it")
+            .contains("32768 bytes, over the maximum capacity of 24576; raise it")
     );
-    folder.run(&format!("{check} --max-capacity 24567"), 0);
+    folder.run(&format!("{check} --max-capacity 32768"), 0);
 }

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, clippy::panic, reason = "helpers fail a test as its body would")]
 
 mod batch;
+mod classes;
 mod cli;
 mod committee;
 mod conformance;

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use crate::credentials::{Party, check, folder_of, present, revealed};
+use crate::defaults::jwk_with;
 use crate::fixtures::{Folder, assert_fails};
 
 const ISO: &str = "org.iso.18013.5.1";
@@ -119,6 +120,24 @@ fn every_type_of_issuer_presents_with_a_device_signature() {
 }
 
 #[test]
+fn an_mdoc_is_proved_to_be_signed_within_the_dates_of_its_signers_key() {
+    let (issuer, request) = (Party::new(Es256), request().without_holder_binding());
+    let credential = Credential::parse(&encode(&issuer.issue_mdoc(&issuer))).unwrap();
+    let signed: u64 = 1_577_836_800;
+    let [earlier, same, later] =
+        [signed - 1, signed, signed + 1].map(|nbf| jwk_with(&issuer.0.jwk(), "nbf", nbf.into()));
+    assert_fails(present(&credential, &later, &request, None), SignatureRejected, "not valid");
+
+    let shown = present(&credential, &same, &request, None).unwrap();
+    for key in [&earlier, &same, &issuer.2] {
+        check(key, &request, &shown).unwrap();
+    }
+    assert_fails(check(&later, &request, &shown), SignatureRejected, "does not prove");
+    let undated = present(&credential, &issuer.2, &request, None).unwrap();
+    assert_fails(check(&later, &request, &undated), SignatureRejected, "does not prove");
+}
+
+#[test]
 fn the_commands_take_a_device_signature_from_a_response_or_a_file() {
     let ([issuer, device, stranger], folder) = ([Es256; 3].map(Party::new), Folder::empty());
     let document = cbor!({
@@ -165,7 +184,7 @@ fn the_sample_licence_presents_in_48_kib() {
     );
     folder.run(&format!("check {inputs} p"), 0);
     assert!(folder.read("p").len() <= 48 * 1024, "{}", folder.read("p").len());
-    assert!(folder.run("inspect p", 0).out.contains("security object: at most 2039 bytes"));
+    assert!(folder.run("inspect p", 0).out.contains("credential: at most 2048 bytes"));
 }
 
 #[test]

@@ -88,10 +88,14 @@ fn a_stored_presentation_of_each_format_gives_its_claims() {
         folder.write("request", request.to_string());
         let check =
             format!("check --json --issuer {name}.pem --request request {name}.presentation");
-        assert!(folder.run(&check, 1).err.contains("ten minutes"));
+        assert!(folder.run(&check, 1).err.contains("as an archive"));
         let check = format!("{check} --now {}", request["time"].as_str().unwrap());
         let claims = serde_json::from_slice(&folder.read(&format!("{name}.claims"))).unwrap();
         assert_has_members(&folder.run(&check, 0).out, &claims);
+
+        request["capacity"] = 2048.into();
+        folder.write("request", request.to_string());
+        assert!(folder.run(&check, 1).err.contains("cannot answer a request with a capacity"));
     }
     use CredentialFormat::*;
     assert_eq!(seen, [Jwt, SdJwt, UntypedSdJwt, Mdoc, X509].into());

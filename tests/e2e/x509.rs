@@ -46,7 +46,7 @@ fn the_commands_present_the_sample_certificate() {
     let inputs = "--issuer employee-ca.pem --request employee-request.json";
     let present =
         format!("present --credential employee.pem {inputs} --holder-key holder.pem --out p");
-    assert!(folder.run(&present, 0).err.contains("signed part: at most 503 bytes"));
+    assert!(folder.run(&present, 0).err.contains("credential: at most 2048 bytes"));
     let checked: Value =
         serde_json::from_str(&folder.run(&format!("check {inputs} --json p"), 0).out).unwrap();
     assert_eq!([&checked["claims"][0]["value"], &checked["format"]], ["Research", "X.509"]);

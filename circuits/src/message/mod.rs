@@ -15,7 +15,8 @@ mod tests;
 use std::sync::Arc;
 
 use ark_ff::PrimeField;
-use heirloom_r1cs::{Bit, Builder, Inputs, Lc, Size, Var};
+use heirloom_r1cs::{Bit, Builder, Inputs, Lc, Size, Values, Var};
+use zeroize::Zeroizing;
 
 /// Why bytes could not be given to a [`Message`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -49,6 +50,33 @@ struct Hidden<F> {
 impl<F: PrimeField> Message<F> {
     /// A secret message of at most `capacity` bytes. Two rows a byte, and two more.
     pub fn hidden(b: &mut Builder<F>, capacity: usize) -> Self {
+        Self::allocate(b, capacity, |_, _| ())
+    }
+
+    /// As [`hidden`](Self::hidden), but a hint gives the bytes, of which those that fit are taken.
+    pub(crate) fn hinted(
+        b: &mut Builder<F>,
+        capacity: usize,
+        bytes: impl Fn(&Values<F>) -> Zeroizing<Vec<u8>> + Send + Sync + 'static,
+    ) -> Self {
+        Self::allocate(b, capacity, |b, hidden| {
+            b.hint(move |frame| {
+                let bytes = bytes(frame);
+                frame.set(hidden.length, bytes.len().min(capacity) as i64);
+                for (&var, &byte) in
+                    hidden.bytes.iter().zip(bytes.iter().chain(std::iter::repeat(&0)))
+                {
+                    frame.set(var, i64::from(byte));
+                }
+            });
+        })
+    }
+
+    fn allocate(
+        b: &mut Builder<F>,
+        capacity: usize,
+        fill: impl FnOnce(&mut Builder<F>, Arc<Hidden<F>>),
+    ) -> Self {
         b.scope("message", |b| {
             let length_bits = usize::BITS - capacity.leading_zeros();
             let hidden = Arc::new(Hidden {
@@ -58,6 +86,7 @@ impl<F: PrimeField> Message<F> {
                     .map(|_| Bit::pinned(b.witness("inside", Size::Bit)))
                     .collect(),
             });
+            fill(b, Arc::clone(&hidden));
             let bytes = hidden.bytes.iter().map(|&byte| byte.into()).collect();
             let message = Self { bytes, hidden: Some(Arc::clone(&hidden)) };
 

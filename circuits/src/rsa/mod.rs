@@ -87,6 +87,9 @@ pub fn verify_rsa<F: PrimeField>(
             RsaPadding::Pss { salt_len } => {
                 b.scope("pss", |b| padding::pss(b, hasher, parameters, salt_len, digest, &power))
             }
+            RsaPadding::PssHiddenSalt { least } => b.scope("pss", |b| {
+                padding::pss_hidden_salt(b, hasher, parameters, least, digest, &power)
+            }),
         };
         power.enforce_equal(b, "encoded message", &Number::from_bits(power.layout(), &encoding));
         RsaSignature(input)

@@ -62,17 +62,10 @@ pub(super) fn pss<F: PrimeField>(
     let (seed, masked_salt) = copy_from(b, power, hasher.function().digest_bytes(), salt_len);
     let mask = mgf1(b, hasher, &seed, parameters.masked_len(hasher.function()));
 
-    let mut salted = vec![Lc::zero(); 8];
-    salted.extend(digest.bytes().iter().map(|byte| Lc::from_bits(byte)));
-    for (masked, mask) in masked_salt.iter().zip(&mask[zeros + 1..]) {
-        // x ⊕ y = x + y − 2·(x ∧ y)
-        let both: Byte<F> = std::array::from_fn(|i| b.and("unmasked", masked[i], mask[i]));
-        salted.push(Lc::from_bits(masked) + Lc::from_bits(mask) - Lc::from_bits(&both) * 2);
-    }
-    let hash = hasher.digest(b, &Message::fixed(salted));
-    for (seed, byte) in seed.iter().zip(hash.bytes()) {
-        b.enforce_equal("seed is the hash", seed, Lc::from_bits(byte));
-    }
+    let salt =
+        masked_salt.iter().zip(&mask[zeros + 1..]).map(|(masked, mask)| xor(b, masked, mask));
+    let salt = Message::fixed(salt.collect());
+    let hash = salted_hash(b, hasher, digest, &salt, &seed);
 
     let mut bytes = mask[..=zeros].to_vec();
     bytes[zeros][0] = !bytes[zeros][0];
@@ -80,6 +73,92 @@ pub(super) fn pss<F: PrimeField>(
     let mut bits = big_endian(bytes);
     bits.truncate(parameters.modulus_bits() - 1);
     bits
+}
+
+/// As [`pss`], for a salt of hidden length from `least` on.
+///
+/// The prover copies all of the masked part. Unmasked, it must be `01 ‖ salt` moved to its end,
+/// where the salt is a hidden message that is hashed with the digest.
+pub(super) fn pss_hidden_salt<F: PrimeField>(
+    b: &mut Builder<F>,
+    hasher: &mut Hasher<F>,
+    parameters: RsaParameters,
+    least: usize,
+    digest: &Digest<F>,
+    power: &Number<F>,
+) -> Vec<Bit<F>> {
+    let (hash_len, masked_len) =
+        (hasher.function().digest_bytes(), parameters.masked_len(hasher.function()));
+    let (seed, mut masked) = copy_from(b, power, hash_len, masked_len);
+    let mut mask = mgf1(b, hasher, &seed, masked_len);
+    // The encoding has one bit less than the modulus, and what its first byte has beyond is zero.
+    let used = (parameters.modulus_bits() - 2) % 8 + 1;
+    for bit in used..8 {
+        b.enforce_equal("is within the encoding", masked[0][bit], 0);
+        (masked[0][bit], mask[0][bit]) = (Bit::constant(false), Bit::constant(false));
+    }
+    let unmasked =
+        Vec::from_iter(masked.iter().zip(&mask).map(|(masked, mask)| xor(b, masked, mask)));
+
+    let plain = unmasked.clone();
+    let salt = Message::hinted(b, masked_len - 1, move |values| {
+        let bytes = plain.iter().map(|byte| values.eval(byte).to_int().unwrap_or(0) as u8);
+        zeroize::Zeroizing::new(bytes.skip_while(|&byte| byte == 0).skip(1).collect())
+    });
+    let length_bits = masked_len.ilog2() as usize + 1;
+    b.to_bits("salt is long enough", salt.length() - least as i64, length_bits);
+    let zeros = b.to_bits("zeros", -salt.length() + (masked_len - 1) as i64, length_bits);
+    // Only zeros follow the salt, so only zeros fall off the end.
+    let mut moved = Vec::from_iter(once(Lc::from(1)).chain(salt.bytes().iter().cloned()));
+    for (stage, &is_on) in zeros.iter().enumerate() {
+        let far = repeat_n(Lc::zero(), 1 << stage).chain(moved.clone());
+        let byte = |(near, far): (&Lc<F>, Lc<F>)| {
+            let (byte, near, change) =
+                (b.witness("moved", Size::Small(8)), near.clone(), far - near);
+            b.enforce("moved", &change, is_on, byte - &near);
+            b.hint(move |frame| {
+                frame.set(
+                    byte,
+                    frame.eval(&near) + frame.eval(&change) * i64::from(frame.bit(is_on)).into(),
+                )
+            });
+            byte.into()
+        };
+        moved = moved.iter().zip(far).map(byte).collect();
+    }
+    moved
+        .into_iter()
+        .zip(unmasked)
+        .for_each(|(own, plain)| b.enforce_equal("is the salt", own, plain));
+
+    let hash = salted_hash(b, hasher, digest, &salt, &seed);
+    masked.extend(hash.bytes().iter().chain(&[constant(PSS_TRAILER)]));
+    let mut bits = big_endian(masked);
+    bits.truncate(parameters.modulus_bits() - 1);
+    bits
+}
+
+/// `x ⊕ y = x + y − 2·(x ∧ y)`.
+fn xor<F: PrimeField>(b: &mut Builder<F>, x: &Byte<F>, y: &Byte<F>) -> Lc<F> {
+    let both: Byte<F> = std::array::from_fn(|i| b.and("unmasked", x[i], y[i]));
+    Lc::from_bits(x) + Lc::from_bits(y) - Lc::from_bits(&both) * 2
+}
+
+/// `Hash(00⁸ ‖ digest ‖ salt)`, which is proved to be `seed`.
+fn salted_hash<F: PrimeField>(
+    b: &mut Builder<F>,
+    hasher: &mut Hasher<F>,
+    digest: &Digest<F>,
+    salt: &Message<F>,
+    seed: &[Lc<F>],
+) -> Digest<F> {
+    let prefix =
+        repeat_n(Lc::zero(), 8).chain(digest.bytes().iter().map(|byte| Lc::from_bits(byte)));
+    let hash = hasher.digest(b, &salt.with_prefix(prefix.collect()));
+    for (seed, byte) in seed.iter().zip(hash.bytes()) {
+        b.enforce_equal("seed is the hash", seed, Lc::from_bits(byte));
+    }
+    hash
 }
 
 /// The prover's claim of what stands where the hash and the masked salt belong in `power`.

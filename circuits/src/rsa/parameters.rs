@@ -40,6 +40,11 @@ pub enum RsaPadding {
         /// The length of the salt in bytes, which is public. The salt is not.
         salt_len: usize,
     },
+    /// As `Pss`, with a salt of hidden length, which costs the hashing of the longest.
+    PssHiddenSalt {
+        /// The fewest bytes that it may have.
+        least: usize,
+    },
 }
 
 /// The public facts that shape an RSA circuit.
@@ -86,7 +91,11 @@ impl RsaParameters {
     ///
     /// [`Hasher::expecting_blocks`]: crate::Hasher::expecting_blocks
     pub fn padding_blocks(self, function: HashFunction) -> usize {
-        let RsaPadding::Pss { salt_len } = self.padding else { return 0 };
+        let salt_len = match self.padding {
+            RsaPadding::Pkcs1 => return 0,
+            RsaPadding::Pss { salt_len } => salt_len,
+            RsaPadding::PssHiddenSalt { .. } => usize::MAX,
+        };
         let digest = function.digest_bytes();
         let salted = 8 + digest + salt_len.min(self.max_salt_len(function));
         self.masked_len(function).div_ceil(digest) + function.blocks(salted)

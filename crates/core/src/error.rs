@@ -127,6 +127,12 @@ impl Error {
         self.about(format!("line {line}"))
     }
 
+    /// For a public part that no honest holder writes.
+    #[doc(hidden)]
+    pub fn damaged_presentation(cause: &str) -> Self {
+        Self::proof_rejected(format!("the presentation is damaged: {cause}"))
+    }
+
     /// For a failure that the checks before it should have ruled out.
     #[doc(hidden)]
     pub fn bug(cause: impl std::fmt::Display) -> Self {

@@ -20,6 +20,24 @@ pub fn escape(text: &str) -> String {
     quoted
 }
 
+/// [`escape`]d, and between quotes.
+pub fn quote(text: &str) -> String {
+    format!("\"{}\"", escape(text))
+}
+
+/// `text` with JSON's escapes for the characters that `is_escaped`.
+pub fn json_escapes(text: &str, is_escaped: fn(char) -> bool) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_escaped(c) {
+            escaped.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped
+}
+
 fn escape_char(c: char) -> String {
     match is_invisible(c) && !c.is_ascii() {
         true => c.escape_unicode().collect(),

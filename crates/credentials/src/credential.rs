@@ -1,24 +1,36 @@
 //! A credential in its holder's hands.
 
 use std::fmt;
+use std::sync::Arc;
 
-use zeroize::Zeroizing;
+use heirloom_core::signature::{self, CheckedSignature};
+use heirloom_core::{Algorithm, PublicKey, Signature, text};
+use rayon::prelude::*;
 
-use crate::advice::Advice;
-use crate::format::{self, Document};
-use crate::{DeviceSignature, Error, Format, HolderKind, Issuer, Request, Summary, Time, mdoc};
+use crate::formats::{self, DeviceSignature, Document};
+use crate::{Error, Format, Request};
 
-/// A parsed credential. Its signature is not checked here, except by the circuit.
-pub(crate) struct Credential(Box<dyn Document>);
+/// A credential as its issuer made it. It is secret, and is zeroised on drop.
+#[derive(Clone)]
+pub struct Credential {
+    pub(crate) document: Arc<dyn Document>,
+    algorithm: Algorithm,
+    /// Takes the place of the one that an mdoc came with.
+    device_signature: Option<DeviceSignature>,
+}
 
 impl Credential {
-    /// Reads a credential, recognising its format from the content. Text must be UTF-8.
+    /// The longest input that [`parse`](Self::parse) reads. The credential in it is at most 64 KiB.
+    pub const MAX_INPUT_BYTES: usize = 512 * 1024;
+
+    /// Reads a credential, recognising its format from the content.
     ///
     /// # Errors
     ///
-    /// If it is malformed, unsigned, over a limit, or of an unknown format.
-    pub(crate) fn parse(bytes: &[u8]) -> Result<Self, Error> {
-        format::parse(bytes).map(Self)
+    /// If it is malformed, over a limit, or signed with an unsupported algorithm. A
+    /// [rejection](Error::is_rejection) if it is not signed, or its parts do not belong together.
+    pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
+        Self::read(bytes, None)
     }
 
     /// As [`parse`](Self::parse), but takes the document of the request's type from an mdoc
@@ -26,132 +38,118 @@ impl Credential {
     ///
     /// # Errors
     ///
-    /// As for `parse`, and if none of several documents has that type.
-    pub(crate) fn parse_for(bytes: &[u8], request: &Request) -> Result<Self, Error> {
-        if mdoc::recognises(bytes) {
-            return mdoc::parse(bytes, Some(request.doc_type())).map(Self);
+    /// As for `parse`, and a [rejection](Error::is_rejection) if none of several has that type.
+    pub fn parse_for(bytes: &[u8], request: &Request) -> Result<Self, Error> {
+        Self::read(bytes, Some(request))
+    }
+
+    fn read(bytes: &[u8], request: Option<&Request>) -> Result<Self, Error> {
+        if bytes.len() > Self::MAX_INPUT_BYTES {
+            return Err(Error::over_limit("the credential is over the limit of 64 KiB"));
         }
-        Self::parse(bytes)
+        let document: Arc<dyn Document> =
+            unwrapped(bytes, |bytes| formats::parse(bytes, request))?.into();
+        Ok(Self { algorithm: document.algorithm().parse()?, document, device_signature: None })
+    }
+
+    /// This mdoc with a `DeviceSignature`, which answers a request with the session transcript
+    /// that it signs when [`present`](crate::present) gets no holder key. It may be inside a `DeviceAuth` or a
+    /// `DeviceSigned`, as CBOR, hex or base64.
+    ///
+    /// # Errors
+    ///
+    /// If it is malformed or a MAC, or covers elements of the device's own.
+    pub fn with_device_signature(&self, bytes: &[u8]) -> Result<Self, Error> {
+        let device_signature = Some(unwrapped(bytes, DeviceSignature::parse)?);
+        Ok(Self { device_signature, ..self.clone() })
+    }
+
+    pub(crate) fn device_signature(&self) -> Result<Option<DeviceSignature>, Error> {
+        match &self.device_signature {
+            Some(given) => Ok(Some(given.clone())),
+            None => self.document.device_signature(),
+        }
     }
 
     /// The format.
-    pub(crate) fn format(&self) -> Format {
-        self.0.format()
+    pub fn format(&self) -> Format {
+        self.document.format()
     }
 
-    /// The JOSE name of the issuer's algorithm, as the credential states it.
-    pub(crate) fn algorithm(&self) -> &str {
-        self.0.algorithm()
+    /// The algorithm that the credential says it is signed with.
+    pub fn algorithm(&self) -> Algorithm {
+        self.algorithm
     }
 
     /// The `kid` of the issuer's key, if the credential names one.
-    pub(crate) fn key_id(&self) -> Option<&str> {
-        self.0.key_id()
+    pub fn key_id(&self) -> Option<&str> {
+        self.document.key_id()
     }
 
-    /// The bytes that the issuer signed.
-    pub(crate) fn signed_bytes(&self) -> &[u8] {
-        self.0.signed_bytes()
-    }
-
-    /// The issuer's signature, as the format stores it.
-    pub(crate) fn signature(&self) -> &[u8] {
-        self.0.signature()
-    }
-
-    /// When the issuer says that it signed: an mdoc's `validityInfo.signed`, if that is a time.
-    pub(crate) fn signed_at(&self) -> Option<Time> {
-        self.0.signed_at()
-    }
-
-    /// The signature of the device that an mdoc came with.
+    /// The one of `keys` that signed this credential.
     ///
     /// # Errors
     ///
-    /// As for [`DeviceSignature::parse`].
-    pub(crate) fn device_signature(&self) -> Result<Option<DeviceSignature>, Error> {
-        self.0.device_signed().map(DeviceSignature::parse).transpose()
-    }
-
-    /// Works out what presenting this credential would disclose, and the secrets that prove it.
-    ///
-    /// # Errors
-    ///
-    /// If the credential does not meet the request, or that cannot be proved.
-    pub(crate) fn answer(
-        &self,
-        issuer: &Issuer,
-        request: &Request,
-    ) -> Result<(Summary, Secrets), Error> {
-        request.validate()?;
-        if let Some(mismatch) = request.format_mismatch(self.format()) {
-            return Err(Error::request_not_met(mismatch));
+    /// A [rejection](Error::is_rejection) if none did.
+    pub fn issuer_among<'k>(&self, keys: &'k [PublicKey]) -> Result<&'k PublicKey, Error> {
+        if let [only] = keys {
+            return self.check_signature(only).map(|_| only);
         }
-        let holder = issuer.holder(request);
-        let answer = self.0.answer(request, holder)?;
-        let summary = Summary::new(self.format(), answer.sizes, request, answer.revealed)?;
-        let holder = holder.zip(answer.holder_key).map(|(kind, key)| Holder {
-            kind,
-            key,
-            message: self.format().holder_message(request, kind),
-            signature: None,
-        });
-        Ok((summary, Secrets { advice: answer.advice, holder }))
+        let signature = Signature::from_bytes(self.document.signature());
+        let signed = |key: &&PublicKey| {
+            key.require_suits(self.algorithm).is_ok()
+                && signature::holds(key, self.document.signed_bytes(), &signature)
+        };
+        // A `kid` is only a hint, since issuers rename and reuse them.
+        let mut named = keys.iter().filter(|key| self.key_id().is_some_and(|kid| key.has_kid(kid)));
+        let found = named.find(signed).or_else(|| keys.par_iter().find_first(signed));
+        let key = found.ok_or_else(|| {
+            Error::signature_rejected(format!(
+                "none of these {} issuer keys signed the credential; it has another issuer, or \
+                 was altered",
+                keys.len()
+            ))
+        })?;
+        self.check_signature(key).map(|_| key)
     }
+
+    pub(crate) fn check_signature(&self, issuer: &PublicKey) -> Result<CheckedSignature, Error> {
+        let signature = Signature::from_bytes(self.document.signature());
+        let checked = signature::check(
+            issuer,
+            self.document.signed_bytes(),
+            &signature,
+            Some(self.algorithm),
+        );
+        let checked = checked.map_err(|cause| {
+            if signature::holds(issuer, self.document.signed_bytes(), &signature) {
+                return cause.about("the issuer");
+            }
+            Error::signature_rejected(format!(
+                "this issuer key did not sign the credential; it has another issuer, or was \
+                 altered ({cause})"
+            ))
+        })?;
+        if self
+            .format()
+            .fixed_salt(self.algorithm)
+            .is_some_and(|own| Some(own) != checked.salt_length())
+        {
+            let message = "the token's PSS salt is not as long as its digest, as JWS demands";
+            return Err(Error::signature_rejected(message));
+        }
+        Ok(checked)
+    }
+}
+
+/// Gives `parse` text as UTF-8 without a fence around it, and anything else as it is.
+fn unwrapped<T>(bytes: &[u8], parse: impl FnOnce(&[u8]) -> T) -> T {
+    let text = text::decode(bytes);
+    parse(if text::is_printable(&text) { text::unfence(&text).as_bytes() } else { bytes })
 }
 
 impl fmt::Debug for Credential {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Credential({})", self.format())
-    }
-}
-
-/// The hidden half of an answer to a request.
-#[derive(Clone)]
-pub struct Secrets {
-    pub(crate) advice: Advice,
-    pub(crate) holder: Option<Holder>,
-}
-
-impl Secrets {
-    /// The key that must sign, if the request asks for holder binding.
-    pub fn holder(&mut self) -> Option<&mut Holder> {
-        self.holder.as_mut()
-    }
-}
-
-/// The key inside a credential, and what it must sign.
-#[derive(Clone)]
-pub struct Holder {
-    kind: HolderKind,
-    key: Zeroizing<Vec<u8>>,
-    message: Vec<u8>,
-    signature: Option<Zeroizing<[u8; 64]>>,
-}
-
-impl Holder {
-    /// The key's type.
-    pub fn kind(&self) -> HolderKind {
-        self.kind
-    }
-
-    /// Big-endian `x‖y` for P-256, or the encoding for Ed25519. It is not checked to be a point.
-    pub fn key(&self) -> &[u8] {
-        &self.key
-    }
-
-    /// The bytes to sign, with ES256 or Ed25519.
-    pub fn message(&self) -> &[u8] {
-        &self.message
-    }
-
-    /// The signature, once it is set.
-    pub fn signature(&self) -> Option<&[u8; 64]> {
-        self.signature.as_deref()
-    }
-
-    /// Supplies the signature, as `r‖s` or `R‖s`.
-    pub fn set_signature(&mut self, signature: &[u8; 64]) {
-        self.signature = Some(Zeroizing::new(*signature));
+        write!(f, "Credential({}, {})", self.format(), self.algorithm)
     }
 }

@@ -1,127 +1,112 @@
-//! What a presentation claims.
+//! "I hold a credential from this issuer that meets this request, as this header says."
 
-use std::borrow::Cow;
+use std::sync::LazyLock;
 
-use heirloom_dorian::Transcript;
+use heirloom_circuits::rsa::RsaPadding;
+use heirloom_claims::limits::require_at_most;
+use heirloom_claims::{Form, Question, Stated, Test};
+use heirloom_core::PublicKey;
+use heirloom_engine::signature::SignatureShape;
+use heirloom_engine::{Cache, Curve, System, Transcript};
 
-use crate::encoding::Writer;
-use crate::{Condition, Custom, Error, Format, Issuer, Predicate, Request, Summary, Time};
+use crate::circuit::Shape;
+use crate::formats::Layout;
+use crate::header::{Binding, Header};
+use crate::{Error, Request, Value, trust};
 
-/// "I hold a credential from this issuer that meets this request and has this summary."
-#[derive(Clone, Copy, Debug)]
-pub struct Statement<'a> {
-    pub(crate) issuer: &'a Issuer,
-    pub(crate) request: &'a Request,
-    pub(crate) summary: &'a Summary,
-    pub(crate) time: Time,
-    /// Whether the request is hashed without its format.
-    is_format_unnamed: bool,
+/// The most that any circuit hashes: the largest class, and its parts rounded up.
+const MAX_HASHED_BYTES: usize = 320 * 1024;
+
+#[derive(Clone)]
+pub(crate) struct Statement {
+    pub(crate) shape: Shape,
+    pub(crate) issuer: PublicKey,
+    pub(crate) header: Header,
+    /// Those of each of the shape's tests.
+    pub(crate) operands: Vec<Vec<Value>>,
+    /// What the holder's key signs, if it must.
+    pub(crate) holder_message: Vec<u8>,
+    /// What the circuit hashes for the credential, which decides most of its size.
+    pub(crate) hashed_bytes: usize,
+    request: Vec<u8>,
 }
 
-impl<'a> Statement<'a> {
-    /// Puts the three together.
-    ///
-    /// # Errors
-    ///
-    /// If the request is invalid or has no time, or the summary answers another.
-    pub fn new(
-        issuer: &'a Issuer,
-        request: &'a Request,
-        summary: &'a Summary,
+impl Statement {
+    /// `request` is valid. `header` may be a stranger's, so the work is bounded whatever it holds.
+    pub(crate) fn new(
+        issuer: &PublicKey,
+        request: &Request,
+        header: Header,
     ) -> Result<Self, Error> {
-        request.validate()?;
-        let time = request.required_time()?;
-        if let Some(mismatch) = request.format_mismatch(summary.format()) {
+        let Header { algorithm, format, class, digest, time, .. } = header;
+        if let Some(mismatch) = request.format_mismatch(format) {
             return Err(Error::proof_rejected(mismatch));
         }
-        if !summary.answers(request, time) {
+        let is_answer = trust::reveals_as_asked(&header.claims, request)
+            && request.conditions().iter().map(Stated::from).eq(header.conditions.iter().cloned())
+            && request.binding() == header.binding
+            && request.time().is_none_or(|own| own == time)
+            && request.capacity().is_none_or(|own| own == class.0);
+        if !is_answer {
             return Err(Error::proof_rejected(
-                "the presentation answers another request: its claims, conditions or time differ",
+                "the presentation answers another request: its claims, conditions, capacity or time differ",
             ));
         }
-        Ok(Self { issuer, request, summary, time, is_format_unnamed: false })
-    }
+        issuer.require_suits(algorithm)?;
+        let any_salt = RsaPadding::PssHiddenSalt { least: header.least_salt.into() };
+        let pss = header.salt_length().map_or(any_salt, |salt_len| RsaPadding::Pss { salt_len });
+        let signature = SignatureShape::new(algorithm, issuer.material(), pss)?;
 
-    /// For an untyped SD-JWT, this statement as it is hashed under a request without `format`,
-    /// which stored presentations may answer. It has the same circuit.
-    pub fn with_format_unnamed(&self) -> Option<Self> {
-        let is_untyped = self.summary.format() == Format::UntypedSdJwt;
-        is_untyped.then_some(Self { is_format_unnamed: true, ..*self })
-    }
-
-    fn hashed_request(&self) -> Cow<'a, Request> {
-        if self.is_format_unnamed {
-            return Cow::Owned(self.request.clone().without_format());
+        let revealed = header.claims.iter().map(|claim| Ok(Question::revealing(claim)));
+        let required =
+            request.conditions().iter().map(|it| Question::requiring(it, format.ignores_case(it)));
+        let (mut reads, mut tests, mut operands) = (Vec::new(), Vec::new(), Vec::new());
+        for question in revealed.chain(required) {
+            let question = question?;
+            reads.push(question.read);
+            operands.extend(question.test.is_some().then_some(question.operands));
+            tests.extend(question.test);
         }
-        Cow::Borrowed(self.request)
+
+        let (request, curve) = (request.clone().with_time(time), Curve::of(algorithm));
+        let holder = (header.binding != Binding::None).then_some(curve);
+        let holder_message =
+            holder.map_or(Vec::new(), |curve| format.holder_message(&request, curve));
+        let (doc_type, reads_signing_time) =
+            (request.doc_type().to_owned(), header.signed_from.is_some());
+        let layout = Layout { format, class, digest, reads, holder, doc_type, reads_signing_time };
+        let hashed_bytes = layout.hashed_bytes()?;
+        require_at_most("the size of all that is hashed", hashed_bytes, MAX_HASHED_BYTES)?;
+        // ECDSA takes only the message's digest.
+        let holder_bytes = if curve == Curve::Ed25519 { holder_message.len() } else { 0 };
+        let shape = Shape { layout, tests, curve, signature, holder_bytes };
+        let (issuer, request) = (issuer.clone(), request.encode());
+        Ok(Self { shape, issuer, header, operands, holder_message, hashed_bytes, request })
     }
 
-    pub(crate) fn holder_message(&self) -> Vec<u8> {
-        let kind = self.issuer.holder(self.request);
-        kind.map_or(Vec::new(), |kind| {
-            self.summary.format().holder_message(&self.hashed_request(), kind)
-        })
-    }
-
-    /// The bytes that the circuit hashes for the credential, which decide most of its size.
-    pub fn hashed_bytes(&self) -> usize {
-        self.summary.hashed_bytes()
-    }
-
-    /// Refuses a statement that hashes more than `limit` bytes, or by default more than any
-    /// ordinary answer to its request.
-    ///
-    /// # Errors
-    ///
-    /// If it does.
-    pub fn require_within(&self, limit: Option<usize>) -> Result<(), Error> {
-        let (capacity, limit) =
-            (self.hashed_bytes(), limit.unwrap_or(usual_capacity(self.request)));
-        if capacity <= limit {
-            return Ok(());
-        }
-        Err(Error::over_limit(format!(
-            "the presentation's size classes add up to {capacity} bytes, over the maximum capacity of {limit}"
-        )))
-    }
-
-    /// Bytes that decide the circuit. There are none if it has a custom predicate's constraints.
-    pub fn circuit_key(&self) -> Option<Vec<u8>> {
-        self.custom_predicates().is_empty().then(|| self.shape())
-    }
-
-    pub(crate) fn custom_predicates(&self) -> Vec<Custom> {
-        let custom = |condition: &Condition| match condition.predicate() {
-            Predicate::Custom(custom) => Some(custom.clone()),
-            _ => None,
-        };
-        self.request.conditions().iter().filter_map(custom).collect()
-    }
-
-    /// All that the circuit depends on, with a custom predicate as its name.
-    pub(crate) fn shape(&self) -> Vec<u8> {
-        let mut out = Writer::default();
-        self.issuer.write(&mut out);
-        self.request.write_questions(&mut out);
-        self.summary.write_shape(&mut out);
-        out.number(self.holder_message().len());
-        out.finish()
-    }
-
-    pub(crate) fn transcript(&self, context: &[u8]) -> Transcript {
-        let mut transcript = Transcript::new(b"heirloom presentation 1");
-        transcript.append_message(b"context", context);
-        transcript.append_message(b"shape", &self.shape());
-        transcript.append_message(b"request", &self.hashed_request().encode());
-        transcript.append_message(b"summary", &self.summary.to_bytes());
+    /// The header has the key's fingerprint, and with the request decides all the rest.
+    pub(crate) fn transcript(&self) -> Transcript {
+        let mut transcript = Transcript::new(b"heirloom presentation 2");
+        transcript.append_message(b"header", &self.header.to_bytes());
+        transcript.append_message(b"issuer", &self.issuer.fingerprint());
+        transcript.append_message(b"request", &self.request);
         transcript
+    }
+
+    /// The process keeps a few recent circuits. None holds a value, so the time that this takes
+    /// tells nothing of what other holders revealed.
+    pub(crate) fn system(&self) -> Result<System<Shape>, Error> {
+        static SYSTEMS: LazyLock<Cache<Shape>> = LazyLock::new(Cache::default);
+        if self.shape.is_shared() {
+            return SYSTEMS.system(&self.shape, self.hashed_bytes);
+        }
+        System::new(&self.shape)
     }
 }
 
-/// Room for a large signed part, for a disclosure or an item at each step of each path, and for a
-/// portrait if anything is revealed.
-fn usual_capacity(request: &Request) -> usize {
-    let paths = request.revealed().iter().chain(request.conditions().iter().map(Condition::path));
-    let steps: usize = paths.map(|path| path.steps().len()).sum();
-    1024 * (16 + steps + if request.revealed().is_empty() { 0 } else { 24 })
+impl Shape {
+    pub(crate) fn is_shared(&self) -> bool {
+        self.layout.reads.iter().all(|read| matches!(read.form, Form::Scalar(..)))
+            && self.tests.iter().all(Test::decides_its_circuit)
+    }
 }

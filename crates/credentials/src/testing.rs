@@ -4,12 +4,17 @@ mod whole;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use heirloom_circuits::HashFunction;
+use heirloom_claims::{Context, Stated, Witness};
+use heirloom_core::{Algorithm, PublicKey};
 use heirloom_curves::fields::P256Base as F;
 use heirloom_r1cs::{Builder, Circuit, Failure, Inputs};
 
-pub(crate) use self::whole::{IsOdd, NOT_EQUAL, Party, Whole};
-use crate::advice::Advice;
-use crate::context::Context;
+pub(crate) use self::whole::{IsOdd, LOOSE_TESTS, Party, Whole};
+use crate::class::Class;
+use crate::header::Header;
+use crate::opening::{Issued, Opening, open};
+use crate::statement::Statement;
 use crate::*;
 
 /// 2023-11-14T22:13:20Z.
@@ -27,8 +32,52 @@ pub(crate) fn taking(format: Format, request: Request) -> Request {
     }
 }
 
-pub(crate) fn issuer() -> Issuer {
-    Issuer::p256([0; 32], [0; 32])
+pub(crate) fn issuer() -> PublicKey {
+    Party::p256(1).key()
+}
+
+impl Credential {
+    /// No signature is checked, and two classes below the least keep the circuits quick.
+    pub(crate) fn answer(&self, key: &PublicKey, request: &Request) -> Result<Opening, Error> {
+        let algorithms = [Algorithm::Es256, Algorithm::EdDsa, Algorithm::Rs256];
+        let algorithm = algorithms.into_iter().find(|&own| key.require_suits(own).is_ok()).unwrap();
+        let classes = [&[Class(512), Class(1024)][..], &Class::LADDER].concat();
+        request.validate()?;
+        let issued = Issued { key, algorithm, salt_length: None };
+        open(&*self.document, issued, request, request.time().unwrap(), &classes)
+    }
+}
+
+/// What a stranger may state, without any credential.
+pub(crate) fn header(
+    format: Format,
+    class: usize,
+    request: &Request,
+    revealed: &[Value],
+) -> Header {
+    let claims = request.revealed().iter().cloned().zip(revealed.to_vec());
+    Header {
+        algorithm: Algorithm::Es256,
+        fingerprint: issuer().fingerprint(),
+        format,
+        class: Class(class),
+        digest: HashFunction::Sha256,
+        binding: request.binding(),
+        time: request.time().unwrap(),
+        signed_from: None,
+        least_salt: 0,
+        claims: claims.map(|(path, value)| Claim::new(path, value)).collect(),
+        conditions: request.conditions().iter().map(Stated::from).collect(),
+    }
+}
+
+pub(crate) fn stating(
+    format: Format,
+    class: usize,
+    request: &Request,
+    revealed: &[Value],
+) -> Result<Statement, Error> {
+    Statement::new(&issuer(), request, header(format, class, request, revealed))
 }
 
 pub(crate) fn refusal(credential: impl AsRef<[u8]>, request: &Request) -> Error {
@@ -41,48 +90,48 @@ pub(crate) fn refusal(credential: impl AsRef<[u8]>, request: &Request) -> Error 
 #[derive(Clone)]
 pub(crate) struct Case {
     pub(crate) request: Request,
-    pub(crate) summary: Summary,
-    pub(crate) advice: Advice,
+    pub(crate) header: Header,
+    pub(crate) witness: Witness,
 }
 
 impl Case {
     pub(crate) fn new(credential: impl AsRef<[u8]>, request: Request) -> Self {
         let credential = Credential::parse(credential.as_ref()).unwrap();
         let request = taking(credential.format(), request);
-        let (summary, secrets) = credential.answer(&issuer(), &request).unwrap();
-        Self { request, summary, advice: secrets.advice }
+        let Opening { statement, witness, .. } = credential.answer(&issuer(), &request).unwrap();
+        Self { request, header: statement.header, witness }
     }
 
     pub(crate) fn with_number(mut self, name: &str, position: usize, number: usize) -> Self {
-        self.advice.numbers.get_mut(name).unwrap()[position] = number;
+        self.witness.numbers.get_mut(name).unwrap()[position] = number;
         self
     }
 
     pub(crate) fn with_message(mut self, name: &str, position: usize, bytes: &[u8]) -> Self {
-        *self.advice.messages.get_mut(name).unwrap()[position] = bytes.to_vec();
+        *self.witness.messages.get_mut(name).unwrap()[position] = bytes.to_vec();
         self
     }
 
-    /// Keeps the advice, but claims to answer `request` with the `revealed` values.
+    /// Keeps the witness, but claims to answer `request` with the `revealed` values.
     pub(crate) fn claiming(self, request: Request, revealed: &[Value]) -> Self {
-        let (format, sizes) = (self.summary.format(), self.summary.sizes().to_vec());
+        let Header { format, class, digest, signed_from, .. } = self.header;
         let request = taking(format, request);
-        let summary = Summary::new(format, sizes, &request, revealed.to_vec()).unwrap();
-        Self { request, summary, ..self }
+        let header = Header { digest, signed_from, ..header(format, class.0, &request, revealed) };
+        Self { request, header, ..self }
+    }
+
+    pub(crate) fn statement(&self) -> Statement {
+        Statement::new(&issuer(), &self.request, self.header.clone()).unwrap()
     }
 
     pub(crate) fn run<T>(&self, test: impl FnOnce(&Circuit<F>, Inputs<'_, F>) -> T) -> T {
-        let (issuer, mut b) = (issuer(), Builder::<F>::new());
-        let statement = Statement::new(&issuer, &self.request, &self.summary).unwrap();
-        let mut cx = Context::new(&mut b, issuer.holder(&self.request));
-        self.summary.format().build(&mut b, &mut cx, &statement).unwrap();
+        let (statement, mut b, mut cx) =
+            (self.statement(), Builder::<F>::new(), Context::default());
+        let (_, wires) = statement.shape.constrain_claims(&mut b, &mut cx).unwrap();
         let circuit = b.finish().unwrap();
         let mut inputs = circuit.inputs();
-        let time = Context::public_inputs(statement.time);
-        for (var, value) in [cx.unix_time, cx.time_digits].into_iter().zip(time) {
-            inputs.set_field(var, value);
-        }
-        cx.advice.assign(&mut inputs, &self.advice).unwrap();
+        wires.inputs(&statement).into_iter().for_each(|(var, value)| inputs.set_field(var, value));
+        cx.witness.assign(&mut inputs, &self.witness).unwrap();
         test(&circuit, inputs)
     }
 
@@ -133,6 +182,6 @@ impl Case {
     }
 
     pub(crate) fn revealed(&self) -> Vec<String> {
-        self.summary.claims().iter().map(|claim| claim.value().to_string()).collect()
+        self.header.claims.iter().map(|claim| claim.value().to_string()).collect()
     }
 }

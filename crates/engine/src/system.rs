@@ -208,6 +208,11 @@ pub(crate) enum Kind {
 }
 
 impl Equation {
+    /// The verdict on one proof.
+    pub fn holds(&self) -> bool {
+        Self::all_hold([self])
+    }
+
     /// Merges the equations of each kind under fresh random weights.
     pub fn all_hold<'a>(equations: impl IntoIterator<Item = &'a Self>) -> bool {
         let (mut t256, mut t25519) = (Vec::new(), Vec::new());

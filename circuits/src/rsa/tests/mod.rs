@@ -1,5 +1,6 @@
 mod costs;
 mod forgery;
+mod hidden_salt;
 mod native;
 mod signer;
 

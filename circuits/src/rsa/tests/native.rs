@@ -18,7 +18,7 @@ fn verifies(parameters: RsaParameters, modulus: &BigUint, signature: &BigUint) -
     let digest = Sha256::digest(MESSAGE);
     match parameters.padding() {
         RsaPadding::Pkcs1 => key.pkcs1v15_verify_prehash::<Sha256>(&digest, &signature).is_ok(),
-        RsaPadding::Pss { salt_len } => {
+        RsaPadding::Pss { salt_len } | RsaPadding::PssHiddenSalt { least: salt_len } => {
             key.verify(rsa::Pss::<Sha256>::new_with_salt(salt_len), &digest, &signature).is_ok()
         }
     }

@@ -72,9 +72,20 @@ pub(super) fn encode(parameters: RsaParameters, function: HashFunction, message:
         return [vec![0, 1], vec![0xff; bits.div_ceil(8) - 2 - tail.len()], tail].concat();
     };
     let salt: Vec<u8> = (0..salt_len).map(|i| (37 * i + 11) as u8).collect();
-    let seed = hash(function, &[&[0; 8], &digest, &salt]);
+    let zeros = (bits - 1).div_ceil(8) - salt_len - digest.len() - 2;
+    encode_block(bits, function, message, &salt, [&vec![0; zeros][..], &[1], &salt].concat())
+}
+
+/// The PSS encoding that hashes `salt` and masks `block`, whatever that holds.
+pub(super) fn encode_block(
+    bits: usize,
+    function: HashFunction,
+    message: &[u8],
+    salt: &[u8],
+    mut block: Vec<u8>,
+) -> Vec<u8> {
+    let seed = hash(function, &[&[0; 8], &hash(function, &[message]), salt]);
     let length = (bits - 1).div_ceil(8);
-    let mut block = [vec![0; length - salt_len - seed.len() - 2], vec![1], salt].concat();
     let mask = (0u32..).flat_map(|counter| hash(function, &[&seed, &counter.to_be_bytes()]));
     block.iter_mut().zip(mask).for_each(|(byte, mask)| *byte ^= mask);
     block[0] &= 0xff >> (8 * length - (bits - 1));

@@ -25,7 +25,8 @@ pub enum KeyMaterial {
 
 impl PublicKey {
     /// Checks an RSA key given as big-endian integers.
-    pub(crate) fn from_rsa(modulus: &[u8], exponent: &[u8]) -> Result<Self, Error> {
+    #[doc(hidden)]
+    pub fn from_rsa(modulus: &[u8], exponent: &[u8]) -> Result<Self, Error> {
         let (modulus, exponent) = (trim_zeros(modulus), trim_zeros(exponent));
         let bits = bit_length(modulus);
         if !RSA_BITS.contains(&bits) {

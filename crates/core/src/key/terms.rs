@@ -49,7 +49,7 @@ pub struct Terms {
     /// The `iss` of every credential that the key vouches for.
     pub(super) issuer: Option<Arc<str>>,
     pub(super) algorithms: Option<Vec<Algorithm>>,
-    pub(super) least_salt: usize,
+    pub least_salt: usize,
     pub is_revoked: bool,
     /// Such an entry is left out before it is decoded.
     pub(super) is_for_encryption: bool,
@@ -105,6 +105,11 @@ impl Terms {
             bars: std::array::from_fn(|purpose| self.bars[purpose].or(other.bars[purpose])),
             ..self
         }
+    }
+
+    /// When the key's validity begins, if that is after 1970 did.
+    pub fn start(&self) -> Option<Time> {
+        Time::from_unix(self.start?.try_into().ok().filter(|&second| second > 0)?).ok()
     }
 
     /// The first second after `now` at which the key's validity begins or has ended.

@@ -1,15 +1,51 @@
 //! Requests as JSON. Unknown and repeated members are errors.
 
-use std::collections::BTreeMap;
-
 use base64::Engine;
 use base64::engine::general_purpose::{URL_SAFE_NO_PAD, URL_SAFE_PAD_INDIFFERENT};
+use heirloom_claims::limits::{MAX_BYTES, require_at_most};
+use heirloom_core::text::{self, is_invisible, json_escapes};
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
 use super::Request;
-use crate::error::quote;
 use crate::json::Node;
-use crate::limits::{MAX_BYTES, require_at_most};
 use crate::{Condition, Error, Path, Predicate, Value};
+
+/// The longest input that [`parse_request`] reads. The request in it is at most 64 KiB.
+pub const MAX_REQUEST_BYTES: usize = 256 * 1024;
+/// serde's messages quote the input in full.
+const MAX_MESSAGE_CHARS: usize = 300;
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields, expecting = "a JSON object")]
+struct Members {
+    nonce: String,
+    audience: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    time: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    format: Option<String>,
+    #[serde(default)]
+    reveal: Vec<Box<RawValue>>,
+    #[serde(default)]
+    require: Vec<ConditionMembers>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    holder_binding: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    doc_type: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    session_transcript: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    capacity: Option<usize>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields, expecting = "a condition with a path, an op and a value")]
+struct ConditionMembers {
+    path: Box<RawValue>,
+    op: String,
+    value: Box<RawValue>,
+}
 
 impl Request {
     /// Reads a request.
@@ -20,44 +56,40 @@ impl Request {
     /// [`validate`](Self::validate) fails.
     pub fn from_json(text: &str) -> Result<Self, Error> {
         require_at_most("the size of the request", text.len(), MAX_BYTES)?;
-        let value =
-            Node::parse(text.trim_start_matches('\u{feff}')).and_then(|node| node.to_value());
-        let mut members = Members::of("the request", value.map_err(|e| e.about("the request"))?)?;
-        members.allow(&[
-            "nonce",
-            "audience",
-            "time",
-            "format",
-            "reveal",
-            "require",
-            "holder_binding",
-            "doc_type",
-            "session_transcript",
-        ])?;
-        let (nonce, audience) = (members.text("nonce")?, members.text("audience")?);
-        let mut request = Self::untimed(nonce, audience);
-        if members.values.contains_key("time") {
-            request.time = Some(members.text("time")?.parse()?);
-        }
-        if members.values.contains_key("format") {
-            request.format = Some(members.text("format")?.parse()?);
-        }
-        request.reveal = members.list("reveal", |path| Path::from_value(&path))?;
-        request.require = members.list("require", condition)?;
-        if let Some(flag) = members.values.remove("holder_binding") {
-            let mistyped = || members.mistyped("holder_binding", "true or false");
-            request.holder_binding = Some(flag.as_bool().ok_or_else(mistyped)?);
-        }
-        if members.values.contains_key("doc_type") {
-            request.doc_type = Some(members.text("doc_type")?);
-        }
-        if members.values.contains_key("session_transcript") {
-            let bytes = URL_SAFE_PAD_INDIFFERENT.decode(members.text("session_transcript")?);
-            request.session_transcript =
-                Some(bytes.map_err(|_| members.mistyped("session_transcript", "base64url"))?);
-        }
-        request.validate()?;
-        Ok(request)
+        let members: Members =
+            serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|cause| {
+                let brief: String = cause.to_string().chars().take(MAX_MESSAGE_CHARS).collect();
+                let fault = if cause.is_data() { "is malformed" } else { "is not valid JSON" };
+                Error::unreadable(format!(
+                    "the request {fault}: {}",
+                    json_escapes(&brief, is_invisible)
+                ))
+            })?;
+        let value = |raw: &RawValue| Node::parse(raw.get())?.to_value();
+        let path = |raw: &RawValue| Path::from_value(&value(raw)?);
+        let condition = |own: &ConditionMembers| {
+            Ok(Condition::new(
+                path(&own.path)?,
+                Predicate::from_parts(&own.op, value(&own.value)?)?,
+            ))
+        };
+        let transcript =
+            members.session_transcript.map(|text| URL_SAFE_PAD_INDIFFERENT.decode(text));
+        let request = Self {
+            nonce: members.nonce,
+            audience: members.audience,
+            time: members.time.map(|time| time.parse()).transpose()?,
+            format: members.format.map(|format| format.parse()).transpose()?,
+            reveal: members.reveal.iter().map(|raw| path(raw)).collect::<Result<_, _>>()?,
+            require: members.require.iter().map(condition).collect::<Result<_, Error>>()?,
+            holder_binding: members.holder_binding,
+            doc_type: members.doc_type,
+            session_transcript: (transcript.transpose()).map_err(|_| {
+                Error::unreadable("the request's session_transcript is not base64url")
+            })?,
+            capacity: members.capacity,
+        };
+        request.validate().map(|()| request)
     }
 
     /// The request as [`from_json`](Self::from_json) reads it.
@@ -67,113 +99,56 @@ impl Request {
     /// If it has a custom predicate, or [`validate`](Self::validate) fails.
     pub fn to_json(&self) -> Result<String, Error> {
         self.validate()?;
+        let raw = |value: Value| RawValue::from_string(value.to_string()).map_err(Error::bug);
         let condition = |condition: &Condition| {
-            if let Predicate::Custom(_) = condition.predicate {
+            if let Predicate::Custom(_) = condition.predicate() {
                 return Err(Error::unsupported("a custom predicate has no JSON form"));
             }
-            let (op, value) = condition.predicate.parts();
-            Ok(object([("path", condition.path.to_value()), ("op", op.into()), ("value", value)]))
+            let (op, value) = condition.predicate().parts();
+            Ok(ConditionMembers {
+                path: raw(condition.path().to_value())?,
+                op: op.into(),
+                value: raw(value)?,
+            })
         };
-        let mut members = vec![
-            ("nonce", self.nonce.as_str().into()),
-            ("audience", self.audience.as_str().into()),
-            ("reveal", Value::Array(self.reveal.iter().map(Path::to_value).collect())),
-            (
-                "require",
-                Value::Array(self.require.iter().map(condition).collect::<Result<_, _>>()?),
-            ),
-        ];
-        members.extend(self.time.map(|time| ("time", time.to_string().into())));
-        // Beside a transcript, `false` would mislead.
-        if self.binding_flag() == self.holder_binding() {
-            members.push(("holder_binding", self.binding_flag().into()));
-        }
-        members.extend(self.format.map(|format| ("format", format.to_string().into())));
-        members.extend(self.doc_type.as_deref().map(|doc_type| ("doc_type", doc_type.into())));
-        if let Some(transcript) = &self.session_transcript {
-            members.push(("session_transcript", URL_SAFE_NO_PAD.encode(transcript).into()));
-        }
-        Ok(object(members).to_string())
-    }
-}
-
-fn object(members: impl IntoIterator<Item = (&'static str, Value)>) -> Value {
-    Value::Object(members.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
-}
-
-fn condition(value: Value) -> Result<Condition, Error> {
-    let mut members = Members::of("a condition", value)?;
-    members.allow(&["path", "op", "value"])?;
-    let path = Path::from_value(&members.take("path")?)?;
-    let predicate = match (members.text("op")?.as_str(), members.take("value")?) {
-        ("==", value) => Predicate::Equal(value),
-        ("!=", value) => Predicate::NotEqual(value),
-        ("<", value) => Predicate::Below(value),
-        ("<=", value) => Predicate::AtMost(value),
-        (">", value) => Predicate::Above(value),
-        (">=", value) => Predicate::AtLeast(value),
-        ("contains", value) => Predicate::Contains(value),
-        ("in", Value::Array(values)) => Predicate::In(values),
-        ("in", _) => return Err(members.mistyped("value", "an array for `in`")),
-        ("ends_with", Value::Text(ending)) => Predicate::EndsWith(ending),
-        ("ends_with", _) => return Err(members.mistyped("value", "a string for `ends_with`")),
-        (op, _) => {
-            return Err(Error::unreadable(format!(
-                "unknown op {}; choose from ==, !=, <, <=, >, >=, in, ends_with, contains",
-                quote(op)
-            )));
-        }
-    };
-    Ok(Condition { path, predicate })
-}
-
-/// The members of an object that are still to be read.
-struct Members {
-    owner: &'static str,
-    values: BTreeMap<String, Value>,
-}
-
-impl Members {
-    fn of(owner: &'static str, value: Value) -> Result<Self, Error> {
-        match value {
-            Value::Object(values) => Ok(Self { owner, values }),
-            _ => Err(Error::unreadable(format!("{owner} must be a JSON object"))),
-        }
-    }
-
-    fn allow(&self, known: &[&str]) -> Result<(), Error> {
-        let Some(unknown) = self.values.keys().find(|key| !known.contains(&key.as_str())) else {
-            return Ok(());
+        let members = Members {
+            nonce: self.nonce.clone(),
+            audience: self.audience.clone(),
+            time: self.time.map(|time| time.to_string()),
+            format: self.format.map(|format| format.to_string()),
+            reveal: self
+                .reveal
+                .iter()
+                .map(|path| raw(path.to_value()))
+                .collect::<Result<_, _>>()?,
+            require: self.require.iter().map(condition).collect::<Result<_, _>>()?,
+            holder_binding: Some(self.holder_binding()),
+            doc_type: self.doc_type.clone(),
+            session_transcript: self
+                .session_transcript()
+                .map(|bytes| URL_SAFE_NO_PAD.encode(bytes)),
+            capacity: self.capacity,
         };
-        let (owner, unknown, known) = (self.owner, quote(unknown), known.join(", "));
-        Err(Error::unreadable(format!("{owner} has an unknown member {unknown}; it takes {known}")))
+        Ok(json_escapes(&serde_json::to_string(&members).map_err(Error::bug)?, is_invisible))
     }
+}
 
-    fn take(&mut self, name: &str) -> Result<Value, Error> {
-        let missing = || Error::unreadable(format!("{} needs the member \"{name}\"", self.owner));
-        self.values.remove(name).ok_or_else(missing)
+/// Reads a request's JSON from the bytes of a file, in UTF-8 or UTF-16, with or without a Markdown
+/// fence around it.
+///
+/// # Errors
+///
+/// As for [`Request::from_json`], and if the bytes are not text.
+pub fn parse_request(bytes: &[u8]) -> Result<Request, Error> {
+    if bytes.len() > MAX_REQUEST_BYTES {
+        return Err(Error::over_limit("the request is over the limit of 64 KiB"));
     }
-
-    fn text(&mut self, name: &str) -> Result<String, Error> {
-        match self.take(name)? {
-            Value::Text(text) => Ok(text),
-            _ => Err(self.mistyped(name, "a string")),
-        }
+    // An invisible character in a value is part of that value, so none is dropped.
+    let (json, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    if is_malformed || json.contains('\0') {
+        return Err(Error::unreadable(
+            "the request is not text in UTF-8, or UTF-16 with a byte-order mark",
+        ));
     }
-
-    fn list<T>(
-        &mut self,
-        name: &str,
-        read: fn(Value) -> Result<T, Error>,
-    ) -> Result<Vec<T>, Error> {
-        match self.values.remove(name) {
-            None => Ok(Vec::new()),
-            Some(Value::Array(items)) => items.into_iter().map(read).collect(),
-            Some(_) => Err(self.mistyped(name, "an array")),
-        }
-    }
-
-    fn mistyped(&self, name: &str, wanted: &str) -> Error {
-        Error::unreadable(format!("\"{name}\" in {} must be {wanted}", self.owner))
-    }
+    Request::from_json(text::unfence(&json))
 }

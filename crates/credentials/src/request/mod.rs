@@ -2,12 +2,22 @@
 
 mod json;
 
+use heirloom_claims::Stated;
+use heirloom_claims::encoding::{write_bytes, write_list, write_path};
+use heirloom_claims::limits::{MAX_BYTES, MAX_TEXT_BYTES, require_at_most};
 use sha2::{Digest, Sha256};
 
-use crate::encoding::Writer;
-use crate::limits::{MAX_BYTES, MAX_CLAIMS, MAX_TEXT_BYTES, MAX_TRANSCRIPT_BYTES, require_at_most};
-use crate::{Condition, Error, Format, Path, Predicate, Time, mdoc};
+pub use self::json::{MAX_REQUEST_BYTES, parse_request};
+use crate::class::Class;
+use crate::formats::validate_transcript;
+use crate::header::Binding;
+use crate::{Condition, Error, Format, Path, Predicate, Time};
 
+/// The most revealed paths, and the most conditions.
+const MAX_CLAIMS: usize = 64;
+const MAX_TRANSCRIPT_BYTES: usize = 4096;
+/// The encoding spends up to five times the bytes of JSON on a short value.
+const MAX_ENCODED_BYTES: usize = 5 * MAX_BYTES;
 const DEFAULT_DOC_TYPE: &str = "org.iso.18013.5.1.mDL";
 const HOLDER_LABEL: &[u8] = b"heirloom holder binding 1\0";
 
@@ -24,17 +34,16 @@ const HOLDER_LABEL: &[u8] = b"heirloom holder binding 1\0";
 /// ```
 #[derive(Clone, Debug)]
 pub struct Request {
-    nonce: String,
-    audience: String,
-    time: Option<Time>,
-    format: Option<Format>,
-    reveal: Vec<Path>,
-    require: Vec<Condition>,
-    holder_binding: Option<bool>,
-    doc_type: Option<String>,
-    session_transcript: Option<Vec<u8>>,
-    /// Whether the last revealed path is the holder's addition.
-    shows_issuer: bool,
+    pub(crate) nonce: String,
+    pub(crate) audience: String,
+    pub(crate) time: Option<Time>,
+    pub(crate) format: Option<Format>,
+    pub(crate) reveal: Vec<Path>,
+    pub(crate) require: Vec<Condition>,
+    pub(crate) holder_binding: Option<bool>,
+    pub(crate) doc_type: Option<String>,
+    pub(crate) session_transcript: Option<Vec<u8>>,
+    pub(crate) capacity: Option<usize>,
 }
 
 impl Request {
@@ -56,7 +65,7 @@ impl Request {
             holder_binding: None,
             doc_type: None,
             session_transcript: None,
-            shows_issuer: false,
+            capacity: None,
         }
     }
 
@@ -76,7 +85,7 @@ impl Request {
     /// Also asks that a claim, which stays hidden, meet a predicate.
     #[must_use]
     pub fn require(mut self, path: impl Into<Path>, predicate: impl Into<Predicate>) -> Self {
-        self.require.push(Condition { path: path.into(), predicate: predicate.into() });
+        self.require.push(Condition::new(path.into(), predicate.into()));
         self
     }
 
@@ -113,12 +122,11 @@ impl Request {
         Self { session_transcript: Some(transcript.into()), ..self }
     }
 
-    /// Also reveals `iss`, for a key that vouches for one issuer only. The result is never hashed as
-    /// a verifier's own request is.
-    #[doc(hidden)]
+    /// Takes only a presentation in this size class: 2,048 bytes, or a double of that up to 65,536.
+    /// Holders are then not told apart by their credentials' sizes.
     #[must_use]
-    pub fn showing_issuer(self) -> Self {
-        Self { shows_issuer: true, ..self.reveal("iss") }
+    pub fn with_capacity(self, bytes: usize) -> Self {
+        Self { capacity: Some(bytes), ..self }
     }
 
     /// The verifier's nonce.
@@ -153,7 +161,7 @@ impl Request {
 
     /// Whether the holder's key must sign. A session transcript implies it.
     pub fn holder_binding(&self) -> bool {
-        self.binding_flag() || self.session_transcript.is_some()
+        self.binding() != Binding::None
     }
 
     /// The type that an mdoc must have, which is `org.iso.18013.5.1.mDL` unless one was given.
@@ -164,6 +172,11 @@ impl Request {
     /// The transcript for ISO device authentication.
     pub fn session_transcript(&self) -> Option<&[u8]> {
         self.session_transcript.as_deref()
+    }
+
+    /// The size class that a presentation must have, if the request pins one.
+    pub fn capacity(&self) -> Option<usize> {
+        self.capacity
     }
 
     /// Checks the request against the limits, and each operand against its predicate. Reading,
@@ -190,34 +203,32 @@ impl Request {
         }
         let transcript = self.session_transcript().map_or(0, <[u8]>::len);
         require_at_most("the length of the session transcript", transcript, MAX_TRANSCRIPT_BYTES)?;
-        if let Some(Err(error)) = self.session_transcript().map(mdoc::validate_transcript) {
+        if let Some(Err(error)) = self.session_transcript().map(validate_transcript) {
             return Err(error.about("the request's session_transcript"));
         }
         require_at_most("the number of revealed paths", self.reveal.len(), MAX_CLAIMS)?;
         require_at_most("the number of conditions", self.require.len(), MAX_CLAIMS)?;
+        self.capacity.map(Class::of).transpose()?;
         self.reveal.iter().try_for_each(Path::validate)?;
         self.require.iter().try_for_each(Condition::validate)?;
-        require_at_most("the size of the request", self.encode().len(), MAX_BYTES)
+        require_at_most("the size of the request", self.encode().len(), MAX_ENCODED_BYTES)
     }
 
-    /// The time, which must be set by the time that anything is proved or verified.
-    pub(crate) fn required_time(&self) -> Result<Time, Error> {
-        self.time.ok_or_else(|| Error::unreadable("the request has no time; set one"))
-    }
-
-    pub(crate) fn without_format(self) -> Self {
-        Self { format: None, ..self }
-    }
-
-    /// `holder_binding` as it is hashed. Beside a transcript, which binds by itself, it defaults to
-    /// false.
-    fn binding_flag(&self) -> bool {
-        self.holder_binding.unwrap_or(self.session_transcript.is_none())
+    pub(crate) fn binding(&self) -> Binding {
+        match (&self.session_transcript, self.holder_binding) {
+            (Some(_), _) => Binding::SessionTranscript,
+            (None, Some(false)) => Binding::None,
+            (None, _) => Binding::Request,
+        }
     }
 
     /// Says why a credential in the format `found` will not do, if so.
     pub(crate) fn format_mismatch(&self, found: Format) -> Option<String> {
         match self.format {
+            _ if self.has_mdoc_members() && found != Format::Mdoc => Some(
+                "the request has a doc_type or a session_transcript, so it needs an mdoc"
+                    .to_owned(),
+            ),
             None if found == Format::UntypedSdJwt => Some(
                 "the token's header does not call it an SD-JWT, so its disclosures may be forged; \
                  if its issuer makes such tokens, the request must name the format untyped-sd-jwt"
@@ -234,36 +245,32 @@ impl Request {
         self.session_transcript.is_some() || self.doc_type.is_some()
     }
 
-    /// Refuses a request that only an mdoc can meet.
-    pub(crate) fn refuse_mdoc_members(&self) -> Result<(), Error> {
-        if !self.has_mdoc_members() {
-            return Ok(());
-        }
-        Err(Error::request_not_met(
-            "the request has a doc_type or a session_transcript, so it needs an mdoc",
-        ))
-    }
-
     /// Every member, in a form that two different requests never share.
     pub(crate) fn encode(&self) -> Vec<u8> {
-        let mut out = Writer::default();
-        out.bytes("heirloom request 1").bytes(&self.nonce).bytes(&self.audience);
-        out.bytes(self.time.map_or(Vec::new(), |time| time.unix().to_be_bytes().into()));
-        out.list(&self.session_transcript, |transcript, out| _ = out.bytes(transcript));
-        out.list(self.format, |format, out| _ = out.number(format.number()));
-        self.write_questions(&mut out);
-        if self.shows_issuer {
-            out.bytes("iss");
-        }
-        out.finish()
-    }
-
-    /// The members that shape the circuit. The others reach it as public inputs, if at all.
-    pub(crate) fn write_questions(&self, out: &mut Writer) {
-        out.list(&self.reveal, Path::write).list(&self.require, Condition::write);
-        out.number(self.binding_flag().into());
-        out.list(&self.doc_type, |doc_type, out| _ = out.bytes(doc_type));
-        out.number(self.session_transcript.is_some().into());
+        let Self {
+            nonce,
+            audience,
+            time,
+            format,
+            reveal,
+            require,
+            holder_binding: _,
+            doc_type,
+            session_transcript,
+            capacity,
+        } = self;
+        let mut bytes = b"heirloom request 2".to_vec();
+        let out = &mut bytes;
+        write_list(out, [nonce, audience], write_bytes);
+        write_list(out, time, |out, time| out.extend(time.unix().to_be_bytes()));
+        write_list(out, format, |out, format| out.push(format.code()));
+        write_list(out, reveal, write_path);
+        write_list(out, require, |out, condition| Stated::from(condition).write(out));
+        out.push(self.binding() as u8);
+        write_list(out, doc_type, write_bytes);
+        write_list(out, session_transcript, write_bytes);
+        write_list(out, capacity, |out, &bytes| out.extend((bytes as u64).to_be_bytes()));
+        bytes
     }
 
     /// What a holder's key signs: a fixed label and a hash, never bytes that a verifier chose.

@@ -2,20 +2,22 @@
 
 use ark_ff::PrimeField;
 use ed25519_dalek::Signer;
-use heirloom_circuits::HashFunction;
-use heirloom_circuits::rsa::RsaPadding;
+use heirloom_core::PublicKey;
+use heirloom_curves::fields::{Ed25519Base, P256Base};
+use heirloom_engine::signature::CircuitField;
+use heirloom_engine::{Built, Curve};
 use heirloom_probe::assert_pinned;
 use heirloom_r1cs::{Builder, Circuit, Inputs};
 use num_bigint::BigUint;
 use sha2::{Digest, Sha256};
 
-use crate::issuer::Key;
-use crate::suite::{Field, OnT256, OnT25519, Suite};
-use crate::system::Engine;
+use crate::circuit::{Secrets, Shape};
+use crate::opening::Opening;
+use crate::statement::Statement;
 use crate::*;
 
-/// The factors that show a difference for `!=`. Any will do, and only their own rows read them.
-pub(crate) const NOT_EQUAL: &[&str] = &["factor", "term"];
+/// The operands that a claim passes others beside, and the factors that show a difference for `!=`.
+pub(crate) const LOOSE_TESTS: &[&str] = &["bound", "choice", "excluded", "factor", "term"];
 
 const RSA_EXPONENT: u32 = 65537;
 
@@ -62,17 +64,16 @@ impl Party {
         }
     }
 
-    fn issuer(&self) -> Issuer {
-        let key = self.coordinates();
+    pub(crate) fn key(&self) -> PublicKey {
+        let bytes = self.coordinates().concat();
         match self {
-            Self::P256(_) => Issuer::p256(key[0], key[1]),
-            Self::Ed25519(_) => Issuer::ed25519(key[0]),
+            Self::P256(_) => PublicKey::from_p256(&[&[4], &bytes[..]].concat()),
+            Self::Ed25519(_) => PublicKey::from_ed25519(&bytes),
             Self::Rsa(prime) => {
-                let modulus = prime.to_bytes_be();
-                Issuer::rsa(&modulus, RSA_EXPONENT, HashFunction::Sha256, RsaPadding::Pkcs1)
-                    .unwrap()
+                PublicKey::from_rsa(&prime.to_bytes_be(), &RSA_EXPONENT.to_be_bytes())
             }
         }
+        .unwrap()
     }
 
     fn sign(&self, message: &[u8]) -> Vec<u8> {
@@ -95,11 +96,8 @@ impl Party {
 
 /// An honest answer, signatures included.
 pub(crate) struct Whole {
-    issuer: Issuer,
-    request: Request,
-    summary: Summary,
+    statement: Statement,
     pub(crate) secrets: Secrets,
-    signature: Vec<u8>,
 }
 
 impl Whole {
@@ -111,35 +109,36 @@ impl Whole {
         holder: Option<&Party>,
     ) -> Self {
         let credential = Credential::parse(credential.as_ref()).unwrap();
-        let (signature, issuer) = (issuer.sign(credential.signed_bytes()), issuer.issuer());
         let request = if holder.is_some() { request.with_holder_binding() } else { request };
         let request = super::taking(credential.format(), request);
-        let (summary, mut secrets) = credential.answer(&issuer, &request).unwrap();
-        if let Some((asked, holder)) = secrets.holder().zip(holder) {
-            asked.set_signature(&holder.sign(asked.message()).try_into().unwrap());
-        }
-        Self { issuer, request, summary, secrets, signature }
+        let Opening { statement, witness, .. } =
+            credential.answer(&issuer.key(), &request).unwrap();
+        let secrets = Secrets {
+            document: witness,
+            issuer_signature: issuer.sign(credential.document.signed_bytes()).into(),
+            holder: holder.map(|own| (own.key(), own.sign(&statement.holder_message).into())),
+        };
+        Self { statement, secrets }
     }
 
-    pub(crate) fn run<S: Suite>(
+    pub(crate) fn run<F: CircuitField>(
         &self,
-        test: impl for<'c> FnOnce(&'c Circuit<Field<S>>, Inputs<'c, Field<S>>),
+        test: impl for<'c> FnOnce(&'c Circuit<F>, Inputs<'c, F>),
     ) {
-        let statement = Statement::new(&self.issuer, &self.request, &self.summary).unwrap();
-        let engine = Engine::<S>::new(&statement).unwrap();
-        let inputs = engine.inputs(&statement, &self.secrets, &self.signature).unwrap();
-        test(engine.dorian.circuit(), inputs);
+        let built = Built::<Shape, F>::new(&self.statement.shape).unwrap();
+        let transcript = &mut self.statement.transcript();
+        test(&built.circuit, built.inputs(&self.statement, &self.secrets, transcript).unwrap().0);
     }
 
     /// The search for under-constrained values. `docs/testing.md` says why each of `harmless` is.
     pub(crate) fn search(&self, name: &str, harmless: &[&str]) {
         // The verifier supplies it, and the credential is valid at other times too.
         let harmless = [&["time"], harmless].concat();
-        match self.issuer.0 {
-            Key::Ed25519(_) => self.run::<OnT25519>(|circuit, inputs| {
+        match self.statement.shape.curve {
+            Curve::Ed25519 => self.run::<Ed25519Base>(|circuit, inputs| {
                 assert_pinned(name, circuit, &inputs, &harmless);
             }),
-            _ => self.run::<OnT256>(|circuit, inputs| {
+            _ => self.run::<P256Base>(|circuit, inputs| {
                 assert_pinned(name, circuit, &inputs, &harmless);
             }),
         }

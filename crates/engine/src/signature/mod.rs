@@ -97,7 +97,7 @@ impl SignatureShape {
         let (hash, padding) =
             (hash_of(algorithm), if algorithm.is_pss() { pss } else { RsaPadding::Pkcs1 });
         let parameters = RsaParameters::new(bits, exponent, padding).map_err(Error::bug)?;
-        if matches!(padding, RsaPadding::Pss { salt_len } if salt_len > parameters.max_salt_len(hash))
+        if matches!(padding, RsaPadding::Pss { salt_len } | RsaPadding::PssHiddenSalt { least: salt_len } if salt_len > parameters.max_salt_len(hash))
         {
             return Err(Error::unsupported("the PSS salt is too long for the key"));
         }
@@ -178,6 +178,15 @@ impl SignatureShape {
             return message.iter().map(|&byte| byte.into()).collect();
         }
         Sha256::digest(message).rchunks(16).map(F::from_be_bytes_mod_order).collect()
+    }
+}
+
+impl From<crate::Curve> for SignatureShape {
+    fn from(curve: crate::Curve) -> Self {
+        match curve {
+            crate::Curve::P256 => Self::Ecdsa,
+            crate::Curve::Ed25519 => Self::Ed25519,
+        }
     }
 }
 

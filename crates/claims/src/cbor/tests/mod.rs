@@ -1,0 +1,4 @@
+mod differential;
+mod machine;
+
+use super::testing::{Encoder, map, tagged};

@@ -1,0 +1,38 @@
+//! DER inside the circuit.
+//!
+//! | Module | Its job |
+//! |---|---|
+//! | `reader` | One element at a hidden offset |
+//! | `walk` | Every entry of a list |
+//! | `time` | UTCTime and GeneralizedTime |
+//! | `field` | The paths into a certificate |
+
+mod field;
+mod reader;
+mod time;
+mod walk;
+
+pub use field::{Field, List};
+pub use reader::{OFFSET, OFFSET_BITS, PRESENT, Reader, Span};
+pub use time::read_time;
+pub use walk::{Entries, Layout};
+
+pub mod tag {
+    pub const BOOLEAN: u8 = 0x01;
+    pub const INTEGER: u8 = 0x02;
+    pub const BIT_STRING: u8 = 0x03;
+    pub const OCTET_STRING: u8 = 0x04;
+    pub const OID: u8 = 0x06;
+    pub const UTC_TIME: u8 = 0x17;
+    pub const GENERALIZED_TIME: u8 = 0x18;
+    pub const SEQUENCE: u8 = 0x30;
+    pub const SET: u8 = 0x31;
+    /// UTF8String, PrintableString and IA5String, whose bytes are all UTF-8.
+    pub const TEXTS: [u8; 3] = [0x0c, 0x13, 0x16];
+
+    pub const VERSION: u8 = 0xa0;
+    pub const UNIQUE_IDS: [u8; 2] = [0x81, 0x82];
+    pub const EXTENSIONS: u8 = 0xa3;
+    pub const EMAIL: u8 = 0x81;
+    pub const DNS: u8 = 0x82;
+}

@@ -1,0 +1,96 @@
+//! A claim's value inside the circuit.
+
+use ark_ff::PrimeField;
+use heirloom_r1cs::{Builder, Lc};
+
+use super::{HiddenText, WORD_BYTES, pack};
+use crate::{Kind, Value};
+
+/// A value that the circuit has proved to be a claim's, and of a known type.
+#[derive(Clone)]
+#[non_exhaustive]
+pub enum Hidden<F> {
+    /// 0 or 1.
+    Boolean(Lc<F>),
+    /// An integer of either sign whose magnitude is below `2^100`.
+    Integer(Lc<F>),
+    /// Valid UTF-8, with its escapes decoded.
+    Text(HiddenText<F>),
+}
+
+/// Null is zero.
+#[derive(Clone, Copy)]
+pub(crate) enum Type {
+    Boolean = 1,
+    Integer = 2,
+    Text = 3,
+    Bytes = 4,
+}
+
+/// A value of hidden type that is no container. Equal values have equal fields in every format.
+pub struct Scalar<F> {
+    /// A [`Type`].
+    pub(crate) code: Lc<F>,
+    /// A boolean's or an integer's value, as in [`Hidden`]. Otherwise zero.
+    pub(crate) number: Lc<F>,
+    /// The content of text or bytes, then zeros. Otherwise empty.
+    pub(crate) text: HiddenText<F>,
+}
+
+impl<F: PrimeField> Scalar<F> {
+    pub(crate) const TYPE: usize = 0;
+    pub(crate) const NUMBER: usize = 1;
+    pub(crate) const LENGTH: usize = 2;
+
+    /// **Relation.** The result is `text`, whatever follows its end.
+    pub fn of_text(b: &mut Builder<F>, text: &HiddenText<F>) -> Self {
+        Self { code: (Type::Text as i64).into(), number: Lc::zero(), text: text.zero_padded(b) }
+    }
+
+    /// The content, which is empty unless this is text or bytes.
+    pub fn content(&self) -> &HiddenText<F> {
+        &self.text
+    }
+
+    /// The type, the number, the length, and the content packed.
+    pub(crate) fn words(&self) -> Vec<Lc<F>> {
+        let head = [&self.code, &self.number, self.text.length()].map(Lc::clone);
+        head.into_iter().chain(pack(self.text.bytes())).collect()
+    }
+
+    /// The plain twin of [`words`](Self::words), without the zeros at its end.
+    pub(crate) fn words_of(value: &Value) -> Vec<F> {
+        let (code, number) = match value {
+            Value::Null => (0, 0),
+            Value::Boolean(boolean) => (Type::Boolean as i64, (*boolean).into()),
+            Value::Integer(integer) => (Type::Integer as i64, *integer),
+            Value::Text(_) => (Type::Text as i64, 0),
+            Value::Bytes(_) => (Type::Bytes as i64, 0),
+            Value::Decimal(_) | Value::Array(_) | Value::Object(_) => (-1, 0),
+        };
+        let content = value.content().chunks(WORD_BYTES).map(F::from_le_bytes_mod_order);
+        [code, number, value.content().len() as i64]
+            .map(F::from)
+            .into_iter()
+            .chain(content)
+            .collect()
+    }
+
+    pub(crate) fn require(&self, b: &mut Builder<F>, wanted: Type) {
+        b.enforce_equal("has the type", &self.code, wanted as i64);
+    }
+
+    /// **Relation.** This value is of the `kind`, and is the result.
+    pub(crate) fn into_hidden(self, b: &mut Builder<F>, kind: Kind) -> Hidden<F> {
+        let (wanted, hidden) = match kind {
+            Kind::Boolean => (Type::Boolean, Hidden::Boolean(self.number.clone())),
+            Kind::Integer => (Type::Integer, Hidden::Integer(self.number.clone())),
+            Kind::Text => {
+                self.text.enforce_utf8(b);
+                (Type::Text, Hidden::Text(self.text.clone()))
+            }
+        };
+        self.require(b, wanted);
+        hidden
+    }
+}

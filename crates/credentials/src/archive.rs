@@ -1,0 +1,107 @@
+//! Presentations of circuit version 1, which prove less and so are checked only as archives.
+
+use heirloom_core::PublicKey;
+use heirloom_core::text::{is_invisible, json_escapes};
+use heirloom_engine::Curve;
+use heirloom_v1 as v1;
+
+use crate::presentation::Disclosed;
+use crate::trust::{self, Vouched};
+use crate::{CheckOptions, Error, Format, Presentation, Request, SizeClass};
+
+const FORMATS: [(v1::Format, Format); 5] = [
+    (v1::Format::Jwt, Format::Jwt),
+    (v1::Format::SdJwt, Format::SdJwt),
+    (v1::Format::Mdoc, Format::Mdoc),
+    (v1::Format::X509, Format::X509),
+    (v1::Format::UntypedSdJwt, Format::UntypedSdJwt),
+];
+
+/// What `bytes` disclose, if they say that they are of version 1.
+pub(crate) fn read(bytes: &[u8]) -> Option<Result<Disclosed, Error>> {
+    let disclosed = |stored: v1::Presentation<'_>| {
+        let v1::Presentation { algorithm, salt_length, fingerprint, summary, .. } = stored;
+        let class = |class: &v1::SizeClass| SizeClass { name: class.name, bytes: class.bytes };
+        Disclosed {
+            version: v1::VERSION,
+            format: FORMATS[summary.format as usize].1,
+            algorithm,
+            salt_length,
+            fingerprint,
+            size_classes: summary.classes.iter().map(class).collect(),
+            facts: summary.facts.iter().map(|fact| json_escapes(fact, is_invisible)).collect(),
+            claims: summary.claims,
+        }
+    };
+    v1::Presentation::is_in(bytes).then(|| v1::Presentation::from_bytes(bytes).map(disclosed))
+}
+
+/// The verdict, if `presentation` is of version 1.
+pub(crate) fn check(
+    key: &PublicKey,
+    request: &Request,
+    presentation: &Presentation,
+    options: &CheckOptions,
+) -> Option<Result<(), Error>> {
+    let check = |stored: v1::Presentation<'_>| {
+        if options.clock.is_the_systems() {
+            return Err(Error::proof_rejected(
+                "the presentation is of version 1, which proves less than the current one; have \
+                 the holder upgrade, or check it as an archive with its time in place of the clock",
+            ));
+        }
+        let (format, algorithm, claims) =
+            (presentation.format(), stored.algorithm, &stored.summary.claims);
+        if let Some(mismatch) = request.format_mismatch(format) {
+            return Err(Error::proof_rejected(mismatch));
+        }
+        let time = request.time().or(stored.summary.time());
+        let time = time.ok_or_else(|| Error::damaged_presentation("it has no time"))?;
+        options.clock.require_near(time, request)?;
+
+        // Every member is named, so that no new one can be overlooked.
+        let Request {
+            nonce,
+            audience,
+            time: _,
+            format: asked,
+            mut reveal,
+            require,
+            holder_binding,
+            doc_type,
+            session_transcript,
+            capacity: None,
+        } = request.clone()
+        else {
+            return Err(Error::proof_rejected(
+                "the presentation is of version 1, which cannot answer a request with a capacity",
+            ));
+        };
+        let shows_issuer = trust::reveals_as_asked(claims, request) && claims.len() > reveal.len();
+        reveal.extend(shows_issuer.then(|| "iss".into()));
+        let signed = || format.holder_message(request, Curve::of(algorithm));
+        let session_transcript = session_transcript.map(|transcript| [transcript, signed()]);
+        let asked = asked.map(|_| stored.summary.format);
+        let asked = v1::Request {
+            nonce,
+            audience,
+            time,
+            format: asked,
+            reveal,
+            require,
+            holder_binding,
+            doc_type,
+            session_transcript,
+            shows_issuer,
+        };
+
+        let reject = |cause: Error| Error::proof_rejected(cause.to_string());
+        key.require_suits(algorithm).map_err(reject)?;
+        let salt_length = stored.salt_length;
+        Vouched { format, algorithm, salt_length, claims, times: &[time] }.by(key, request)?;
+        options.require_within(stored.summary.hashed_bytes(), request)?;
+        stored.verify(key, asked).map_err(reject)
+    };
+    let bytes = &presentation.bytes;
+    v1::Presentation::is_in(bytes).then(|| v1::Presentation::from_bytes(bytes).and_then(check))
+}

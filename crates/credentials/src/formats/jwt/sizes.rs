@@ -1,0 +1,110 @@
+//! The capacities that follow from a layout, and the limits on them.
+
+use heirloom_claims::gadgets::Selector;
+use heirloom_claims::json::{Base64, CHUNK_BYTES, Edge, QUOTED_CHARS, window};
+use heirloom_claims::limits::require_at_most;
+use heirloom_claims::{Form, Room};
+
+use super::Places;
+use super::places::Check;
+use crate::class::{Class, whole_blocks};
+use crate::formats::Layout;
+use crate::{Error, Value};
+
+/// The base64url of a salt, a name and a value of 256 bytes.
+const LEAST_SLOT: usize = 503;
+/// A long salt, and the punctuation around it.
+const SALT_BYTES: usize = 64;
+/// The most bytes that one byte of a string can be spelt with, and that escaping all but ASCII takes.
+const LONGEST_ESCAPE: usize = 6;
+const USUAL_ESCAPE: usize = 3;
+/// Limits on all reads together: their bytes, and the rows that select them.
+const MAX_READ_BYTES: usize = 128 * 1024;
+const MAX_READ_ROWS: usize = 1 << 21;
+/// The limit on the wires between the scanner's chunks.
+const MAX_PORTS: usize = 1 << 21;
+
+pub(super) struct Sizes {
+    class: Class,
+    /// Each slot's characters, largest first. The longest disclosure goes in the first.
+    pub(super) slots: Vec<usize>,
+}
+
+impl Sizes {
+    pub(super) fn new(layout: &Layout, places: &Places<'_>) -> Self {
+        let (class, chars) = (layout.class, |bytes: usize| bytes.div_ceil(3) * 4);
+        let mut exact = Vec::from_iter(layout.reads.iter().filter_map(|read| match &read.form {
+            Form::Exact(value) => Some(chars(usual_spelling(value))),
+            Form::Scalar(..) => None,
+        }));
+        exact.sort_unstable();
+        let step = |position: usize| {
+            let share = class.part().checked_shr(position as u32).unwrap_or(0);
+            share.saturating_sub(63).max(LEAST_SLOT) + exact.pop().unwrap_or(0)
+        };
+        let entry = |(edge, value): &(Edge, &Value)| {
+            let key =
+                if let Edge::Key(key) = edge { usual_spelling(&key.as_str().into()) } else { 0 };
+            chars(SALT_BYTES + key + usual_spelling(value)).max(class.0 / 32)
+        };
+        let slots =
+            (0..places.hidden_steps).map(step).chain(places.revealed_entries.iter().map(entry));
+        let mut slots = Vec::from_iter(slots.map(whole_blocks));
+        slots.sort_unstable_by(|left, right| right.cmp(left));
+        Self { class, slots }
+    }
+
+    /// The capacity of a scalar, which is for its spelling.
+    pub(super) fn capacity(&self, room: Room) -> usize {
+        match room {
+            Room::Revealed => self.class.text().min(USUAL_ESCAPE * Room::SHORT),
+            _ => room.bytes(self.class.text()),
+        }
+    }
+
+    /// The bytes that `check` reads of its value.
+    pub(super) fn window(&self, check: Check<'_>) -> usize {
+        match check {
+            Check::Scalar { room, .. } => window(self.capacity(room)),
+            Check::Equals(value @ Value::Text(text)) => {
+                window((LONGEST_ESCAPE * text.len()).min(usual_spelling(value) + self.class.text()))
+            }
+            Check::Equals(literal) => literal.to_string().len() + 1,
+            Check::Size(_) | Check::Occurs => 0,
+        }
+    }
+
+    /// Bounds what a presentation can make a verifier build, but for a few short reads of fixed size.
+    pub(super) fn require_within_limits(&self, places: &Places<'_>) -> Result<(), Error> {
+        const TAG: usize = 1;
+        let chunks =
+            self.slots.iter().chain([&self.class.0]).map(|&size| Base64::chunks(size)).sum();
+        places.plan.require_within_limits(chunks, MAX_PORTS)?;
+        let mut reads = [QUOTED_CHARS, TAG].repeat(self.slots.len());
+        reads.extend(places.checks.iter().map(|&(_, check)| self.window(check)));
+        require_at_most("the size of the values read", reads.iter().sum(), MAX_READ_BYTES)?;
+        let rows = reads.iter().map(|&window| Selector::rows(chunks * CHUNK_BYTES, window)).sum();
+        require_at_most("the size of the values read, times the credential's", rows, MAX_READ_ROWS)
+    }
+}
+
+/// The bytes that an issuer may well spend on `value`, whose entries may be digests.
+fn usual_spelling(value: &Value) -> usize {
+    const STAND_IN_BYTES: usize = 56;
+    match value {
+        Value::Array(elements) => {
+            elements.iter().map(|own| usual_spelling(own).max(STAND_IN_BYTES) + 2).sum()
+        }
+        Value::Object(members) => {
+            let member = |(key, own): (&String, _)| {
+                (key.len() + usual_spelling(own)).max(STAND_IN_BYTES) + 6
+            };
+            members.iter().map(member).sum()
+        }
+        scalar => scalar
+            .to_string()
+            .bytes()
+            .map(|byte| if byte.is_ascii() { 1 } else { USUAL_ESCAPE })
+            .sum(),
+    }
+}

@@ -1,0 +1,238 @@
+//! Finding the signed parts in a `DeviceResponse`, a `Document` or an `IssuerSigned`.
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use heirloom_circuits::HashFunction;
+use heirloom_claims::cbor::Item;
+use heirloom_claims::date::{DATE_TIME_PATTERN, digits_of};
+use heirloom_claims::limits::{MAX_BYTES, require_at_most};
+use heirloom_claims::{Among, Witness};
+use heirloom_core::text::quote;
+use zeroize::Zeroizing;
+
+use super::cose::{Sign1, signed_bytes};
+use super::plan::{DIGESTS, names};
+use super::witness::Finder;
+use super::*;
+use crate::formats::{Candidates, missing};
+use crate::{Format, Path, Time, Value};
+
+/// One document.
+pub(crate) struct Mdoc {
+    /// Its `IssuerSigned`.
+    issuer_signed: Zeroizing<Vec<u8>>,
+    /// Its `DeviceSigned`, if it has one.
+    device_signed: Option<Zeroizing<Vec<u8>>>,
+    /// The issuer's `Sig_structure`.
+    pub(super) signed: Zeroizing<Vec<u8>>,
+    signature: Zeroizing<Vec<u8>>,
+    algorithm: &'static str,
+    key_id: Option<String>,
+}
+
+/// Whether `bytes` begin as a CBOR map does, raw or in hex or base64.
+pub(super) fn recognises(bytes: &[u8]) -> bool {
+    decode(bytes).is_some_and(|cbor| matches!(cbor.first(), Some(0xa0..=0xbf)))
+}
+
+/// Takes CBOR out of hex or base64. CBOR that starts with a container is never ASCII.
+pub(super) fn decode(bytes: &[u8]) -> Option<Zeroizing<Vec<u8>>> {
+    let mut text = Zeroizing::new(bytes.to_vec());
+    if !bytes.is_ascii() {
+        return Some(text);
+    }
+    text.retain(|&c| !c.is_ascii_whitespace() && c != b'=');
+    for c in text.iter_mut() {
+        *c = match *c {
+            b'+' => b'-',
+            b'/' => b'_',
+            other => other,
+        };
+    }
+    base16ct::mixed::decode_vec(&text)
+        .ok()
+        .or_else(|| URL_SAFE_NO_PAD.decode(&text).ok())
+        .map(Zeroizing::new)
+}
+
+/// `doc_type` chooses among several documents.
+pub(super) fn parse(bytes: &[u8], doc_type: Option<&str>) -> Result<Box<dyn Document>, Error> {
+    let cbor = decode(bytes).ok_or_else(|| malformed("encoding"))?;
+    require_at_most("the size of the mdoc", cbor.len(), MAX_BYTES)?;
+    let root = Item::parse(&cbor)?;
+    let document = match root.get("documents").map(Item::as_array) {
+        Some(Some([only])) => only,
+        Some(Some(documents @ [_, ..])) => of_type(documents, doc_type)?,
+        None if root.get("status").is_none() => &root,
+        _ => return Err(Error::unreadable("the DeviceResponse holds no document")),
+    };
+    Ok(Box::new(Mdoc::read(document)?))
+}
+
+fn of_type<'i, 'a>(
+    documents: &'i [Item<'a>],
+    doc_type: Option<&str>,
+) -> Result<&'i Item<'a>, Error> {
+    let several = "the DeviceResponse holds several documents";
+    let doc_type = doc_type.ok_or_else(|| {
+        Error::unsupported(format!("{several}; parse it for a request, which picks one"))
+    })?;
+    let is_it =
+        |document: &&Item<'_>| document.get(DOC_TYPE).and_then(Item::as_text) == Some(doc_type);
+    let none = || {
+        Error::request_not_met(format!("{several}, but none of the doc_type {}", quote(doc_type)))
+    };
+    documents.iter().find(is_it).ok_or_else(none)
+}
+
+impl Mdoc {
+    /// Its offsets count from the start of the signed bytes.
+    pub(super) fn security_object(&self) -> Result<Item<'_>, Error> {
+        let signed = Item::parse(&self.signed)?;
+        let object = signed.children[3].wrapped().and_then(|payload| payload.embedded());
+        object.map_err(|error| error.about("the mdoc's security object"))
+    }
+
+    /// The `IssuerSignedItemBytes` at `path`.
+    pub(super) fn item(&self, path: &Path) -> Result<&[u8], Error> {
+        let ((namespace, identifier), root) = (names(path)?, Item::parse(&self.issuer_signed)?);
+        let items = root.get("nameSpaces").and_then(|all| all.get(namespace)?.as_array());
+        let mut found = None;
+        for item in items.unwrap_or_default() {
+            let is_it =
+                item.embedded()?.get(IDENTIFIER).and_then(Item::as_text) == Some(identifier);
+            if is_it && found.replace(item.encoded).is_some() {
+                return Err(Error::unreadable(format!("the mdoc has {path} twice")));
+            }
+        }
+        found.ok_or_else(|| missing(path))
+    }
+
+    fn with_value<T>(
+        &self,
+        path: &Path,
+        read: impl FnOnce(&Item<'_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let item = Item::parse(self.item(path)?)?.embedded()?;
+        item.get(ELEMENT_VALUE)
+            .ok_or_else(|| malformed(ELEMENT_VALUE))
+            .and_then(read)
+            .map_err(|error| error.about(path))
+    }
+
+    /// The text, perhaps under a tag, that `keys` lead to in the security object.
+    fn text(&self, keys: &[&str]) -> Result<&str, Error> {
+        let object = self.security_object()?;
+        let found = keys
+            .iter()
+            .try_fold(&object, |map, &key| map.get(key).ok_or_else(|| malformed(key)))?;
+        found.untagged().as_text().ok_or_else(|| malformed(&keys.join(".")))
+    }
+
+    fn read(document: &Item<'_>) -> Result<Self, Error> {
+        let copy = |item: &Item<'_>| Zeroizing::new(item.encoded.to_vec());
+        let issuer_signed = document.get("issuerSigned").unwrap_or(document);
+        let issuer_auth = issuer_signed.get("issuerAuth").and_then(Sign1::read);
+        let issuer_auth = issuer_auth.ok_or_else(|| malformed("issuerAuth"))?;
+        let payload = issuer_auth.payload.ok_or_else(|| malformed("security object"))?;
+        let key_id = issuer_auth.unprotected.get(4).and_then(Item::as_bytes);
+        Ok(Self {
+            issuer_signed: copy(issuer_signed),
+            device_signed: document.get("deviceSigned").map(copy),
+            signed: signed_bytes(issuer_auth.protected, payload).into(),
+            signature: issuer_auth.signature.to_vec().into(),
+            algorithm: issuer_auth.algorithm()?,
+            key_id: key_id.and_then(|id| String::from_utf8(id.to_vec()).ok()),
+        })
+    }
+}
+
+impl Document for Mdoc {
+    fn format(&self) -> Format {
+        Format::Mdoc
+    }
+
+    fn algorithm(&self) -> &str {
+        self.algorithm
+    }
+
+    fn key_id(&self) -> Option<&str> {
+        self.key_id.as_deref()
+    }
+
+    fn signed_bytes(&self) -> &[u8] {
+        &self.signed
+    }
+
+    fn signature(&self) -> &[u8] {
+        &self.signature
+    }
+
+    fn require_usable(&self, request: &Request) -> Result<(), Error> {
+        if self.text(&[DOC_TYPE])? == request.doc_type() {
+            return Ok(());
+        }
+        let wanted = quote(request.doc_type());
+        Err(Error::request_not_met(format!("the mdoc's type is not the doc_type {wanted}")))
+    }
+
+    fn digest(&self) -> Result<HashFunction, Error> {
+        let own = self.text(&[DIGEST_ALGORITHM])?;
+        DIGESTS.into_iter().find(|&(name, _)| name == own).map(|(_, hash)| hash).ok_or_else(|| {
+            Error::unsupported(format!("the digest algorithm {} is not supported", quote(own)))
+        })
+    }
+
+    fn period(&self) -> Result<[i128; 2], Error> {
+        let instant = |key| {
+            digits_of(self.text(&[VALIDITY_INFO, key])?, DATE_TIME_PATTERN)
+                .ok_or_else(|| misspelt_time(key))
+        };
+        Ok([instant(VALID_FROM)?.into(), instant(VALID_UNTIL)?.into()])
+    }
+
+    fn signed_at(&self) -> Result<Time, Error> {
+        let text = self.text(&[VALIDITY_INFO, SIGNED_AT])?;
+        let is_plain = |(start, rest): (&str, &str)| {
+            digits_of(start, SIGNED_AT_PATTERN).is_some()
+                && rest.starts_with(['Z', '.'])
+                && rest.ends_with('Z')
+        };
+        let time = text
+            .parse()
+            .ok()
+            .filter(|_| text.split_at_checked(SIGNED_AT_PATTERN.len()).is_some_and(is_plain));
+        time.ok_or_else(|| misspelt_time(SIGNED_AT))
+    }
+
+    fn holder_key(&self, curve: Curve) -> Result<Zeroizing<Vec<u8>>, Error> {
+        Finder::default().device_key(&self.security_object()?, curve)
+    }
+
+    fn value(&self, path: &Path) -> Result<Value, Error> {
+        self.with_value(path, |item| item.to_value())
+    }
+
+    fn candidates(&self, path: &Path, among: Among) -> Result<Option<Candidates>, Error> {
+        self.with_value(path, |item| match among {
+            Among::Elements => {
+                Ok(item.untagged().as_array().map(|all| all.iter().map(Item::to_value).collect()))
+            }
+            _ => Ok(Some(vec![Ok(item.to_value()?)])),
+        })
+    }
+
+    fn witness(&self, layout: &Layout, choices: &[usize]) -> Result<Witness, Error> {
+        witness::gather(self, layout, choices)
+    }
+
+    fn device_signature(&self) -> Result<Option<DeviceSignature>, Error> {
+        self.device_signed.as_ref().map(|bytes| DeviceSignature::parse(bytes)).transpose()
+    }
+}
+
+fn misspelt_time(key: &str) -> Error {
+    Error::unsupported(format!(
+        "the mdoc's {key} is not written as YYYY-MM-DDThh:mm:ssZ, as ISO/IEC 18013-5 asks"
+    ))
+}

@@ -1,0 +1,310 @@
+//! The seam between the formats and everything else.
+//!
+//! A format is a folder with a [`Document`] for the holder, and [`Rules`] for both sides. This file
+//! is the only other place that names it.
+
+mod jwt;
+mod mdoc;
+mod x509;
+
+use std::fmt;
+use std::str::FromStr;
+
+use ark_ff::PrimeField;
+use heirloom_circuits::{HashFunction, Message};
+use heirloom_claims::{Among, Context, Read, Scalar, Witness};
+use heirloom_core::Algorithm;
+use heirloom_core::key::Purpose;
+use heirloom_core::text::quote;
+use heirloom_engine::Curve;
+use heirloom_r1cs::{Builder, Lc};
+use zeroize::Zeroizing;
+
+pub(crate) use self::mdoc::{DeviceSignature, validate_transcript};
+use crate::class::Class;
+use crate::{Condition, Error, Path, Predicate, Request, Step, Time, Value};
+
+/// The claims that hold a country's code in OpenID Connect, ISO/IEC 18013-5 and the EU's rulebooks.
+const COUNTRY_CLAIMS: [&str; 6] = [
+    "country",
+    "country_code",
+    "issuing_country",
+    "resident_country",
+    "nationality",
+    "nationalities",
+];
+
+/// The kinds of credential.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// A compact JWT.
+    Jwt,
+    /// An SD-JWT or SD-JWT VC (RFC 9901) whose header gives a type such as `dc+sd-jwt`.
+    SdJwt,
+    /// An ISO/IEC 18013-5 mobile document.
+    Mdoc,
+    /// An X.509 certificate.
+    X509,
+    /// An SD-JWT whose header does not say that it is one. Any plain JWT can be read as this, with
+    /// claims added if its holder could put a member named `_sd` or `...` in it.
+    UntypedSdJwt,
+}
+
+/// Evaluates `$body` with `$rules` as the format's [`Rules`].
+macro_rules! with_rules {
+    ($format:expr, $rules:ident => $body:expr) => {
+        match $format {
+            Format::Jwt | Format::SdJwt | Format::UntypedSdJwt => {
+                type $rules = jwt::Token;
+                $body
+            }
+            Format::Mdoc => {
+                type $rules = mdoc::Mdoc;
+                $body
+            }
+            Format::X509 => {
+                type $rules = x509::Certificate;
+                $body
+            }
+        }
+    };
+}
+
+/// Recognises the format from the content. A `request` picks among several documents in one file.
+pub(crate) fn parse(bytes: &[u8], request: Option<&Request>) -> Result<Box<dyn Document>, Error> {
+    let parsers = [x509::Certificate::parse, jwt::Token::parse, mdoc::Mdoc::parse];
+    parsers.iter().find_map(|parse| parse(bytes, request).transpose()).unwrap_or_else(|| {
+        Err(Error::unreadable(
+            "this is not a credential: expected a compact JWT, an SD-JWT, an mdoc or an X.509 certificate",
+        ))
+    })
+}
+
+/// The part of a statement's shape that a format's circuit depends on.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Layout {
+    pub(crate) format: Format,
+    pub(crate) class: Class,
+    pub(crate) digest: HashFunction,
+    pub(crate) reads: Vec<Read>,
+    /// The curve of the key that must sign, with holder binding.
+    pub(crate) holder: Option<Curve>,
+    pub(crate) doc_type: String,
+    pub(crate) reads_signing_time: bool,
+}
+
+/// What a format's circuit has proved about a hidden message. Times are on the format's
+/// [scale](Rules::time_number).
+pub(crate) struct SignedDocument<F> {
+    /// What the issuer signed. It is hashed afterwards, which proves its bytes below 256.
+    pub(crate) message: Message<F>,
+    /// One for each of the layout's reads that is a scalar. The others are proved exactly.
+    pub(crate) claims: Vec<Scalar<F>>,
+    /// The first and the last instant at which it is valid.
+    pub(crate) period: [Lc<F>; 2],
+    pub(crate) signed_at: Option<Lc<F>>,
+    /// Big-endian `x‖y` for P-256, or the encoding for Ed25519.
+    pub(crate) holder_key: Option<Vec<Lc<F>>>,
+}
+
+/// What holder and verifier both know of a format.
+trait Rules {
+    /// What the issuer's key must be allowed to sign.
+    const PURPOSE: Purpose = Purpose::Statement;
+    /// Whether a PSS salt must be as long as the digest. If not, its length is hidden.
+    const FIXES_SALT: bool = false;
+    const HAS_SIGNING_TIME: bool = false;
+
+    /// Reads a file, unless it is of another format.
+    fn parse(bytes: &[u8], request: Option<&Request>) -> Result<Option<Box<dyn Document>>, Error>;
+
+    /// The bytes that the circuit hashes. This refuses a layout that is too much work to build.
+    fn hashed_bytes(layout: &Layout) -> Result<usize, Error>;
+
+    /// It allocates no public input.
+    fn constrain<F: PrimeField>(
+        b: &mut Builder<F>,
+        cx: &mut Context<F>,
+        layout: &Layout,
+    ) -> Result<SignedDocument<F>, Error>;
+
+    /// A number that orders as times do.
+    fn time_number(time: Time) -> i64 {
+        time.digits()
+    }
+
+    /// By default only `!=` on a country does, which another spelling would otherwise pass.
+    fn ignores_case(condition: &Condition) -> bool {
+        let is_country =
+            |step: &Step| matches!(step, Step::Key(key) if COUNTRY_CLAIMS.contains(&&**key));
+        let name = condition.path().steps().iter().rfind(|step| matches!(step, Step::Key(_)));
+        matches!(condition.predicate(), Predicate::NotEqual(_)) && name.is_some_and(is_country)
+    }
+
+    /// What the holder's key signs.
+    fn holder_message(request: &Request, _: Curve) -> Vec<u8> {
+        request.holder_message()
+    }
+}
+
+/// The values that a read may choose from, each of which may be unreadable.
+pub(crate) type Candidates = Vec<Result<Value, Error>>;
+
+/// A parsed credential whose signature nobody has checked yet.
+pub(crate) trait Document: Send + Sync {
+    fn format(&self) -> Format;
+
+    /// The JOSE name of the issuer's algorithm.
+    fn algorithm(&self) -> &str;
+
+    /// Exactly the bytes that the issuer signed.
+    fn signed_bytes(&self) -> &[u8];
+
+    /// The issuer's signature, as the format stores it.
+    fn signature(&self) -> &[u8];
+
+    /// The plain twin of [`SignedDocument::period`].
+    fn period(&self) -> Result<[i128; 2], Error>;
+
+    /// The plain twin of [`SignedDocument::holder_key`].
+    fn holder_key(&self, curve: Curve) -> Result<Zeroizing<Vec<u8>>, Error>;
+
+    /// The claim as it is revealed.
+    fn value(&self, path: &Path) -> Result<Value, Error>;
+
+    /// `None` if elements are wanted of what is no array.
+    fn candidates(&self, path: &Path, among: Among) -> Result<Option<Candidates>, Error>;
+
+    /// The circuit's secret inputs, where each read takes the candidate in `choices`. An error of
+    /// the kind `OverLimit` has the caller try the next size class.
+    fn witness(&self, layout: &Layout, choices: &[usize]) -> Result<Witness, Error>;
+
+    /// Whatever else the circuit demands.
+    fn require_usable(&self, _: &Request) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// The `kid` that picks the issuer's key from a set.
+    fn key_id(&self) -> Option<&str> {
+        None
+    }
+
+    fn digest(&self) -> Result<HashFunction, Error> {
+        Ok(HashFunction::Sha256)
+    }
+
+    fn signed_at(&self) -> Result<Time, Error> {
+        Err(Error::unsupported("the credential does not say when it was signed"))
+    }
+
+    /// The holder's signature on a session transcript, if the file came with one.
+    fn device_signature(&self) -> Result<Option<DeviceSignature>, Error> {
+        Ok(None)
+    }
+}
+
+impl Layout {
+    pub(crate) fn hashed_bytes(&self) -> Result<usize, Error> {
+        with_rules!(self.format, R => R::hashed_bytes(self))
+    }
+
+    pub(crate) fn constrain<F: PrimeField>(
+        &self,
+        b: &mut Builder<F>,
+        cx: &mut Context<F>,
+    ) -> Result<SignedDocument<F>, Error> {
+        with_rules!(self.format, R => R::constrain(b, cx, self))
+    }
+
+    /// For a format that has no other digests.
+    fn require_sha_256(&self) -> Result<(), Error> {
+        let is_it = (self.digest == HashFunction::Sha256).then_some(());
+        is_it.ok_or_else(|| Error::damaged_presentation("its format has no such digests"))
+    }
+}
+
+impl Format {
+    /// A format's position here is its code in a presentation, so new ones go last.
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Jwt, Self::SdJwt, Self::Mdoc, Self::X509, Self::UntypedSdJwt];
+
+    pub(crate) fn code(self) -> u8 {
+        Self::ALL.iter().take_while(|&&format| format != self).count() as u8
+    }
+
+    pub(crate) fn purpose(self) -> Purpose {
+        with_rules!(self, R => R::PURPOSE)
+    }
+
+    pub(crate) fn fixed_salt(self, algorithm: Algorithm) -> Option<usize> {
+        (algorithm.is_pss() && with_rules!(self, R => R::FIXES_SALT))
+            .then(|| algorithm.digest_bytes())
+    }
+
+    pub(crate) fn hides_salt(self, algorithm: Algorithm) -> bool {
+        algorithm.is_pss() && self.fixed_salt(algorithm).is_none()
+    }
+
+    pub(crate) fn has_signing_time(self) -> bool {
+        with_rules!(self, R => R::HAS_SIGNING_TIME)
+    }
+
+    pub(crate) fn time_number(self, time: Time) -> i64 {
+        with_rules!(self, R => R::time_number(time))
+    }
+
+    pub(crate) fn ignores_case(self, condition: &Condition) -> bool {
+        with_rules!(self, R => R::ignores_case(condition))
+    }
+
+    pub(crate) fn holder_message(self, request: &Request, curve: Curve) -> Vec<u8> {
+        with_rules!(self, R => R::holder_message(request, curve))
+    }
+}
+
+fn missing(path: &Path) -> Error {
+    Error::request_not_met(format!("the credential has no claim {path}"))
+}
+
+/// The refusal of a credential whose holder key is `found` instead of on `curve`.
+fn other_holder_key(curve: Curve, found: &str) -> Error {
+    let (issuer, curve) = match curve {
+        Curve::P256 => ("an RSA or ES256", "P-256"),
+        Curve::Ed25519 => ("an Ed25519", "Ed25519"),
+    };
+    Error::unsupported(format!(
+        "holder binding with {issuer} issuer needs a holder key on {curve}, but this credential's is {found}"
+    ))
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    /// Reads a format's name, whatever its case and punctuation, or its OpenID4VP identifier.
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let plain = |name: &str| name.to_ascii_lowercase().replace(['-', '_', '.', ' '], "");
+        let given = plain(text);
+        let name = match given.as_str() {
+            "dc+sdjwt" | "vc+sdjwt" | "sdjwtvc" => "sdjwt",
+            "msomdoc" => "mdoc",
+            name => name,
+        };
+        Self::ALL.into_iter().find(|format| plain(&format.to_string()) == name).ok_or_else(|| {
+            let known = Self::ALL.map(|format| format.to_string()).join(", ");
+            Error::unreadable(format!("unknown format {}; choose from {known}", quote(text)))
+        })
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Jwt => "JWT",
+            Self::SdJwt => "SD-JWT",
+            Self::Mdoc => "mdoc",
+            Self::X509 => "X.509",
+            Self::UntypedSdJwt => "untyped SD-JWT",
+        })
+    }
+}

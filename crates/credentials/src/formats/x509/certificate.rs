@@ -1,0 +1,236 @@
+//! A certificate in its holder's hands.
+
+use heirloom_claims::date::digits_of;
+use heirloom_claims::der::{Field, List, tag};
+use heirloom_claims::limits::{MAX_BYTES, require_at_most};
+use heirloom_claims::{Among, Witness};
+use heirloom_engine::Curve;
+use zeroize::Zeroizing;
+
+use super::algorithm::{jose_name, key_type};
+use super::element::{Element, Elements, malformed};
+use super::extensions::{ALT_NAME_ID, require_leaf};
+use super::key_layout;
+use super::plan::MAX_VALUE_BYTES;
+use crate::formats::{Candidates, Document, Layout, missing, other_holder_key};
+use crate::{Error, Format, Path, Request, Value};
+
+/// A SEQUENCE too long for a one-byte length, which is neither text nor a CBOR map.
+pub(super) fn recognises(bytes: &[u8]) -> bool {
+    matches!(bytes, [tag::SEQUENCE, 0x80..=0x84, ..])
+}
+
+pub(super) fn parse(bytes: &[u8]) -> Result<Box<dyn Document>, Error> {
+    require_at_most("the size of the certificate", bytes.len(), MAX_BYTES)?;
+    let mut parts = Elements::new(bytes).last(tag::SEQUENCE, "outer length")?.inside();
+    let signed = parts.take(tag::SEQUENCE, "signed part")?.whole;
+    let algorithm = parts.take(tag::SEQUENCE, "algorithm")?;
+    let [0, signature @ ..] = parts.last(tag::BIT_STRING, "signature")?.content else {
+        return Err(malformed("signature"));
+    };
+    if Fields::read(signed)?.algorithm.whole != algorithm.whole {
+        return Err(Error::signature_rejected("the certificate names two signature algorithms"));
+    }
+    let [signed, signature] = [signed, signature].map(|bytes| Zeroizing::new(bytes.to_vec()));
+    Ok(Box::new(Certificate { signed, signature, algorithm: jose_name(algorithm)? }))
+}
+
+pub(crate) struct Certificate {
+    signed: Zeroizing<Vec<u8>>,
+    signature: Zeroizing<Vec<u8>>,
+    algorithm: &'static str,
+}
+
+impl Document for Certificate {
+    fn format(&self) -> Format {
+        Format::X509
+    }
+
+    fn algorithm(&self) -> &str {
+        self.algorithm
+    }
+
+    fn signed_bytes(&self) -> &[u8] {
+        &self.signed
+    }
+
+    fn signature(&self) -> &[u8] {
+        &self.signature
+    }
+
+    fn require_usable(&self, _: &Request) -> Result<(), Error> {
+        require_leaf(&Fields::read(&self.signed)?.extensions()?)
+    }
+
+    fn period(&self) -> Result<[i128; 2], Error> {
+        Ok(Fields::read(&self.signed)?.validity.map(i128::from))
+    }
+
+    fn holder_key(&self, curve: Curve) -> Result<Zeroizing<Vec<u8>>, Error> {
+        let key = Fields::read(&self.signed)?.key;
+        match key.whole.strip_prefix(key_layout(curve).0) {
+            Some(bytes) => Ok(Zeroizing::new(bytes.to_vec())),
+            None => Err(other_holder_key(curve, key_type(key)?)),
+        }
+    }
+
+    fn value(&self, path: &Path) -> Result<Value, Error> {
+        let mut values = self.values(path)?.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let is_single = Field::of(path)?.list == List::Subject && values.len() == 1;
+        Ok(if is_single { values.remove(0) } else { Value::Array(values) })
+    }
+
+    fn candidates(&self, path: &Path, _: Among) -> Result<Option<Candidates>, Error> {
+        self.values(path).map(Some)
+    }
+
+    fn witness(&self, layout: &Layout, choices: &[usize]) -> Result<Witness, Error> {
+        super::witness::gather(&self.signed, layout, choices)
+    }
+}
+
+impl Certificate {
+    /// The one or more values at `path`.
+    fn values(&self, path: &Path) -> Result<Candidates, Error> {
+        let field = Field::of(path)?;
+        let entries = Fields::read(&self.signed)?.entries(&field)?;
+        if entries.is_empty() {
+            return Err(missing(path));
+        }
+        Ok(entries.iter().map(|entry| text(field.list, path, entry)).collect())
+    }
+}
+
+fn text(list: List, path: &Path, entry: &Entry<'_>) -> Result<Value, Error> {
+    let Entry { value, .. } = entry;
+    if list == List::Subject && !tag::TEXTS.contains(&value.tag) {
+        let found = match value.tag {
+            0x12 => "a NumericString",
+            0x14 => "a TeletexString",
+            0x1c => "a UniversalString",
+            0x1e => "a BMPString",
+            _ => "of another type",
+        };
+        return Err(Error::unsupported(format!(
+            "{path} is {found}; only a UTF8String, a PrintableString or an IA5String can be \
+             revealed or tested"
+        )));
+    }
+    if value.content.len() > MAX_VALUE_BYTES {
+        let message = format!("{path} is longer than the limit of {MAX_VALUE_BYTES} bytes");
+        return Err(Error::over_limit(message));
+    }
+    let text = str::from_utf8(value.content);
+    text.map(Value::from).map_err(|_| Error::unreadable(format!("{path} is not valid UTF-8")))
+}
+
+/// The fields of a TBSCertificate. Offsets count from its first byte.
+pub(super) struct Fields<'a> {
+    pub(super) has_version: bool,
+    algorithm: Element<'a>,
+    /// The first and the last instant, as `YYYYMMDDhhmmss`.
+    validity: [i64; 2],
+    subject: Element<'a>,
+    key: Element<'a>,
+    pub(super) has_unique_ids: [bool; 2],
+    pub(super) extensions: Option<Element<'a>>,
+}
+
+/// An attribute or an alternative name.
+#[derive(Clone, Copy)]
+pub(super) struct Entry<'a> {
+    /// The element whose first bytes say what this is: an attribute's type, or the name itself.
+    pub(super) label: Element<'a>,
+    pub(super) value: Element<'a>,
+}
+
+pub(super) struct Extension<'a> {
+    pub(super) id: Element<'a>,
+    pub(super) critical: Option<Element<'a>>,
+    pub(super) value: Element<'a>,
+}
+
+impl<'a> Fields<'a> {
+    pub(super) fn read(signed: &'a [u8]) -> Result<Self, Error> {
+        let mut parts = Elements::new(signed).last(tag::SEQUENCE, "signed part")?.inside();
+        let has_version = parts.optional(tag::VERSION, "version")?.is_some();
+        parts.take(tag::INTEGER, "serial number")?;
+        let algorithm = parts.take(tag::SEQUENCE, "algorithm")?;
+        parts.take(tag::SEQUENCE, "issuer")?;
+        let mut times = parts.take(tag::SEQUENCE, "validity")?.inside();
+        let validity = [instant(&mut times)?, instant(&mut times)?];
+        times.finish("validity")?;
+        let subject = parts.take(tag::SEQUENCE, "subject")?;
+        let key = parts.take(tag::SEQUENCE, "subject key")?;
+        let [first, second] = tag::UNIQUE_IDS.map(|tag| parts.optional(tag, "unique identifier"));
+        let has_unique_ids = [first?.is_some(), second?.is_some()];
+        let extensions = parts.optional(tag::EXTENSIONS, "list of extensions")?;
+        parts.finish("signed part")?;
+        Ok(Self { has_version, algorithm, validity, subject, key, has_unique_ids, extensions })
+    }
+
+    /// The subject's attributes, however they are grouped.
+    fn attributes(&self) -> Result<Vec<Entry<'a>>, Error> {
+        const WHAT: &str = "subject";
+        let (mut entries, mut groups) = (Vec::new(), self.subject.inside());
+        while !groups.is_empty() {
+            let mut group = groups.take(tag::SET, WHAT)?.inside();
+            while !group.is_empty() {
+                let mut pair = group.take(tag::SEQUENCE, WHAT)?.inside();
+                entries.push(Entry { label: pair.take(tag::OID, WHAT)?, value: pair.any(WHAT)? });
+                pair.finish(WHAT)?;
+            }
+        }
+        Ok(entries)
+    }
+
+    pub(super) fn extensions(&self) -> Result<Vec<Extension<'a>>, Error> {
+        const WHAT: &str = "list of extensions";
+        let Some(extensions) = self.extensions else { return Ok(Vec::new()) };
+        let (mut found, mut list) =
+            (Vec::new(), extensions.inside().last(tag::SEQUENCE, WHAT)?.inside());
+        while !list.is_empty() {
+            let mut parts = list.take(tag::SEQUENCE, WHAT)?.inside();
+            found.push(Extension {
+                id: parts.take(tag::OID, WHAT)?,
+                critical: parts.optional(tag::BOOLEAN, WHAT)?,
+                value: parts.last(tag::OCTET_STRING, WHAT)?,
+            });
+        }
+        Ok(found)
+    }
+
+    /// The entries that `field` names.
+    pub(super) fn entries(&self, field: &Field) -> Result<Vec<Entry<'a>>, Error> {
+        let mut entries = match field.list {
+            List::Subject => self.attributes()?,
+            List::AltNames => {
+                let found = self.extensions()?.into_iter().find(|own| own.id.whole == ALT_NAME_ID);
+                found.map_or(Ok(Vec::new()), |extension| names(extension.value))?
+            }
+        };
+        entries.retain(|entry| entry.label.whole.starts_with(&field.label));
+        Ok(entries)
+    }
+}
+
+fn names(extension: Element<'_>) -> Result<Vec<Entry<'_>>, Error> {
+    const WHAT: &str = "subjectAltName";
+    let mut list = extension.inside().last(tag::SEQUENCE, WHAT)?.inside();
+    let names = std::iter::from_fn(|| (!list.is_empty()).then(|| list.any(WHAT)));
+    names.map(|name| name.map(|name| Entry { label: name, value: name })).collect()
+}
+
+/// The next time, in one of the two forms that RFC 5280 allows.
+fn instant(times: &mut Elements<'_>) -> Result<i64, Error> {
+    const CENTURY: i64 = 10i64.pow(12);
+    let time = times.any("validity")?;
+    let text = str::from_utf8(time.content).unwrap_or_default();
+    let digits = match time.tag {
+        tag::UTC_TIME => digits_of(text, "ddddddddddddZ")
+            .map(|digits| digits + CENTURY * if digits < CENTURY / 2 { 20 } else { 19 }),
+        tag::GENERALIZED_TIME => digits_of(text, "ddddddddddddddZ"),
+        _ => None,
+    };
+    digits.ok_or_else(|| malformed("validity"))
+}

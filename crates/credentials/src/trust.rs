@@ -1,0 +1,57 @@
+//! Whether an issuer's key, on the terms of its file, vouches for what a presentation states.
+
+use heirloom_core::key::{Terms, Usage};
+use heirloom_core::{Algorithm, Error, PublicKey, Time};
+
+use crate::{Claim, Format, Path, Predicate, Request};
+
+fn is_issuer(path: &Path) -> bool {
+    *path == "iss".into()
+}
+
+/// The `iss` that the request demands with `==`.
+fn required_issuer(request: &Request) -> Option<&str> {
+    request.conditions().iter().find_map(|condition| match condition.predicate() {
+        Predicate::Equal(value) if is_issuer(condition.path()) => value.as_str(),
+        _ => None,
+    })
+}
+
+/// Those that are asked for, then `iss` if a verifier with the same metadata needs it to compare with.
+pub(crate) fn paths_to_reveal(key: &PublicKey, request: &Request) -> Vec<Path> {
+    let shows_issuer = key.names_issuer()
+        && required_issuer(request).is_none()
+        && !request.revealed().iter().any(is_issuer);
+    request.revealed().iter().cloned().chain(shows_issuer.then(|| "iss".into())).collect()
+}
+
+/// Whether `claims` have paths that [`paths_to_reveal`] can give.
+pub(crate) fn reveals_as_asked(claims: &[Claim], request: &Request) -> bool {
+    claims.split_at_checked(request.revealed().len()).is_some_and(|(asked, rest)| {
+        asked.iter().map(Claim::path).eq(request.revealed())
+            && rest.len() <= 1
+            && rest.iter().map(Claim::path).all(is_issuer)
+    })
+}
+
+/// One use of an issuer's key.
+pub(crate) struct Vouched<'a> {
+    pub(crate) format: Format,
+    pub(crate) algorithm: Algorithm,
+    /// That of a PSS salt, or the least that it can be.
+    pub(crate) salt_length: Option<usize>,
+    pub(crate) claims: &'a [Claim],
+    /// The key must be valid at each.
+    pub(crate) times: &'a [Time],
+}
+
+impl Vouched<'_> {
+    /// The terms on which `key` allows it.
+    pub(crate) fn by(&self, key: &PublicKey, request: &Request) -> Result<Terms, Error> {
+        let revealed = self.claims.iter().find(|claim| is_issuer(claim.path()));
+        let issuer = revealed.and_then(|claim| claim.value().as_str()).or(required_issuer(request));
+        let usage =
+            Usage::new(self.algorithm, self.salt_length).signing(self.format.purpose(), self.times);
+        key.require_allows(&usage.in_the_name_of(issuer)).map_err(|it| it.about("the issuer"))
+    }
+}
