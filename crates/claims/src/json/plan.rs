@@ -69,13 +69,15 @@ impl Edge {
     }
 }
 
-impl Plan {
-    pub fn new() -> Self {
+impl Default for Plan {
+    fn default() -> Self {
         let mut plan = Self { places: Vec::new(), header: None };
         plan.push(Place::ROOT, Edge::Root, 0, true);
         plan
     }
+}
 
+impl Plan {
     /// The place of an object that comes before the document, in the same text.
     pub fn header(&mut self) -> Place {
         let place = self.header.unwrap_or_else(|| self.push(Place::ROOT, Edge::Root, 0, true));

@@ -52,7 +52,7 @@ impl<'a> Goals<'a> {
         queries: &[Query<'a>],
         coordinates: Option<&[&str]>,
     ) -> Result<Self, Error> {
-        let mut plan = Plan::new();
+        let mut plan = Plan::default();
         plan[Place::ROOT].sized = Some(Container::Object);
         let mut located = |keys: &[&str]| {
             let place =

@@ -57,7 +57,7 @@ pub(super) struct Places<'a> {
 
 impl<'a> Places<'a> {
     pub(super) fn new(layout: &'a Layout) -> Result<Self, Error> {
-        let mut plan = Plan::new();
+        let mut plan = Plan::default();
         (plan[Place::ROOT].sized, plan[Place::ROOT].located) = (Some(Container::Object), true);
         let header = plan.header();
         let critical = plan.child(header, Edge::Key("crit".into()));
