@@ -15,8 +15,9 @@ pub(super) struct Args {
     #[command(flatten)]
     inputs: RequestFlags,
 
-    /// Refuse a presentation whose circuit hashes more, without working on it [default: 24576
-    /// or four times the request's capacity, 1024 more for each step of the request's paths, and 24576 more if it reveals anything]
+    /// Refuse a presentation whose circuit hashes more, without working on it [default: 32768
+    /// or four times the request's capacity, 1024 more for each step of the request's paths, and
+    /// 24576 more if it reveals anything]
     #[arg(long, value_name = "BYTES")]
     max_capacity: Option<usize>,
 

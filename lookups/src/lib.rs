@@ -35,7 +35,8 @@ use ark_ff::PrimeField;
 use heirloom_r1cs::{Builder, Circuit, Error};
 
 pub use costs::Costs;
-pub use plan::{Plan, TableUse};
+pub use plan::Plan;
+use plan::TableUse;
 pub use planner::{Piece, RangeClass, Sizing, plan_range_checks};
 pub use queue::Lookups;
 pub use table::Table;

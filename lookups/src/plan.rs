@@ -6,16 +6,15 @@ use crate::{Piece, Sizing};
 
 /// One table of a circuit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct TableUse {
+pub(crate) struct TableUse {
     /// The table's name.
-    pub name: &'static str,
+    pub(crate) name: &'static str,
     /// How many tuples it has.
-    pub entries: usize,
+    pub(crate) entries: usize,
     /// How long each tuple is.
-    pub columns: usize,
+    pub(crate) columns: usize,
     /// How many lookups it answers, over all instances and range checks included.
-    pub lookups: usize,
+    pub(crate) lookups: usize,
 }
 
 /// The tables of a circuit and the split of its range checks. It prints one line for each.
@@ -23,18 +22,6 @@ pub struct TableUse {
 pub struct Plan {
     pub(crate) tables: Vec<TableUse>,
     pub(crate) sizing: Sizing,
-}
-
-impl Plan {
-    /// The tables, in the order of their first use.
-    pub fn tables(&self) -> &[TableUse] {
-        &self.tables
-    }
-
-    /// The range checks, by class.
-    pub fn range_checks(&self) -> &Sizing {
-        &self.sizing
-    }
 }
 
 impl fmt::Display for Plan {

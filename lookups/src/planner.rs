@@ -23,7 +23,7 @@ pub enum Piece {
 
 impl Piece {
     /// The width of the piece.
-    pub fn bits(self) -> usize {
+    pub(crate) fn bits(self) -> usize {
         match self {
             Self::Bit => 1,
             Self::Range(bits) | Self::DenseSparse(bits) => bits,
@@ -46,12 +46,12 @@ impl RangeClass {
     }
 
     /// The widths allowed.
-    pub fn bits(&self) -> RangeInclusive<usize> {
+    pub(crate) fn bits(&self) -> RangeInclusive<usize> {
         self.bits.clone()
     }
 
     /// The number of values.
-    pub fn count(&self) -> usize {
+    pub(crate) fn count(&self) -> usize {
         self.count
     }
 

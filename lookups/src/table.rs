@@ -72,7 +72,7 @@ impl<F: PrimeField> Table<F> {
     }
 
     /// The name under which the table appears in plans, costs and failures.
-    pub fn name(&self) -> &'static str {
+    pub(crate) fn name(&self) -> &'static str {
         match self.0 {
             Kind::Range(bits) => name!("range", bits),
             Kind::Sparse(bits) => name!("sparse", bits),

@@ -47,7 +47,7 @@ impl VerifyingKey {
     }
 
     /// The [digest](Circuit::digest) of the circuit that the set-up says it used.
-    pub fn circuit_digest(&self) -> [u8; 32] {
+    pub(crate) fn circuit_digest(&self) -> [u8; 32] {
         self.description().circuit
     }
 

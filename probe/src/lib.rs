@@ -178,12 +178,12 @@ impl<F: PrimeField> Report<'_, F> {
     }
 
     /// How many values were changed.
-    pub fn coverage(&self) -> Coverage {
+    pub(crate) fn coverage(&self) -> Coverage {
         self.coverage
     }
 
     /// The paths of the families of constraints.
-    pub fn families(&self) -> &[String] {
+    pub(crate) fn families(&self) -> &[String] {
         &self.rows.families.distinct
     }
 

@@ -23,7 +23,7 @@ impl<F: PrimeField> Bit<F> {
     }
 
     /// The value, if this bit is a constant.
-    pub fn as_constant(self) -> Option<bool> {
+    pub(crate) fn as_constant(self) -> Option<bool> {
         (self.var == Var::ONE).then_some(!self.negated)
     }
 

@@ -19,8 +19,9 @@ fn request() -> Request {
 fn hidden_values_of_any_length_up_to_256_bytes_look_alike() {
     let issuer = Party::new(Es256);
     let request = request().require("email", Predicate::EndsWith("@a.de".into()));
-    let [short, long] = [0, 251].map(|length| {
-        let claims = json!({"email": format!("{}@a.de", "x".repeat(length))});
+    // The second is spelt with escapes, in almost three times its length.
+    let [short, long] = [String::new(), "\u{1}x".repeat(100) + &"x".repeat(51)].map(|name| {
+        let claims = json!({"email": format!("{name}@a.de")});
         let shown = present(&issuer.issue(&issuer, claims), &issuer.2, &request, None).unwrap();
         check(&issuer.2, &request, &shown).unwrap();
         shown.to_bytes()

@@ -144,7 +144,7 @@ fn a_keys_restrictions_hold_on_both_sides_and_in_every_kind_of_check() {
 #[test]
 fn an_outsize_presentation_is_refused_until_the_verifier_allows_it() {
     let (issuer, folder) = (Party::new(Es256), Folder::empty());
-    let credential = issuer.issue(&issuer, json!({"filler": "x".repeat(13_000)}));
+    let credential = issuer.issue(&issuer, json!({"filler": "x".repeat(25_000)}));
     folder.write("p", present(&credential, &issuer.2, &bearer(), None).unwrap().to_bytes());
     folder.write("issuer", issuer.0.jwk());
     folder.write("r", bearer().to_json().unwrap());
@@ -153,7 +153,7 @@ fn an_outsize_presentation_is_refused_until_the_verifier_allows_it() {
         folder
             .run(check, 2)
             .err
-            .contains("32768 bytes, over the maximum capacity of 24576; raise it")
+            .contains("65536 bytes, over the maximum capacity of 32768; raise it")
     );
-    folder.run(&format!("{check} --max-capacity 32768"), 0);
+    folder.run(&format!("{check} --max-capacity 65536"), 0);
 }

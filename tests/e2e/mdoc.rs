@@ -134,7 +134,19 @@ fn an_mdoc_is_proved_to_be_signed_within_the_dates_of_its_signers_key() {
     }
     assert_fails(check(&later, &request, &shown), SignatureRejected, "does not prove");
     let undated = present(&credential, &issuer.2, &request, None).unwrap();
-    assert_fails(check(&later, &request, &undated), SignatureRejected, "does not prove");
+    let ending = jwk_with(&issuer.0.jwk(), "exp", 1_900_000_000.into());
+    for key in [&later, &ending] {
+        assert_fails(check(key, &request, &undated), SignatureRejected, "does not prove");
+    }
+    check(&ending, &request, &present(&credential, &ending, &request, None).unwrap()).unwrap();
+
+    // The entry that is stated does not depend on when the mdoc was signed.
+    let entries = [signed, 5, signed - 1]
+        .map(|nbf| issuer.0.jwk().replacen('{', &format!(r#"{{"nbf":{nbf},"#), 1));
+    let renewed = format!(r#"{{"keys":[{}]}}"#, entries.join(","));
+    let renewed = heirloom::PublicKey::parse(renewed.as_bytes()).unwrap();
+    let shown = present(&credential, &renewed, &request, None).unwrap();
+    assert!(shown.unverified_facts().iter().any(|it| it.ends_with("after 1970-01-01T00:00:05Z")));
 }
 
 #[test]

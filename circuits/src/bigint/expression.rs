@@ -41,7 +41,7 @@ impl<F: PrimeField> Expression<F> {
 
     /// Proves that the expression is zero over the integers. Fails the build if its limbs are so
     /// large that an equation could hold modulo the field's order alone.
-    pub fn enforce_zero(self, b: &mut Builder<F>, name: &'static str) {
+    pub(crate) fn enforce_zero(self, b: &mut Builder<F>, name: &'static str) {
         b.scope(name, |b| {
             if self.is_mixed() {
                 return b.fail("numbers with limbs of different widths were combined");

@@ -11,7 +11,7 @@ use super::{Expression, Layout, Number};
 
 /// A positive modulus: constant, public or hidden.
 ///
-/// Results are *short*, below `2^bits`, but only [`canonical`](Self::canonical) ones are proved
+/// Results are *short*, below `2^bits`, but only `enforce_canonical` proves one
 /// below the modulus. A dishonest prover can add the modulus to any other where it fits.
 #[derive(Clone)]
 pub struct Modulus<F> {
@@ -45,7 +45,7 @@ impl<F: PrimeField> Modulus<F> {
     /// A public or hidden modulus of exactly `bits` bits. Congruences are sound for whatever value
     /// `number` has, but a shorter one may leave an honest prover without a witness. That a hidden
     /// modulus is the intended one, and not 1 for instance, is for the caller to prove.
-    pub fn variable(number: Number<F>, bits: usize) -> Self {
+    pub(crate) fn variable(number: Number<F>, bits: usize) -> Self {
         Self { number, bits, least: BigInt::one() << bits.saturating_sub(1), folds: false }
     }
 
@@ -55,7 +55,7 @@ impl<F: PrimeField> Modulus<F> {
     }
 
     /// Its length.
-    pub fn bits(&self) -> usize {
+    pub(crate) fn bits(&self) -> usize {
         self.bits
     }
 
@@ -92,7 +92,7 @@ impl<F: PrimeField> Modulus<F> {
     }
 
     /// A short number congruent to `expression`.
-    pub fn reduce(
+    pub(crate) fn reduce(
         &self,
         b: &mut Builder<F>,
         name: &'static str,
@@ -110,7 +110,8 @@ impl<F: PrimeField> Modulus<F> {
     }
 
     /// The one number in `0..modulus` that is congruent to `expression`.
-    pub fn canonical(
+    #[cfg(test)]
+    pub(crate) fn canonical(
         &self,
         b: &mut Builder<F>,
         name: &'static str,
@@ -122,7 +123,12 @@ impl<F: PrimeField> Modulus<F> {
     }
 
     /// Proves `0 ≤ number < modulus`. Fails the build if the bounds of `number` allow a negative.
-    pub fn enforce_canonical(&self, b: &mut Builder<F>, name: &'static str, number: &Number<F>) {
+    pub(crate) fn enforce_canonical(
+        &self,
+        b: &mut Builder<F>,
+        name: &'static str,
+        number: &Number<F>,
+    ) {
         if number.may_be_negative() {
             b.scope(name, |b| b.fail("the number may be negative, so it must be reduced first"));
         }
@@ -131,7 +137,7 @@ impl<F: PrimeField> Modulus<F> {
 
     /// A short `ratio` with `ratio · denominator ≡ numerator`. It is unique only if the denominator
     /// is invertible, which is for the caller to prove: `0 / 0` allows any ratio.
-    pub fn divide(
+    pub(crate) fn divide(
         &self,
         b: &mut Builder<F>,
         name: &'static str,

@@ -34,7 +34,7 @@ impl<F: PrimeField> Multiplier<F> {
 
     /// A short number congruent to `x · y`. Fails the build unless both factors are short, with
     /// every limb within its width.
-    pub fn multiply(&self, b: &mut Builder<F>, x: &Number<F>, y: &Number<F>) -> Number<F> {
+    pub(crate) fn multiply(&self, b: &mut Builder<F>, x: &Number<F>, y: &Number<F>) -> Number<F> {
         let mut inputs = [x, y].map(|factor| self.short_limbs(b, factor)).concat();
         let (layout, bits) = (self.short.layout, self.modulus.bits());
         let remainder = NumberInput::unchecked(layout, bits, |size| b.witness("remainder", size));
@@ -51,7 +51,7 @@ impl<F: PrimeField> Multiplier<F> {
 
     /// A short number congruent to `base^exponent`, by squaring and multiplying. The exponent is
     /// part of the circuit. Fails the build unless `base` is short.
-    pub fn power(&self, b: &mut Builder<F>, base: &Number<F>, exponent: u64) -> Number<F> {
+    pub(crate) fn power(&self, b: &mut Builder<F>, base: &Number<F>, exponent: u64) -> Number<F> {
         // With an exponent of one, no multiplication would check it.
         self.short_limbs(b, base);
         let Some(top) = exponent.checked_ilog2() else { return self.modulus.number_of(1) };

@@ -66,7 +66,7 @@ impl<F: PrimeField> Number<F> {
     }
 
     /// A number that `hint` computes. It is proved to lie in `0..2^bits`, and nothing more.
-    pub fn hinted(
+    pub(crate) fn hinted(
         b: &mut Builder<F>,
         name: &'static str,
         layout: Layout,
@@ -81,7 +81,7 @@ impl<F: PrimeField> Number<F> {
     }
 
     /// How the number is cut into limbs.
-    pub fn layout(&self) -> Layout {
+    pub(crate) fn layout(&self) -> Layout {
         self.layout
     }
 
@@ -98,7 +98,7 @@ impl<F: PrimeField> Number<F> {
     }
 
     /// `if_set` or `if_clear`, as `bit` says. One row for each limb that is not constant in both.
-    pub fn select(
+    pub(crate) fn select(
         b: &mut Builder<F>,
         name: &'static str,
         bit: Bit<F>,
@@ -140,7 +140,7 @@ impl<F: PrimeField> Number<F> {
     }
 
     /// Proves `self < limit`, by a range-checked `gap` with `self + gap + 1 = limit`.
-    pub fn enforce_below(&self, b: &mut Builder<F>, name: &'static str, limit: &Self) {
+    pub(crate) fn enforce_below(&self, b: &mut Builder<F>, name: &'static str, limit: &Self) {
         let room = &(limit - self) - &Self::constant(self.layout, 1);
         let bits = room.bounds().max.max(1.into()).bits() as usize;
         b.scope(name, |b| {

@@ -48,11 +48,6 @@ impl P256Key {
         }
     }
 
-    /// The variables that hold `x` and `y`.
-    pub fn coordinates(&self) -> [Var<F>; 2] {
-        self.coordinates
-    }
-
     fn new(
         b: &mut Builder<F>,
         allocate: impl Fn(&mut Builder<F>, &'static str, usize) -> Var<F>,

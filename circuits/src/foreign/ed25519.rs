@@ -54,11 +54,6 @@ impl<F: PrimeField> Ed25519Key<F> {
         self.point.assign(inputs, key);
         self.halves.iter().zip(halves(key)).for_each(|(&var, half)| inputs.set_field(var, half));
     }
-
-    /// The 256 bits of the key's encoding, least significant first.
-    pub fn encoding(&self) -> &[Bit<F>] {
-        &self.encoding
-    }
 }
 
 fn halves<F: PrimeField>(key: &[u8; 32]) -> [F; 2] {

@@ -68,12 +68,12 @@ impl RsaParameters {
     }
 
     /// The exact length of the modulus.
-    pub fn modulus_bits(self) -> usize {
+    pub(crate) fn modulus_bits(self) -> usize {
         self.modulus_bits
     }
 
     /// The public exponent.
-    pub fn exponent(self) -> u32 {
+    pub(crate) fn exponent(self) -> u32 {
         self.exponent
     }
 

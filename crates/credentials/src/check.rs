@@ -9,6 +9,8 @@ use crate::statement::Statement;
 use crate::trust::Vouched;
 use crate::{CheckOptions, Claim, Error, Format, Path, Presentation, Request, Time, Value};
 
+const YEAR_9999: u64 = 253_370_764_800;
+
 /// The claims that a valid presentation revealed, in the request's order.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Claims {
@@ -119,15 +121,15 @@ fn require_vouches(issuer: &PublicKey, request: &Request, header: &Header) -> Re
 
     let salt_length =
         header.salt_length().or(algorithm.is_pss().then_some(header.least_salt.into()));
-    let earliest = match header.signed_from {
-        None if format.has_signing_time() => Time::from_unix(0)?,
-        stated => stated.unwrap_or(time),
+    let period = match header.signed_from {
+        None if format.has_signing_time() => [Time::from_unix(0)?, Time::from_unix(YEAR_9999)?],
+        stated => [stated.unwrap_or(time), time],
     };
-    let hidden = Vouched { salt_length, times: &[time, earliest], ..shown };
+    let hidden = Vouched { salt_length, times: &[period[0], time, period[1]], ..shown };
     hidden.by(issuer, request).map(drop).map_err(|cause| {
         cause.noting(
             "the presentation does not prove that its credential keeps to that; the holder must \
-             present with the issuer's certificate, not its bare key",
+             present with the same certificate of the issuer, not another or its bare key",
         )
     })
 }

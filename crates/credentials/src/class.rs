@@ -24,10 +24,14 @@ impl Class {
         (self.0 / 16).max(Room::SHORT)
     }
 
-    /// The room for the largest part that is hashed by itself, such as a disclosure. It is a
-    /// quarter of the class, and grows to all of the last so that any credential fits one.
+    /// The room for the largest part that is hashed by itself, such as a disclosure. Small classes
+    /// give it little, as most credentials pay for it; the last gives it all, so that any fits.
     pub(crate) fn part(self) -> usize {
-        self.0 / 4 * (self.0 / 16384).max(1)
+        match self.0 {
+            ..=4096 => self.0 / 4,
+            4097..=32768 => self.0 / 2,
+            _ => self.0,
+        }
     }
 
     /// Refuses `what` unless it `fits`. Its length is hidden, so the error names only the class.

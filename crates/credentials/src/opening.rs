@@ -52,9 +52,13 @@ pub(crate) fn open(
     }
     let holder_key = holder_key.transpose()?;
 
+    // The header states these terms, so nothing hidden may choose them.
+    let fixed_salt = format.fixed_salt(algorithm);
+    let shown =
+        Vouched { format, algorithm, salt_length: fixed_salt, claims: &claims, times: &[time] };
+    let terms = shown.by(key, request)?;
     let times = Vec::from_iter([time].into_iter().chain(document.signed_at().ok()));
-    let terms = Vouched { format, algorithm, salt_length, claims: &claims, times: &times }
-        .by(key, request)?;
+    Vouched { salt_length, times: &times, ..shown }.on(&terms, request)?;
     let signed_from = terms.start().filter(|_| format.has_signing_time());
     if signed_from.is_some() && document.signed_at()? > time {
         return Err(Error::request_not_met(format!("the credential was signed after {time}")));

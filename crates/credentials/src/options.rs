@@ -47,7 +47,7 @@ impl CheckOptions {
     /// The most bytes that a presentation's circuit may hash, for its size class and the parts beside
     /// it, which bounds the work that a stranger can cause.
     ///
-    /// By default that is 24 KiB or four times the request's capacity, 1 KiB more for each step of
+    /// By default that is 32 KiB or four times the request's capacity, 1 KiB more for each step of
     /// its paths, and 24 KiB more if it reveals anything.
     #[must_use]
     pub fn max_capacity(self, bytes: impl Into<Option<usize>>) -> Self {
@@ -64,7 +64,7 @@ impl CheckOptions {
         let steps: usize = paths.map(|path| path.steps().len()).sum();
         let portrait = if request.revealed().is_empty() { 0 } else { 24 };
         let usual =
-            (4 * request.capacity().unwrap_or(0)).max(24 * 1024) + 1024 * (steps + portrait);
+            (4 * request.capacity().unwrap_or(0)).max(32 * 1024) + 1024 * (steps + portrait);
         let limit = self.max_capacity.unwrap_or(usual);
         if hashed_bytes <= limit {
             return Ok(());

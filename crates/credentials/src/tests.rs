@@ -83,3 +83,29 @@ fn every_member_of_a_header_reaches_the_challenges() {
     });
     assert_eq!(std::collections::HashSet::from(challenges).len(), challenges.len());
 }
+
+#[test]
+fn a_stranger_cannot_reveal_more_than_the_class_holds_or_than_was_asked() {
+    let long = || Value::from("x".repeat(4000));
+    let asking = request().reveal("a");
+    assert!(stating(Format::Jwt, 8192, &asking, &[long()]).is_ok());
+    let error = stating(Format::Jwt, 2048, &asking, &[long()]).err().unwrap();
+    assert_eq!(error.kind(), ErrorKind::OverLimit);
+
+    let unasked = |value| {
+        let claims = vec![Claim::new("iss".into(), value)];
+        let header = Header { claims, ..header(Format::Jwt, 8192, &request(), &[]) };
+        Statement::new(&issuer(), &request(), header).is_ok()
+    };
+    assert_eq!(["x".into(), long(), Value::Array(vec![])].map(unasked), [true, false, false]);
+}
+
+#[test]
+fn every_spelling_of_a_countrys_claim_ignores_case() {
+    let ignores = |name: &str| {
+        let request = request().require(name, NotEqual("RU".into()));
+        Format::Jwt.ignores_case(&request.conditions()[0])
+    };
+    assert_eq!(["birth_country", "countryCode", "nationality"].map(ignores), [true; 3]);
+    assert!(!ignores("countryside"));
+}

@@ -1,5 +1,6 @@
 //! Whether an issuer's key, on the terms of its file, vouches for what a presentation states.
 
+use heirloom_claims::limits::MAX_TEXT_BYTES;
 use heirloom_core::key::{Terms, Usage};
 use heirloom_core::{Algorithm, Error, PublicKey, Time};
 
@@ -25,12 +26,16 @@ pub(crate) fn paths_to_reveal(key: &PublicKey, request: &Request) -> Vec<Path> {
     request.revealed().iter().cloned().chain(shows_issuer.then(|| "iss".into())).collect()
 }
 
-/// Whether `claims` have paths that [`paths_to_reveal`] can give.
+/// Whether `claims` have paths that [`paths_to_reveal`] can give. An `iss` that nobody asked for
+/// must be short, since it is work for the verifier.
 pub(crate) fn reveals_as_asked(claims: &[Claim], request: &Request) -> bool {
     claims.split_at_checked(request.revealed().len()).is_some_and(|(asked, rest)| {
         asked.iter().map(Claim::path).eq(request.revealed())
             && rest.len() <= 1
-            && rest.iter().map(Claim::path).all(is_issuer)
+            && rest.iter().all(|claim| {
+                let name = claim.value().as_str();
+                is_issuer(claim.path()) && name.is_some_and(|name| name.len() <= MAX_TEXT_BYTES)
+            })
     })
 }
 
@@ -46,12 +51,20 @@ pub(crate) struct Vouched<'a> {
 }
 
 impl Vouched<'_> {
-    /// The terms on which `key` allows it.
+    /// The most lenient terms on which `key` allows it.
     pub(crate) fn by(&self, key: &PublicKey, request: &Request) -> Result<Terms, Error> {
+        key.require_allows(&self.usage(request)).map_err(|it| it.about("the issuer"))
+    }
+
+    pub(crate) fn on(&self, terms: &Terms, request: &Request) -> Result<(), Error> {
+        let Some(reason) = terms.objection(&self.usage(request)) else { return Ok(()) };
+        Err(Error::signature_rejected(format!("the issuer: the key does not count: {reason}")))
+    }
+
+    fn usage<'a>(&'a self, request: &'a Request) -> Usage<'a> {
         let revealed = self.claims.iter().find(|claim| is_issuer(claim.path()));
         let issuer = revealed.and_then(|claim| claim.value().as_str()).or(required_issuer(request));
-        let usage =
-            Usage::new(self.algorithm, self.salt_length).signing(self.format.purpose(), self.times);
-        key.require_allows(&usage.in_the_name_of(issuer)).map_err(|it| it.about("the issuer"))
+        let usage = Usage::new(self.algorithm, self.salt_length);
+        usage.signing(self.format.purpose(), self.times).in_the_name_of(issuer)
     }
 }

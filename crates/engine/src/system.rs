@@ -214,7 +214,7 @@ impl Equation {
     }
 
     /// Merges the equations of each kind under fresh random weights.
-    pub fn all_hold<'a>(equations: impl IntoIterator<Item = &'a Self>) -> bool {
+    pub(crate) fn all_hold<'a>(equations: impl IntoIterator<Item = &'a Self>) -> bool {
         let (mut t256, mut t25519) = (Vec::new(), Vec::new());
         #[cfg(feature = "pairing")]
         let mut pairings = Vec::new();

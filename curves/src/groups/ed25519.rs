@@ -19,7 +19,7 @@ pub struct Ed25519;
 
 impl Ed25519 {
     /// The Edwards coordinates `(x, y)`. The identity is `(0, 1)`.
-    pub fn coordinates(point: &Affine<Self>) -> (Ed25519Base, Ed25519Base) {
+    pub(crate) fn coordinates(point: &Affine<Self>) -> (Ed25519Base, Ed25519Base) {
         let (u, v) = (point.x - A_THIRD, point.y);
         // The denominator vanishes only at the identity: v = 0 has order two, and u = −1 is off
         // the curve.

@@ -62,15 +62,15 @@ fn n_pieces_cost_n_rows_and_bits_one_more() {
 #[test]
 fn an_open_dense_sparse_table_serves_at_two_rows_a_piece() {
     let (circuit, plan, _) = checked(22, 1, Some(Table::dense_sparse(11)), &Costs::ROWS);
-    assert_eq!(plan.range_checks().classes()[0].1, [Piece::DenseSparse(11); 2]);
+    assert_eq!(plan.sizing.classes()[0].1, [Piece::DenseSparse(11); 2]);
     assert_eq!(circuit.cost().of("check").rows, 4);
 }
 
 #[test]
 fn the_plan_counts_instances_and_predicts_the_rows() {
     let (circuit, plan, _) = checked(32, 500, None, &Costs::ROWS);
-    assert_eq!(plan.range_checks().classes()[0].1, [Piece::Range(8); 4]);
-    assert_eq!(circuit.rows() as u128, plan.range_checks().cost() + 500 + 1);
+    assert_eq!(plan.sizing.classes()[0].1, [Piece::Range(8); 4]);
+    assert_eq!(circuit.rows() as u128, plan.sizing.cost() + 500 + 1);
 }
 
 #[test]

@@ -123,10 +123,15 @@ impl<'c, F: PrimeField> Parser<'c, F> {
         Self { cx, machines: Machines::default() }
     }
 
+    /// The caller proves that `at` is in the message.
+    pub fn byte(&mut self, b: &mut Builder<F>, source: &Source<F>, at: &Lc<F>) -> Lc<F> {
+        self.cx.selector.peek(b, &source.buffer, &(at + MAX_WIDTH as i64), 1).remove(0)
+    }
+
     pub fn head(&mut self, b: &mut Builder<F>, source: &Source<F>, at: &Lc<F>) -> Head<F> {
-        let first = self.cx.selector.peek(b, &source.buffer, &(at + MAX_WIDTH as i64), 1);
+        let first = self.byte(b, source, at);
         logic(b, |l| {
-            let bits = l.bits("first byte", &first[0], 8);
+            let bits = l.bits("first byte", &first, 8);
             Head::decode(l, &bits)
         })
     }

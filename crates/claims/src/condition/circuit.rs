@@ -35,7 +35,7 @@ pub(super) enum Scale {
     Instant,
 }
 
-/// The public inputs of a test: for each operand, its [words](Scalar::words) from `first` on.
+/// The public inputs of a test: for each operand, its words from `first` on.
 pub struct Operands<F> {
     first: usize,
     each: Vec<Vec<Var<F>>>,

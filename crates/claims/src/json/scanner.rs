@@ -37,7 +37,7 @@ pub struct Scan<F> {
     pub(crate) tags: Buffer<F>,
 }
 
-/// **Relation.** Each text is complete JSON, and the [`Scan`] describes the document in which each
+/// **Relation.** Each text is complete JSON, and the `Scan` describes the document in which each
 /// fragment's value stands at the fragment's place. The prover chooses nothing here.
 ///
 /// **Left to the caller.** That the texts are valid JSON, and that each fragment belongs at its place.

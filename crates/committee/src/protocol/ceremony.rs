@@ -38,7 +38,7 @@ impl<S: PolynomialCommitment> Ceremony<S> {
     }
 
     /// Shares `secret`. The dealing shows its public key, so it must be too random to guess.
-    pub fn deal_secret(
+    pub(crate) fn deal_secret(
         &self,
         dealer: u32,
         secret: &S::Scalar,

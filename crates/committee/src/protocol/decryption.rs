@@ -45,7 +45,10 @@ impl<'a, G: ConstantTimeGroup> Decryption<'a, G> {
     }
 
     /// This share's contribution. Anyone who sees `threshold` of them has the plaintext.
-    pub fn contribute(&self, share: &Share<Feldman<G>>) -> Result<PartialDecryption<G>, Error> {
+    pub(crate) fn contribute(
+        &self,
+        share: &Share<Feldman<G>>,
+    ) -> Result<PartialDecryption<G>, Error> {
         let (party, secret) = (share.party, std::slice::from_ref(share.expose()));
         let point = G::normalize(&[G::mul_secret(&self.ciphertext[0], &secret[0])])[0];
         let statement = self.statement(party, point).filter(|(relation, _)| relation.holds(secret));
@@ -62,7 +65,10 @@ impl<'a, G: ConstantTimeGroup> Decryption<'a, G> {
 
     /// The plaintext, from the valid contributions of `threshold` parties. It takes no secret, so
     /// anyone can repeat it.
-    pub fn combine(&self, partials: &[PartialDecryption<G>]) -> Result<Combined<G::Point>, Error> {
+    pub(crate) fn combine(
+        &self,
+        partials: &[PartialDecryption<G>],
+    ) -> Result<Combined<G::Point>, Error> {
         let Combined { value: terms, wrong } = self.scheme.quorum().weigh(
             partials.iter().map(|partial| (partial.party, partial)),
             |partial| self.verify(partial),
@@ -88,7 +94,7 @@ impl<'a, G: ConstantTimeGroup> Decryption<'a, G> {
 
 impl<G: Group> PartialDecryption<G> {
     /// The party that it claims to be from.
-    pub fn party(&self) -> u32 {
+    pub(crate) fn party(&self) -> u32 {
         self.party
     }
 

@@ -24,11 +24,6 @@ impl<S: PolynomialCommitment> Dealing<S> {
         &self.commitment
     }
 
-    /// The proof, in the scheme's encoding.
-    pub fn proof(&self) -> &[u8] {
-        &self.proof
-    }
-
     /// The commitment, then the proof.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
@@ -58,18 +53,13 @@ impl<S: PolynomialCommitment> Share<S> {
     }
 
     /// Whose share it is.
-    pub fn party(&self) -> u32 {
+    pub(crate) fn party(&self) -> u32 {
         self.party
     }
 
     /// The secret value.
-    pub fn expose(&self) -> &S::Scalar {
+    pub(crate) fn expose(&self) -> &S::Scalar {
         &self.value
-    }
-
-    /// The opening.
-    pub fn opening(&self) -> &S::Opening {
-        &self.opening
     }
 
     /// The party, the opening and the value. Numbers are little-endian.

@@ -35,17 +35,17 @@ impl Quorum {
     }
 
     /// How many parties it takes to recover the secret.
-    pub fn threshold(self) -> u32 {
+    pub(crate) fn threshold(self) -> u32 {
         self.threshold
     }
 
     /// How many parties there are.
-    pub fn parties(self) -> u32 {
+    pub(crate) fn parties(self) -> u32 {
         self.parties
     }
 
     /// Every party's number.
-    pub fn members(self) -> RangeInclusive<u32> {
+    pub(crate) fn members(self) -> RangeInclusive<u32> {
         1..=self.parties
     }
 

@@ -41,17 +41,17 @@ impl<'a, S: PolynomialCommitment> Sharing<'a, S> {
     }
 
     /// A broadcast that certainly came from the dealer, and does not decode.
-    pub fn receive_malformed(&mut self) {
+    pub(crate) fn receive_malformed(&mut self) {
         self.commitment = Err(Fault::BadDealing);
     }
 
     /// Whether this party must complain in round 2: the dealing stands, and its share does not.
-    pub fn must_complain(&self) -> bool {
+    pub(crate) fn must_complain(&self) -> bool {
         self.party.is_some() && self.commitment.is_ok() && self.share.is_none()
     }
 
     /// Round 2: a party's complaint, this party's own included.
-    pub fn receive_complaint(&mut self, party: u32) -> Result<(), Error> {
+    pub(crate) fn receive_complaint(&mut self, party: u32) -> Result<(), Error> {
         self.ceremony.scheme().quorum().require_member(party)?;
         self.complaints.insert(party);
         Ok(())
@@ -63,7 +63,7 @@ impl<'a, S: PolynomialCommitment> Sharing<'a, S> {
     }
 
     /// Round 3: a share that the dealer published. It must come after the dealing.
-    pub fn receive_answer(&mut self, share: Share<S>) {
+    pub(crate) fn receive_answer(&mut self, share: Share<S>) {
         let party = share.party;
         if self.keep_if_valid(share) {
             self.answered.insert(party);

@@ -157,10 +157,11 @@ impl PublicKey {
         self.terms.iter().any(|terms| terms.issuer.is_some())
     }
 
-    /// The terms that allow a use, or its rejection if the key's file rules it out.
+    /// The most lenient terms that allow a use, or its rejection if the key's file rules it out.
     #[doc(hidden)]
     pub fn require_allows(&self, usage: &Usage<'_>) -> Result<Terms, Error> {
-        if let Some(terms) = self.terms.iter().find(|terms| terms.objection(usage).is_none()) {
+        let allowing = self.terms.iter().filter(|terms| terms.objection(usage).is_none());
+        if let Some(terms) = allowing.min_by_key(|terms| (terms.start(), terms.least_salt)) {
             return Ok(terms.clone());
         }
         match self.terms.iter().find_map(|terms| terms.objection(usage)) {

@@ -107,9 +107,10 @@ impl Terms {
         }
     }
 
-    /// When the key's validity begins, if that is after 1970 did.
+    /// When the key's validity begins, but not before 1970. `None` if it has no dates at all.
     pub fn start(&self) -> Option<Time> {
-        Time::from_unix(self.start?.try_into().ok().filter(|&second| second > 0)?).ok()
+        let start = self.start.or(self.end.map(|_| 0))?;
+        Time::from_unix(start.max(0).unsigned_abs()).ok()
     }
 
     /// The first second after `now` at which the key's validity begins or has ended.

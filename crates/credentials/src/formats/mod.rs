@@ -24,15 +24,9 @@ pub(crate) use self::mdoc::{DeviceSignature, validate_transcript};
 use crate::class::Class;
 use crate::{Condition, Error, Path, Predicate, Request, Step, Time, Value};
 
-/// The claims that hold a country's code in OpenID Connect, ISO/IEC 18013-5 and the EU's rulebooks.
-const COUNTRY_CLAIMS: [&str; 6] = [
-    "country",
-    "country_code",
-    "issuing_country",
-    "resident_country",
-    "nationality",
-    "nationalities",
-];
+/// How the names of claims that hold a country's code end, in lower case and without punctuation.
+const COUNTRY_CLAIMS: [&str; 6] =
+    ["country", "countries", "countrycode", "nationality", "nationalities", "citizenship"];
 
 /// The kinds of credential.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -136,8 +130,11 @@ trait Rules {
 
     /// By default only `!=` on a country does, which another spelling would otherwise pass.
     fn ignores_case(condition: &Condition) -> bool {
-        let is_country =
-            |step: &Step| matches!(step, Step::Key(key) if COUNTRY_CLAIMS.contains(&&**key));
+        let is_country = |step: &Step| {
+            let Step::Key(key) = step else { return false };
+            let name = key.to_ascii_lowercase().replace(['_', '-'], "");
+            COUNTRY_CLAIMS.iter().any(|ending| name.ends_with(ending))
+        };
         let name = condition.path().steps().iter().rfind(|step| matches!(step, Step::Key(_)));
         matches!(condition.predicate(), Predicate::NotEqual(_)) && name.is_some_and(is_country)
     }

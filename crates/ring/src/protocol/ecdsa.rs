@@ -91,7 +91,8 @@ impl RingSignature {
     }
 
     /// The length in bytes for a ring of this many keys: `98n + 290` for up to `2^n`, `n ≥ 1`.
-    pub fn encoded_len(keys: usize) -> usize {
+    #[cfg(test)]
+    pub(crate) fn encoded_len(keys: usize) -> usize {
         size_of::<Salt>()
             + KeyCommitment::ENCODED_LEN
             + committed_key::Proof::COMPACT_LEN

@@ -67,7 +67,8 @@ impl RingSignature {
     }
 
     /// The length in bytes for a ring of this many keys: `64n + 160` for up to `2^n`, `n ≥ 1`.
-    pub fn encoded_len(keys: usize) -> usize {
+    #[cfg(test)]
+    pub(crate) fn encoded_len(keys: usize) -> usize {
         size_of::<Salt>()
             + Ed25519::ENCODED_LEN
             + one_of_many::Proof::<Ed25519>::encoded_len(keys, EQUATIONS)

@@ -94,7 +94,8 @@ impl Opening {
     }
 
     /// The randomness `o`, for proving something more about the key. It reveals the key.
-    pub fn expose(&self) -> &P256Scalar {
+    #[cfg(test)]
+    pub(crate) fn expose(&self) -> &P256Scalar {
         &self.randomness
     }
 }

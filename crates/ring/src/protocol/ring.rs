@@ -26,7 +26,7 @@ impl<G: Group> Ring<G> {
     }
 
     /// The keys, sorted by their encodings.
-    pub fn keys(&self) -> &[G::Affine] {
+    pub(crate) fn keys(&self) -> &[G::Affine] {
         self.0.members()
     }
 

@@ -26,6 +26,7 @@ const MAX_PORTS: usize = 1 << 21;
 
 pub(super) struct Sizes {
     class: Class,
+    exact_reads: usize,
     /// Each slot's characters, largest first. The longest disclosure goes in the first.
     pub(super) slots: Vec<usize>,
 }
@@ -38,6 +39,7 @@ impl Sizes {
             Form::Scalar(..) => None,
         }));
         exact.sort_unstable();
+        let exact_reads = exact.len();
         let step = |position: usize| {
             let share = class.part().checked_shr(position as u32).unwrap_or(0);
             share.saturating_sub(63).max(LEAST_SLOT) + exact.pop().unwrap_or(0)
@@ -51,14 +53,15 @@ impl Sizes {
             (0..places.hidden_steps).map(step).chain(places.revealed_entries.iter().map(entry));
         let mut slots = Vec::from_iter(slots.map(whole_blocks));
         slots.sort_unstable_by(|left, right| right.cmp(left));
-        Self { class, slots }
+        Self { class, exact_reads, slots }
     }
 
     /// The capacity of a scalar, which is for its spelling.
     pub(super) fn capacity(&self, room: Room) -> usize {
+        let text = self.class.text().max(USUAL_ESCAPE * Room::SHORT);
         match room {
-            Room::Revealed => self.class.text().min(USUAL_ESCAPE * Room::SHORT),
-            _ => room.bytes(self.class.text()),
+            Room::Revealed => text.min(LONGEST_ESCAPE * Room::SHORT),
+            _ => room.bytes(text),
         }
     }
 
@@ -77,9 +80,16 @@ impl Sizes {
     /// Bounds what a presentation can make a verifier build, but for a few short reads of fixed size.
     pub(super) fn require_within_limits(&self, places: &Places<'_>) -> Result<(), Error> {
         const TAG: usize = 1;
-        let chunks =
+        let chunks: usize =
             self.slots.iter().chain([&self.class.0]).map(|&size| Base64::chunks(size)).sum();
         places.plan.require_within_limits(chunks, MAX_PORTS)?;
+        let exact = places.checks.iter().map(|&(_, check)| match check {
+            Check::Equals(Value::Text(text)) => text.len(),
+            Check::Equals(_) => self.window(check),
+            _ => 0,
+        });
+        let room = self.exact_reads * chunks * CHUNK_BYTES;
+        require_at_most("the size of the revealed values", exact.sum(), room)?;
         let mut reads = [QUOTED_CHARS, TAG].repeat(self.slots.len());
         reads.extend(places.checks.iter().map(|&(_, check)| self.window(check)));
         require_at_most("the size of the values read", reads.iter().sum(), MAX_READ_BYTES)?;

@@ -94,11 +94,11 @@ fn signing_time<F: PrimeField>(
     let (value, digits) = (p.member(b, info, SIGNED_AT, SIGNED_AT), SIGNED_AT_PATTERN.len());
     b.scope(SIGNED_AT, |b| {
         let at = p.skip_tag(b, value.source, &value.offset);
-        let token = p.token(b, value.source, &at, digits + 1);
+        let token = p.token(b, value.source, &at, digits);
         token.require(b, Major::Text);
         enforce_at_most(b, "is long enough", digits as i64 + 1, &token.argument, 16);
-        let next = &token.bytes[digits];
-        b.enforce("has no offset", next - i64::from(b'Z'), next - i64::from(b'.'), 0);
+        let last = p.byte(b, value.source, &(&token.end - 1));
+        b.enforce_equal("has no offset", last, i64::from(b'Z'));
         read_digits(b, &1.into(), &token.bytes, SIGNED_AT_PATTERN)
     })
 }

@@ -99,7 +99,7 @@ fn escapes_never_make_equal_strings_differ() {
         differs().with_payload(&format!("{{\"a\":\"{spelling}\"}}")).fails("differs");
     }
     differs().with_payload(r#"{"a":5}"#).fails("has the type");
-    differs().with_payload(&format!("{{\"a\":\"{}\"}}", "x".repeat(287))).fails("string ends");
+    differs().with_payload(&format!("{{\"a\":\"{}\"}}", "x".repeat(900))).fails("string ends");
 
     let ends = request().require("a", Predicate::EndsWith("@a.example".into()));
     let case = claiming(r#"{"a":"me\u0040a.example"}"#, ends);

@@ -207,7 +207,7 @@ fn a_statement_far_larger_than_its_request_calls_for_is_refused_unless_allowed()
         CheckOptions::new().max_capacity(limit).require_within(hashed, &request).is_ok()
     };
     for asking in [request(), request().reveal(["a"; 8])] {
-        assert_eq!([16384, 32768].map(|class| within(asking.clone(), class, None)), [true, false]);
+        assert_eq!([16384, 65536].map(|class| within(asking.clone(), class, None)), [true, false]);
         assert!(within(asking.with_capacity(65536), 65536, None));
     }
     assert_eq!([65536, 65535].map(|limit| within(request(), 65536, Some(limit))), [true, false]);

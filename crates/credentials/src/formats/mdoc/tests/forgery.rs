@@ -321,6 +321,7 @@ fn an_mdoc_that_was_signed_outside_its_signers_dates_fails() {
     signed_at("2020-12-31T23:59:59Z", start).fails_only("signed by a valid key/sum");
     signed_at("2023-11-14T22:13:21Z", start).fails_only("already signed/sum");
     signed_at("2021-01-01T00:00:00+01:00", start).fails_only("has no offset");
+    signed_at("2021-01-01T00:00:00.0+01:00", start).fails_only("has no offset");
     signed_at("2021-01-01T00:00:00", start).fails("is long enough/sum");
     let other = signed_at("2020-12-31T23:59:59Z", "2020-01-01T00:00:00Z");
     other.pointing(SIGNED_AT, SIGNED, &encode(VALID_FROM)).fails_only("signed/is the key");
