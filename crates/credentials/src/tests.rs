@@ -106,6 +106,6 @@ fn every_spelling_of_a_countrys_claim_ignores_case() {
         let request = request().require(name, NotEqual("RU".into()));
         Format::Jwt.ignores_case(&request.conditions()[0])
     };
-    assert_eq!(["birth_country", "countryCode", "nationality"].map(ignores), [true; 3]);
-    assert!(!ignores("countryside"));
+    assert_eq!(["birth_country", "CountryOfBirth", "nationality"].map(ignores), [true; 3]);
+    assert!(!ignores("county"));
 }

@@ -161,7 +161,7 @@ impl PublicKey {
     #[doc(hidden)]
     pub fn require_allows(&self, usage: &Usage<'_>) -> Result<Terms, Error> {
         let allowing = self.terms.iter().filter(|terms| terms.objection(usage).is_none());
-        if let Some(terms) = allowing.min_by_key(|terms| (terms.start(), terms.least_salt)) {
+        if let Some(terms) = allowing.min_by_key(|terms| (terms.least_salt, terms.start())) {
             return Ok(terms.clone());
         }
         match self.terms.iter().find_map(|terms| terms.objection(usage)) {

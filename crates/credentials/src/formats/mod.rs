@@ -24,9 +24,8 @@ pub(crate) use self::mdoc::{DeviceSignature, validate_transcript};
 use crate::class::Class;
 use crate::{Condition, Error, Path, Predicate, Request, Step, Time, Value};
 
-/// How the names of claims that hold a country's code end, in lower case and without punctuation.
-const COUNTRY_CLAIMS: [&str; 6] =
-    ["country", "countries", "countrycode", "nationality", "nationalities", "citizenship"];
+/// What is in the names of claims that hold a country's code, in lower case.
+const COUNTRY_WORDS: [&str; 3] = ["countr", "nationalit", "citizenship"];
 
 /// The kinds of credential.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -132,11 +131,10 @@ trait Rules {
     fn ignores_case(condition: &Condition) -> bool {
         let is_country = |step: &Step| {
             let Step::Key(key) = step else { return false };
-            let name = key.to_ascii_lowercase().replace(['_', '-'], "");
-            COUNTRY_CLAIMS.iter().any(|ending| name.ends_with(ending))
+            COUNTRY_WORDS.iter().any(|word| key.to_ascii_lowercase().contains(word))
         };
-        let name = condition.path().steps().iter().rfind(|step| matches!(step, Step::Key(_)));
-        matches!(condition.predicate(), Predicate::NotEqual(_)) && name.is_some_and(is_country)
+        matches!(condition.predicate(), Predicate::NotEqual(_))
+            && condition.path().steps().iter().any(is_country)
     }
 
     /// What the holder's key signs.

@@ -20,7 +20,7 @@ const LONGEST_ESCAPE: usize = 6;
 const USUAL_ESCAPE: usize = 3;
 /// Limits on all reads together: their bytes, and the rows that select them.
 const MAX_READ_BYTES: usize = 128 * 1024;
-const MAX_READ_ROWS: usize = 1 << 21;
+const MAX_READ_ROWS: usize = 3 << 20;
 /// The limit on the wires between the scanner's chunks.
 const MAX_PORTS: usize = 1 << 21;
 
@@ -88,8 +88,9 @@ impl Sizes {
             Check::Equals(_) => self.window(check),
             _ => 0,
         });
-        let room = self.exact_reads * chunks * CHUNK_BYTES;
-        require_at_most("the size of the revealed values", exact.sum(), room)?;
+        let (longest, room) = (exact.clone().max().unwrap_or(0), chunks * CHUNK_BYTES);
+        require_at_most("the size of a revealed value", longest, room)?;
+        require_at_most("the size of the revealed values", exact.sum(), self.exact_reads * room)?;
         let mut reads = [QUOTED_CHARS, TAG].repeat(self.slots.len());
         reads.extend(places.checks.iter().map(|&(_, check)| self.window(check)));
         require_at_most("the size of the values read", reads.iter().sum(), MAX_READ_BYTES)?;

@@ -92,14 +92,15 @@ fn a_revealed_container_has_nothing_else() {
 #[test]
 fn escapes_never_make_equal_strings_differ() {
     let differs = || {
-        Case::new(jwt(r#"{"a":"x"}"#), request().require("a", Predicate::NotEqual("ö/😀".into())))
+        let token = jwt(&format!(r#"{{"a":"{}"}}"#, "x".repeat(798)));
+        Case::new(token, request().require("a", Predicate::NotEqual("ö/😀".into())))
     };
     differs().holds();
     for spelling in ["ö/😀", r"\u00f6\/\ud83d\ude00", r"\u00F6\u002f😀"] {
         differs().with_payload(&format!("{{\"a\":\"{spelling}\"}}")).fails("differs");
     }
     differs().with_payload(r#"{"a":5}"#).fails("has the type");
-    differs().with_payload(&format!("{{\"a\":\"{}\"}}", "x".repeat(900))).fails("string ends");
+    differs().with_payload(&format!("{{\"a\":\"{}\"}}", "x".repeat(799))).fails("string ends");
 
     let ends = request().require("a", Predicate::EndsWith("@a.example".into()));
     let case = claiming(r#"{"a":"me\u0040a.example"}"#, ends);
