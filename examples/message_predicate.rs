@@ -37,7 +37,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut b = Builder::new();
     let (key, least) = (Ed25519Key::public(&mut b), b.public("least balance"));
     let message = Message::hidden(&mut b, CAPACITY);
-    let mut hasher = Hasher::new(HashFunction::Sha512, HashEncoding::Bits);
+    let mut hasher = Hasher::new(HashFunction::Sha512, HashEncoding::Words);
     let signature = verify_ed25519(&mut b, &mut hasher, &key, &message);
     enforce_balance(&mut b, &message, least);
     let dorian = Dorian::<T25519>::new(finish(b, &Costs::DORIAN)?.0);

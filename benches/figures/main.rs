@@ -23,10 +23,13 @@ fn main() {
     let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs");
     let folder = if is_quick { Path::new(env!("CARGO_TARGET_TMPDIR")) } else { &docs };
 
+    let hashed = if is_quick { 4 } else { 1988 };
     let page = format!(
         include_str!("page.md"),
         machine = machine(),
         tables = table::figure_7(is_quick),
+        hashed = table::grouped(hashed),
+        encodings = table::encodings(hashed),
         rows = density::rows(is_quick),
     );
     fs::write(folder.join("figures.md"), &page).unwrap();

@@ -20,12 +20,16 @@ use crate::support::Sample;
 use crate::support::signer::Signer;
 
 pub(crate) fn hash_alone(bytes: usize, backend: Backend) -> Measured {
-    use HashEncoding::{Bits, Lookup};
+    use HashEncoding::{Bits, Lookup, Words};
     match backend {
         Backend::Mirage => on_pairings(Variant::Mirage, || hash(bytes, Lookup, &Costs::ROWS)),
         Backend::Groth16 => on_pairings(Variant::Groth16, || hash(bytes, Bits, &Costs::BITS_ONLY)),
-        _ => on_dorian::<T256>(|| hash(bytes, Bits, &Costs::DORIAN)),
+        _ => hash_on_dorian(bytes, Words),
     }
+}
+
+pub(crate) fn hash_on_dorian(bytes: usize, encoding: HashEncoding) -> Measured {
+    on_dorian::<T256>(|| hash(bytes, encoding, &Costs::DORIAN))
 }
 
 /// On Dorian or Mirage.

@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use heirloom::Algorithm::{self, EdDsa, Es256, Rs256};
 use heirloom::Backend::{self, Dorian, Groth16, Mirage};
+use heirloom_circuits::HashEncoding::{Bits, Lookup, Words};
 
 use crate::measure::{Measured, possession};
-use crate::parts::{hash_alone, signature_alone};
+use crate::parts::{hash_alone, hash_on_dorian, signature_alone};
 use crate::support::Sample;
 
 /// Stands for the signature alone, among the lengths of messages.
@@ -57,6 +58,17 @@ const HEADER: &str = "\
 
 pub(crate) fn figure_7(is_quick: bool) -> String {
     PANELS.map(|panel| panel.markdown(is_quick)).join("\n")
+}
+
+/// The rows of a table of SHA-256 alone on Dorian, in each encoding.
+pub(crate) fn encodings(bytes: usize) -> String {
+    let row = |encoding| {
+        let Measured { rows, prove, verify, proof_bytes, .. } = hash_on_dorian(bytes, encoding);
+        let [prove, verify] = [prove, verify].map(milliseconds);
+        let cells = [format!("{encoding:?}"), grouped(rows), prove, verify, grouped(proof_bytes)];
+        format!("| {} |\n", cells.join(" | "))
+    };
+    [Lookup, Bits, Words].map(row).concat()
 }
 
 impl Panel {

@@ -10,12 +10,11 @@ use std::ops::{Add, AddAssign, Neg, Sub, SubAssign};
 use ark_ff::{AdditiveGroup, Field};
 
 use crate::Field256;
-use crate::fields::Inlined;
 
 /// The description of a group. Only this crate can name what an implementor needs.
 pub trait Curve: Copy + Debug + Eq + Send + Sync + 'static {
     /// The field of coordinates.
-    type Base: Inlined;
+    type Base: Field256;
     /// The integers modulo the group's order.
     type Exponent: Field256;
     /// The group's name, which also separates its hashes from other groups'.
@@ -158,7 +157,7 @@ impl<C: Curve> Point<C> {
 
 /// `(x·z², y·z³)`.
 #[inline(always)]
-fn scale<F: Inlined>(x: F, y: F, z: F) -> (F, F) {
+fn scale<F: Field256>(x: F, y: F, z: F) -> (F, F) {
     let (zz, yz) = (z.squared(), y.times(&z));
     (x.times(&zz), yz.times(&zz))
 }

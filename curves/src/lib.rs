@@ -35,17 +35,21 @@
 //!   are zeroised. Slopes, partial sums and values on the stack are not.
 //! - **Threads.** Large sums and tables use the current rayon pool. Small ones, and all of them
 //!   when the pool has one thread, run on the calling thread.
-//! - **Processors.** On x86-64, field multiplication uses BMI2 and ADX and batched additions use
-//!   AVX-512 IFMA, each chosen at run time. Each has a portable twin that gives the same results
-//!   and is tested against it. One module, `x86_64`, holds all of the workspace's unsafe code.
+//! - **Processors.** On x86-64, field multiplication uses BMI2 and ADX and batched additions and
+//!   cubic sums use AVX-512 IFMA, each chosen at run time. `HEIRLOOM_SIMD=off` turns the latter off.
+//!   Each has a portable twin that gives the same results and is tested against it.
+//!   One module, `x86_64`, holds all of the workspace's unsafe code.
 //! - **Panics.** No bytes can cause one. Slices whose lengths do not match are a caller's bug and
 //!   do panic, rather than dropping terms from a sum.
 
 mod constant_time;
+mod cubic;
 mod curve;
 pub mod fields;
 mod group;
 mod groups;
+#[cfg(all(target_arch = "x86_64", target_pointer_width = "64"))]
+mod lanes;
 mod msm;
 mod scalar;
 #[cfg(test)]
@@ -55,6 +59,8 @@ mod unchecked;
 mod x86_64;
 
 pub use constant_time::ConstantTimeGroup;
+#[doc(hidden)]
+pub use cubic::{CubicTerm, sum_of_cubics};
 #[doc(hidden)]
 pub use curve::Curve;
 pub use curve::{Affine, Point};

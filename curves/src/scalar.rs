@@ -12,9 +12,44 @@ pub trait Field256: PrimeField<BigInt = BigInt<4>> {
 
     /// The element `limbs / 2^256 mod p`. Any 256-bit value is accepted and reduced.
     fn from_montgomery_limbs(limbs: [u64; 4]) -> Self;
+
+    /// `self · other`, always inlined. Behind arkworks' operator the compiler often makes a call,
+    /// and copying its result stalls the processor.
+    fn times(self, other: &Self) -> Self;
+
+    /// `self²`, always inlined.
+    fn squared(self) -> Self;
+
+    /// `−1/p mod 2^64`.
+    #[doc(hidden)]
+    const MONTGOMERY_INV: u64;
+
+    /// The element with these Montgomery limbs, which must be below the modulus.
+    #[doc(hidden)]
+    fn from_reduced_limbs(limbs: [u64; 4]) -> Self;
 }
 
 impl<C: MontConfig<4>> Field256 for Fp256<MontBackend<C, 4>> {
+    const MONTGOMERY_INV: u64 = C::INV;
+
+    #[inline(always)]
+    fn from_reduced_limbs(limbs: [u64; 4]) -> Self {
+        debug_assert!(BigInt(limbs) < C::MODULUS);
+        Self::new_unchecked(BigInt(limbs))
+    }
+
+    #[inline(always)]
+    fn times(mut self, other: &Self) -> Self {
+        C::mul_assign(&mut self, other);
+        self
+    }
+
+    #[inline(always)]
+    fn squared(mut self) -> Self {
+        C::square_in_place(&mut self);
+        self
+    }
+
     #[inline(always)]
     fn montgomery_limbs(&self) -> [u64; 4] {
         self.0.0

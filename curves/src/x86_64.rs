@@ -1,5 +1,5 @@
 //! All of the unsafe code: the operations of [`portable`] in x86-64 assembly, and the way into the
-//! safe vector code of [`ifma`].
+//! safe vector code of [`crate::lanes`].
 //!
 //! Addition and subtraction use baseline instructions. Multiplication uses BMI2 and ADX once they
 //! have been detected, and the portable routine otherwise. Nothing branches on an operand, and the
@@ -9,26 +9,36 @@
 use std::arch::asm;
 use std::arch::x86_64::__m512i;
 use std::mem::transmute;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::curve::{Affine, Curve};
 use crate::fields::{Limbs, portable};
 use crate::msm::adder::Chord;
 use crate::msm::ifma;
+use crate::{CubicTerm, Field256, cubic};
 
 /// Set only after detecting both extensions. One plain load is cheaper than asking every time.
 static HAS_BMI2_AND_ADX: AtomicBool = AtomicBool::new(false);
 
 const P256: Limbs = [u64::MAX, 0xffff_ffff, 0, 0xffff_ffff_0000_0001];
 
-/// Completes the additions with AVX-512 and returns true, if the processor can.
+/// Whether the processor has the vector multiplier, and `HEIRLOOM_SIMD` is not `off`.
+static USES_IFMA: LazyLock<bool> = LazyLock::new(|| {
+    std::env::var_os("HEIRLOOM_SIMD").is_none_or(|value| value != "off")
+        && is_x86_feature_detected!("avx512f")
+        && is_x86_feature_detected!("avx512ifma")
+});
+
+/// Completes the additions with AVX-512 and returns true, if that is in use.
 pub(crate) fn try_complete<C: Curve>(chords: &[Chord<C::Base>], points: &mut [Affine<C>]) -> bool {
-    let available = is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512ifma");
-    if available {
-        // SAFETY: both extensions were just detected.
-        unsafe { ifma::complete(chords, points) };
-    }
-    available
+    // SAFETY: both extensions were detected.
+    USES_IFMA.then(|| unsafe { ifma::complete(chords, points) }).is_some()
+}
+
+pub(crate) fn try_sum_of_cubics<F: Field256>(terms: &[CubicTerm<F>]) -> Option<[F; 3]> {
+    // SAFETY: both extensions were detected.
+    USES_IFMA.then(|| unsafe { cubic::by_lanes(terms) })
 }
 
 #[inline(always)]

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use crate::VerifyError;
 
+pub(crate) const PROTOCOL: &[u8] = b"heirloom dorian 2";
 pub(crate) const SCALAR_LEN: usize = 32;
 
 /// The random oracle. Tests program one of their own.
@@ -42,11 +43,12 @@ impl<'a, Bytes> Channel<'a, Bytes> {
     /// Starts by binding the protocol, the group, the circuit and the public inputs.
     pub(crate) fn open<G: Group>(
         oracle: &'a mut dyn Oracle,
+        protocol: &[u8],
         circuit: &Circuit<G::Scalar>,
         public_inputs: &[G::Scalar],
         bytes: Bytes,
     ) -> Self {
-        oracle.absorb(b"protocol", b"heirloom dorian 1");
+        oracle.absorb(b"protocol", protocol);
         oracle.absorb(b"group", G::NAME.as_bytes());
         oracle.absorb(b"circuit", &circuit.digest());
         let encoded: Vec<u8> = public_inputs.iter().flat_map(encode_scalar).collect();

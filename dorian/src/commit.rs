@@ -99,7 +99,7 @@ impl<G: Group> Dorian<G> {
         let mut ones = Zeroizing::new(vec![0; rows.len() * row_bytes]);
         let packing = ones.par_chunks_mut(row_bytes).zip(rows);
         let has_others: Vec<bool> = packing.map(|(bytes, row)| row.pack_ones(bytes)).collect();
-        let mut commitments = Zeroizing::new(tables.bits.sum_rows_vartime(&ones));
+        let mut commitments = Zeroizing::new(tables.bits.sum_rows_vartime(&ones, row_bytes));
 
         let mixed = commitments.iter_mut().zip(rows).zip(has_others).filter(|(_, others)| *others);
         mixed.collect::<Vec<_>>().into_par_iter().for_each(|((commitment, row), _)| {

@@ -8,6 +8,9 @@ pub enum ProveError {
     /// The witness breaks a constraint, named by its path.
     #[error("the witness does not satisfy {0}")]
     Unsatisfied(String),
+    /// The prover is an [archive](crate::Dorian::archive).
+    #[error("proofs of version 1 are verified, but no longer made")]
+    Archive,
 }
 
 /// Why a proof was rejected.

@@ -6,13 +6,14 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use heirloom_curves::{FixedBaseTable, Group, SubsetTable, msm_vartime};
 use rayon::prelude::*;
 
-use crate::layout::SPARE_GENERATORS;
-
 pub(crate) struct Generators<G: Group> {
+    /// The columns that a row can have.
     width: usize,
     /// One for each column, then those of the pads.
     pub(crate) columns: Vec<G::Affine>,
     pub(crate) blinding: G::Affine,
+    /// That of an inner product's value.
+    pub(crate) value: G::Affine,
     tables: OnceLock<Tables<G>>,
 }
 
@@ -21,31 +22,31 @@ pub(crate) struct Tables<G: Group> {
     pub(crate) blinding: FixedBaseTable<G>,
 }
 
-/// Generators depend only on the group and the width, so all circuits of a process share them.
+/// The longest list so far in each group. A narrower circuit's generators are its first.
 static SHARED: Mutex<Vec<Arc<dyn Any + Send + Sync>>> = Mutex::new(Vec::new());
 
 impl<G: Group> Generators<G> {
-    pub(crate) fn shared(width: usize) -> Arc<Self> {
+    /// At least `count`, with tables for rows of at least `width`.
+    pub(crate) fn shared(width: usize, count: usize) -> Arc<Self> {
         let shared = || SHARED.lock().unwrap_or_else(PoisonError::into_inner);
-        let of_this_group =
-            |any: &Arc<dyn Any + Send + Sync>| Arc::clone(any).downcast::<Self>().ok();
-        let known = shared().iter().filter_map(of_this_group).find(|known| known.width == width);
-        known.unwrap_or_else(|| {
-            let derived = Arc::new(Self::derive(width));
-            shared().push(derived.clone());
-            derived
-        })
-    }
-
-    fn derive(width: usize) -> Self {
+        let known = shared().iter().find_map(|any| Arc::clone(any).downcast::<Self>().ok());
+        let (width, mut columns) = match known {
+            Some(known) if known.width >= width && known.columns.len() >= count => return known,
+            Some(known) => (width.max(known.width), known.columns.clone()),
+            None => (width, Vec::new()),
+        };
         let column = |index| G::hash_to_group_vartime(b"heirloom dorian column", index as u64);
-        let columns = (0..width + SPARE_GENERATORS).into_par_iter().map(column).collect();
+        columns.par_extend((columns.len()..count).into_par_iter().map(column));
         let blinding = G::hash_to_group_vartime(b"heirloom dorian blinding", 0);
-        Self { width, columns, blinding, tables: OnceLock::new() }
+        let value = G::hash_to_group_vartime(b"heirloom dorian value", 0);
+        let derived = Arc::new(Self { width, columns, blinding, value, tables: OnceLock::new() });
+        let mut shared = shared();
+        shared.retain(|any| !any.is::<Self>());
+        shared.push(derived.clone());
+        derived
     }
 
-    /// `⟨scalars, columns⟩`. Tables of shifted generators would save a fifth of this, and cost as
-    /// much to build as five proofs save.
+    /// `⟨scalars, columns⟩`.
     pub(crate) fn commit_vartime(&self, scalars: &[G::Scalar]) -> G::Point {
         msm_vartime::<G>(&self.columns[..scalars.len()], scalars)
     }

@@ -90,7 +90,7 @@ pub(crate) fn verify<F: Field256>(
 ) -> Result<Vec<F>, VerifyError> {
     let round = |_| {
         claim.scale(half());
-        claim.receive_round(channel, half())
+        claim.receive_round(channel, half(), 2)
     };
     (0..layout.inner_rounds).map(round).collect()
 }
@@ -102,7 +102,11 @@ fn pair_polynomial<F: Field256>(functional: &[F], witness: &[F], width: usize) -
     if f1.is_empty() {
         return [at_zero; 2];
     }
-    [at_zero, (0..width).map(|column| (f1[column] - f0[column]) * (w1[column] - w0[column])).sum()]
+    let mut leading = F::ZERO;
+    for column in 0..width {
+        leading += (f1[column] - f0[column]).times(&(w1[column] - w0[column]));
+    }
+    [at_zero, leading]
 }
 
 /// Replaces each pair of rows by the line through them at `r`.
@@ -112,7 +116,7 @@ pub(crate) fn fold_rows<F: Field256>(matrix: &mut Vec<F>, width: usize, r: F) {
         for column in 0..width {
             let low = matrix[2 * pair * width + column];
             let high = matrix.get((2 * pair + 1) * width + column).copied().unwrap_or_default();
-            matrix[pair * width + column] = low + r * (high - low);
+            matrix[pair * width + column] = low + (high - low).times(&r);
         }
     }
     matrix.truncate(pairs * width);

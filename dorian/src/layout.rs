@@ -2,10 +2,12 @@
 //! Everything here follows from the circuit, and is part of the proof format.
 
 use ark_ff::PrimeField;
+use heirloom_curves::Field256;
 use heirloom_r1cs::{Block, Circuit, Matrix, Role, Round, Size, Term, Value};
 
-use crate::claim::PRODUCT_PADS;
+use crate::claim::{SIDE_PADS, SIDES};
 use crate::eq::{eq_at, eq_table};
+use crate::outer::GATE_ROUNDS;
 
 /// The outer sum-check's first rounds, which run on integers where they can.
 pub(crate) const INTEGER_ROUNDS: usize = 4;
@@ -13,10 +15,9 @@ pub(crate) const INTEGER_ROUNDS: usize = 4;
 pub(crate) const GROUP: usize = 1 << INTEGER_ROUNDS;
 /// In a small row, `|a|` and `|b|` are below this.
 pub(crate) const SMALL_SIDE: u128 = 1 << 22;
-/// The opening folds its vector until it has at most this many entries, then sends it.
-const LONGEST_TAIL: usize = 320;
-/// The generators beyond a row's width: enough for 64 outer and 24 inner rounds, and rounding.
-pub(crate) const SPARE_GENERATORS: usize = 224;
+/// The root's last places. Three hold a lone factor of one, and a fourth nothing: they pin the
+/// products of the pads.
+pub(crate) const PINNING_PLACES: usize = 4;
 
 /// One block's constraints: an aligned range of `2^row_bits` places for each instance.
 pub(crate) struct Region {
@@ -27,17 +28,28 @@ pub(crate) struct Region {
     instance_bits: usize,
     /// The rows whose `a` and `b` are small integers. They come first, padded to whole groups.
     pub(crate) small_rows: Vec<u32>,
+    /// How many of those, from the first, say that a variable is a bit.
+    pub(crate) booleans: usize,
     pub(crate) general_rows: Vec<u32>,
+    /// The rows with gates, which come last.
+    pub(crate) gate_rows: Vec<u32>,
+    /// The places after those.
+    spare: usize,
 }
 
 impl Region {
-    fn new<F: PrimeField>(number: usize, block: &Block<F>) -> Self {
-        let (small_rows, general_rows): (Vec<u32>, Vec<u32>) =
-            (0..block.rows() as u32).partition(|&row| is_small(block, row as usize));
-        // The root keeps a place empty: that row is what pins the product of the pads.
-        let places = small_rows.len().next_multiple_of(GROUP)
-            + general_rows.len()
-            + usize::from(number == 0);
+    fn new<F: PrimeField>(number: usize, block: &Block<F>, rules: &Rules) -> Self {
+        let gate_rows = Vec::from_iter(block.gate_rows().iter().map(|&(row, _)| row));
+        let plain = (0..block.rows() as u32).filter(|row| gate_rows.binary_search(row).is_err());
+        let (mut small_rows, general_rows): (Vec<u32>, Vec<u32>) =
+            plain.partition(|&row| is_small(block, row as usize));
+        if rules.gathers_booleans {
+            small_rows.sort_by_cached_key(|&row| !is_boolean(block, row));
+        }
+        let booleans = small_rows.iter().take_while(|&&row| is_boolean(block, row)).count();
+        let spare = if number == 0 { rules.spare } else { 0 };
+        let places =
+            small_rows.len().next_multiple_of(GROUP) + general_rows.len() + gate_rows.len() + spare;
         let (row_bits, instance_bits) = (log2(places.max(GROUP)), log2(block.instances()));
         let instances = block.instances();
         Self {
@@ -47,7 +59,10 @@ impl Region {
             row_bits,
             instance_bits,
             small_rows,
+            booleans,
             general_rows,
+            gate_rows,
+            spare,
         }
     }
 
@@ -56,14 +71,22 @@ impl Region {
         self.small_rows.len().next_multiple_of(GROUP)
     }
 
+    pub(crate) fn gate_start(&self) -> usize {
+        self.general_start() + self.general_rows.len()
+    }
+
+    pub(crate) fn spare_start(&self) -> usize {
+        self.gate_start() + self.gate_rows.len()
+    }
+
     /// The places that one instance uses.
     pub(crate) fn places(&self) -> usize {
-        self.general_start() + self.general_rows.len()
+        self.spare_start() + self.spare
     }
 
     /// Each row's place within an instance, and its number in the block.
     pub(crate) fn placed_rows(&self) -> impl Iterator<Item = (usize, usize)> {
-        let general = (self.general_start()..).zip(&self.general_rows);
+        let general = (self.general_start()..).zip(self.general_rows.iter().chain(&self.gate_rows));
         (0..).zip(&self.small_rows).chain(general).map(|(place, &row)| (place, row as usize))
     }
 
@@ -74,7 +97,7 @@ impl Region {
 
     /// Splits `eq(point, index)` into a weight for each place and one for each instance. The first
     /// `skipped` variables are left out, so that a place stands for `2^skipped` rows.
-    pub(crate) fn weights<F: PrimeField>(&self, point: &[F], skipped: usize) -> (Vec<F>, Vec<F>) {
+    pub(crate) fn weights<F: Field256>(&self, point: &[F], skipped: usize) -> (Vec<F>, Vec<F>) {
         let (rows, rest) = point.split_at(self.row_bits);
         let (instances, regions) = rest.split_at(self.instance_bits);
         let selector = eq_at(regions, self.offset >> self.bits());
@@ -100,6 +123,15 @@ pub(crate) struct Segment {
     pub(crate) height: usize,
 }
 
+/// What versions choose differently.
+pub(crate) struct Rules {
+    /// The places that follow the root's rows.
+    pub(crate) spare: usize,
+    pub(crate) gathers_booleans: bool,
+    /// From the segments and their number of variables.
+    pub(crate) width: fn(&[Segment], usize) -> usize,
+}
+
 pub(crate) struct Layout {
     /// Largest first, which keeps each aligned.
     pub(crate) regions: Vec<Region>,
@@ -107,14 +139,23 @@ pub(crate) struct Layout {
     pub(crate) segments: Vec<Segment>,
     /// The columns of the committed matrix.
     pub(crate) width: usize,
+    /// The variables that number the rows. The gates' come before them.
     pub(crate) outer_rounds: usize,
     pub(crate) inner_rounds: usize,
 }
 
 impl Layout {
     pub(crate) fn new<F: PrimeField>(circuit: &Circuit<F>) -> Self {
+        Self::with(
+            circuit,
+            &Rules { spare: PINNING_PLACES, gathers_booleans: true, width: best_width },
+        )
+    }
+
+    pub(crate) fn with<F: PrimeField>(circuit: &Circuit<F>, rules: &Rules) -> Self {
         let used = circuit.blocks().iter().enumerate().filter(|(_, block)| block.instances() > 0);
-        let mut regions: Vec<_> = used.map(|(number, block)| Region::new(number, block)).collect();
+        let mut regions: Vec<_> =
+            used.map(|(number, block)| Region::new(number, block, rules)).collect();
         regions.sort_by_key(|region| std::cmp::Reverse(region.bits()));
         let mut end = 0;
         for region in &mut regions {
@@ -142,9 +183,8 @@ impl Layout {
         }
         segments.retain(|segment| !segment.slots.is_empty());
 
-        // A matrix about as wide as it is high balances the proof's size against the opening's time.
         let variables: usize = segments.iter().map(|s| s.instances * s.slots.len()).sum();
-        let width = (variables * 7 / 8).isqrt().next_power_of_two().clamp(32, 8192);
+        let width = (rules.width)(&segments, variables);
         segments
             .iter_mut()
             .for_each(|segment| segment.height = segment.slots.len().div_ceil(width));
@@ -180,12 +220,18 @@ impl Layout {
     }
 
     pub(crate) fn pads(&self) -> usize {
-        2 * self.outer_rounds + PRODUCT_PADS + 2 * self.inner_rounds
+        self.side_pads() + SIDE_PADS + 2 * self.inner_rounds
     }
 
-    /// How often the opening halves its vector.
+    /// Where the sides' pads begin.
+    pub(crate) fn side_pads(&self) -> usize {
+        3 * (GATE_ROUNDS + self.outer_rounds)
+    }
+
+    /// How often the opening halves its vector. Each time costs as much as a row of full-width values.
     pub(crate) fn folds(&self) -> usize {
-        log2((self.width + self.pads()).div_ceil(LONGEST_TAIL))
+        let longest_tail = 160 + self.width / 16;
+        log2((self.width + self.pads()).div_ceil(longest_tail))
     }
 
     /// The length of the opened vector: one row, the pads, and zeros up to a multiple of `2^folds`.
@@ -198,10 +244,20 @@ impl Layout {
         self.committed_rows(Round::Zero) + self.committed_rows(Round::One) + 2 + 2 * self.folds()
     }
 
-    /// The scalars in a proof: the padded messages, two for the mask, two a fold and the tail.
+    /// The scalars in a proof: the padded messages, the tail and its blinding.
     pub(crate) fn scalars(&self) -> usize {
-        self.pads() - 1 + 2 + 2 * self.folds() + (self.opened_len() >> self.folds())
+        self.pads() - (SIDE_PADS - SIDES) + (self.opened_len() >> self.folds()) + 1
     }
+}
+
+/// A row costs bytes and a column costs the opening time. At these prices the matrix is about half
+/// as wide again as a square one. It is never twice as wide, so its rows vouch for its size.
+fn best_width(segments: &[Segment], variables: usize) -> usize {
+    let rows = |width| -> usize {
+        segments.iter().map(|own| own.instances * own.slots.len().div_ceil(width)).sum()
+    };
+    let widths = (32..=(2 * variables.isqrt()).min(8192)).step_by(16);
+    widths.min_by_key(|&width| 9 * rows(width) + 4 * width).unwrap_or(32)
 }
 
 /// The largest honest magnitude of a variable, unless it is full-width.
@@ -211,6 +267,18 @@ pub(crate) fn bound(size: Size) -> Option<u64> {
         Size::Small(bits) if bits < 62 => Some((1 << bits) - 1),
         _ => None,
     }
+}
+
+/// Whether the row is `z·z = z`.
+pub(crate) fn is_boolean<F: PrimeField>(block: &Block<F>, row: u32) -> bool {
+    let lone = |matrix: &Matrix| match matrix.row(row as usize) {
+        [only] if matches!(block.coefficients()[only.coefficient as usize], Value::Int(1)) => {
+            Some(only.slot)
+        }
+        _ => None,
+    };
+    let [a, b, c] = block.matrices();
+    lone(a).is_some() && lone(a) == lone(b) && lone(a) == lone(c)
 }
 
 fn is_small<F: PrimeField>(block: &Block<F>, row: usize) -> bool {
@@ -228,6 +296,6 @@ fn is_small<F: PrimeField>(block: &Block<F>, row: usize) -> bool {
 }
 
 /// The bits that index `count` things.
-fn log2(count: usize) -> usize {
+pub(crate) fn log2(count: usize) -> usize {
     count.next_power_of_two().trailing_zeros() as usize
 }

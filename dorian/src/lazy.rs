@@ -12,22 +12,32 @@ pub(crate) struct Weight([i64; 4]);
 impl Weight {
     /// Each of `values` times `factor`.
     pub(crate) fn all<F: Field256>(values: &[F], factor: F) -> impl Iterator<Item = Self> {
+        let factor = factor * Self::scale::<F>();
+        values.iter().map(move |value| Self::of_scaled(value.times(&factor)))
+    }
+
+    pub(crate) fn scale<F: Field256>() -> F {
+        F::from(1u128 << 64)
+    }
+
+    /// From the element times the [`scale`](Self::scale).
+    #[inline(always)]
+    pub(crate) fn of_scaled<F: Field256>(value: F) -> Self {
         // Four signed digits reach 2^255 − 2^191, which must cover p/2.
         const { assert!(F::MODULUS.0[3] < u64::MAX - 1) };
-        let factor = factor * F::from(1u128 << 64);
-        values.iter().map(move |&value| {
-            // Half of the values are above p/2, so a branch would be mispredicted.
-            let mut limbs = BigInt((value * factor).montgomery_limbs());
-            let above = { F::MODULUS_MINUS_ONE_DIV_TWO }.sub_with_borrow(&limbs);
-            let mask = std::hint::select_unpredictable(above, u64::MAX, 0);
-            limbs.sub_with_borrow(&BigInt(F::MODULUS.0.map(|limb| limb & mask)));
-            let mut carry = false;
-            Self(limbs.0.map(|limb| {
-                let (digit, wrapped) = limb.overflowing_add(u64::from(carry));
-                carry = wrapped || (digit as i64) < 0;
-                digit as i64
-            }))
-        })
+        // Half of the values are above p/2, so a branch would be mispredicted.
+        let mut limbs = BigInt(value.montgomery_limbs());
+        let above = { F::MODULUS_MINUS_ONE_DIV_TWO }.sub_with_borrow(&limbs);
+        let mask = std::hint::select_unpredictable(above, u64::MAX, 0);
+        let [a, b, c, d] = F::MODULUS.0;
+        limbs.sub_with_borrow(&BigInt([a & mask, b & mask, c & mask, d & mask]));
+        let (mut digits, mut carry) = ([0; 4], false);
+        for (digit, limb) in digits.iter_mut().zip(limbs.0) {
+            let (sum, wrapped) = limb.overflowing_add(u64::from(carry));
+            *digit = sum as i64;
+            carry = wrapped || *digit < 0;
+        }
+        Self(digits)
     }
 }
 
@@ -45,7 +55,7 @@ impl LazySum {
     }
 
     /// One step of Montgomery reduction removes the weights' `2^64` and lands in `(−p/4, 5p/4)`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn reduce<F: Field256>(&self) -> F {
         let quotient = (self.0[0] as u64).wrapping_mul(const { negated_inverse(F::MODULUS.0[0]) });
         let (mut words, mut carry) = ([0; 4], 0i128);

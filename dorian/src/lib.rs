@@ -1,4 +1,4 @@
-//! Dorian: a transparent zero-knowledge argument for two-round R1CS, over any prime-order group.
+//! Dorian: a transparent zero-knowledge argument for two-round R1CS with gates on words, over any prime-order group.
 //!
 //! It needs no set-up and no key files; its generators are hashed to the group. [`notes`] derives
 //! the protocol and says what masks each element of a proof.
@@ -23,6 +23,7 @@
 //!
 //! The prover's running time and memory accesses depend on the witness.
 
+mod archive;
 mod channel;
 mod claim;
 mod commit;
@@ -66,6 +67,7 @@ use crate::outer::RowPrograms;
 pub struct Dorian<G: Group> {
     circuit: Circuit<G::Scalar>,
     layout: Layout,
+    is_archive: bool,
     /// Derived on first use, so that a proof of the wrong length is refused before any group work.
     generators: OnceLock<Arc<Generators<G>>>,
     transposed: OnceLock<Vec<Transposed<G::Scalar>>>,
@@ -76,8 +78,12 @@ impl<G: Group> Dorian<G> {
     /// Lays the circuit out for proving and verifying.
     pub fn new(circuit: Circuit<G::Scalar>) -> Self {
         let layout = Layout::new(&circuit);
+        Self::with(circuit, layout)
+    }
+
+    fn with(circuit: Circuit<G::Scalar>, layout: Layout) -> Self {
         let (generators, transposed, programs) = Default::default();
-        Self { circuit, layout, generators, transposed, programs }
+        Self { circuit, layout, is_archive: false, generators, transposed, programs }
     }
 
     /// The circuit.
@@ -87,6 +93,9 @@ impl<G: Group> Dorian<G> {
 
     /// The length in bytes of every proof for this circuit.
     pub fn proof_len(&self) -> usize {
+        if self.is_archive {
+            return self.archived_len();
+        }
         self.layout.points() * G::ENCODED_LEN + self.layout.scalars() * channel::SCALAR_LEN
     }
 
@@ -99,7 +108,8 @@ impl<G: Group> Dorian<G> {
     }
 
     fn generators(&self) -> &Generators<G> {
-        cached(&self.generators, || Generators::shared(self.layout.width)).as_ref()
+        let layout = &self.layout;
+        cached(&self.generators, || Generators::shared(layout.width, layout.opened_len())).as_ref()
     }
 
     fn transposed(&self) -> &[Transposed<G::Scalar>] {

@@ -1,8 +1,9 @@
-//! Proves `⟨functional, v⟩ = target` for a committed `v`: masks it, halves it a few times, and
-//! sends what is left.
+//! Proves `⟨functional, v⟩ = target` for a committed `v`: halves it a few times under blinded
+//! cross terms, and sends what is left, masked.
 
 use heirloom_curves::{Field256, Group, random_scalars};
 use rayon::prelude::*;
+use zeroize::Zeroizing;
 
 use crate::channel::{Receiver, Sender};
 use crate::eq::dot;
@@ -32,111 +33,100 @@ pub(crate) fn join<F: Field256>(
     joined
 }
 
+/// The generators are never folded. After `k` halvings each is a sum of `2^k` original ones with
+/// the `factors` as coefficients, and a cross term is taken over those directly.
 pub(crate) fn prove_vartime<G: Group>(
     channel: &mut Sender<'_>,
     generators: &Generators<G>,
     folds: usize,
-    functional: Vec<G::Scalar>,
+    mut functional: Vec<G::Scalar>,
     vector: &[G::Scalar],
     blinding: G::Scalar,
 ) {
-    let tables = generators.tables();
-    let randomness = random_scalars::<G::Scalar>(vector.len() + 1);
-    let (mask, mask_blinding) = (&randomness[1..], randomness[0]);
-    let commitment = generators.commit_vartime(mask) + tables.blinding.mul_vartime(&mask_blinding);
-    channel.send_points::<G>(b"mask", &[commitment]);
-    channel.send_scalars(b"mask value", &[dot(&functional, mask)]);
-    let c: G::Scalar = channel.challenge(b"c");
-    channel.send_scalars(b"blinding", &[mask_blinding + c * blinding]);
-    let masked = mask.iter().zip(vector).map(|(&mask, &entry)| mask + c * entry).collect();
-    prove_masked(channel, generators, folds, functional, masked);
-}
+    let commit = |scalars: &[G::Scalar], value, blinding: &G::Scalar| {
+        generators.commit_vartime(scalars)
+            + G::mul_vartime(&generators.value.into(), &value)
+            + generators.tables().blinding.mul_vartime(blinding)
+    };
+    let xi: G::Scalar = channel.challenge(b"xi");
+    functional.iter_mut().for_each(|entry| *entry *= xi);
 
-/// The rest of the opening. `masked` is uniform, so nothing here has to hide it.
-///
-/// The generators are never folded. After `k` halvings each is a sum of `2^k` original ones with
-/// the `factors` as coefficients, and a cross term is taken over those directly.
-pub(crate) fn prove_masked<G: Group>(
-    channel: &mut Sender<'_>,
-    generators: &Generators<G>,
-    folds: usize,
-    mut functional: Vec<G::Scalar>,
-    mut masked: Vec<G::Scalar>,
-) {
-    let len = masked.len();
+    // Halving adds the first entries to the tail unchanged, so a mask on those alone hides it.
+    let (mask, mut total) = (random_scalars(vector.len() >> folds), random_scalars(1));
+    channel.send_points::<G>(b"mask", &[commit(&mask, dot(&functional, &mask), &total[0])]);
+    let c: G::Scalar = channel.challenge(b"c");
+    total[0] += c * blinding;
+    let mut masked = Zeroizing::new(Vec::from_iter(vector.iter().map(|&entry| c * entry)));
+    masked.iter_mut().zip(mask.iter()).for_each(|(entry, mask)| *entry += mask);
+
     let mut factors = vec![G::Scalar::from(1u64)];
     for _ in 0..folds {
-        let half = masked.len() / 2;
+        let (half, blinding) = (masked.len() / 2, random_scalars(2));
         let ((low, high), (functional_low, functional_high)) =
             (masked.split_at(half), functional.split_at(half));
-        let cross_term = |&(entries, offset): &(&[G::Scalar], usize)| {
-            let mut scalars = vec![G::Scalar::default(); len];
-            for (part, factor) in scalars.chunks_mut(2 * half).zip(&factors) {
+        let cross_term = |((entries, weights, offset), blinding): ((&[_], &[_], usize), _)| {
+            let mut scalars = Zeroizing::new(vec![G::Scalar::default(); vector.len()]);
+            for (part, &factor) in scalars.chunks_mut(2 * half).zip(&factors) {
                 part[offset..]
                     .iter_mut()
                     .zip(entries)
-                    .for_each(|(scalar, &entry)| *scalar = entry * factor);
+                    .for_each(|(own, entry)| *own = factor * entry);
             }
-            generators.commit_vartime(&scalars)
+            commit(&scalars, dot(entries, weights), blinding)
         };
-        let cross_terms: Vec<_> = [(low, half), (high, 0)].par_iter().map(cross_term).collect();
+        let crossed = [(low, functional_high, half), (high, functional_low, 0)].into_par_iter();
+        let cross_terms: Vec<_> = crossed.zip(&blinding[..]).map(cross_term).collect();
         channel.send_points::<G>(b"cross terms", &cross_terms);
-        channel
-            .send_scalars(b"cross values", &[dot(low, functional_high), dot(high, functional_low)]);
         let x = channel.challenge(b"x");
-        masked = line(high, low, x);
+        total[0] = blinding[0] + x * (total[0] + x * blinding[1]);
+        masked = Zeroizing::new(line(high, low, x));
         functional = line(functional_low, functional_high, x);
         factors = split_factors(&factors, x);
     }
     channel.send_scalars(b"tail", &masked);
+    channel.send_scalars(b"blinding", &total);
 }
 
-/// Checks the scalar half of the opening, and returns the group half as an equation.
+/// Reads the opening, and returns the one equation that decides it.
 pub(crate) fn verify<G: Group>(
     channel: &mut Receiver<'_>,
     folds: usize,
-    width: usize,
     statement: Statement<G>,
 ) -> Result<Equation<G>, VerifyError> {
-    let Statement { mut points, mut weights, mut functional, target } = statement;
-    let one = G::Scalar::from(1u64);
+    let Statement { mut points, weights, mut functional, target } = statement;
+    let (one, xi) = (G::Scalar::from(1u64), channel.challenge::<G::Scalar>(b"xi"));
     points.extend(channel.points::<G>(b"mask", 1)?);
-    let [mask_value]: [G::Scalar; 1] = channel.scalar_array(b"mask value")?;
-    let c: G::Scalar = channel.challenge(b"c");
-    let [mut blinding]: [G::Scalar; 1] = channel.scalar_array(b"blinding")?;
-    // ⟨masked, generators⟩ + blinding·H = mask + c·commitment, and ⟨masked, functional⟩ = value.
-    weights.iter_mut().for_each(|weight| *weight *= c);
-    weights.push(one);
-    let mut value = mask_value + c * target;
-
-    let mut factors = vec![one];
+    // mask + c·(commitment + ξ·target·U) = ⟨masked, G⟩ + ξ·⟨masked, functional⟩·U + blinding·H
+    let mut scale: G::Scalar = channel.challenge(b"c");
+    let (mut later, mut factors) = (vec![one], vec![one]);
     for _ in 0..folds {
         points.extend(channel.points::<G>(b"cross terms", 2)?);
-        let [left, right]: [G::Scalar; 2] = channel.scalar_array(b"cross values")?;
         let x: G::Scalar = channel.challenge(b"x");
-        // ⟨low + x·high, x·G_low + G_high⟩ = x·⟨masked, G⟩ + left + x²·right
-        weights.iter_mut().for_each(|weight| *weight *= x);
-        weights.extend([one, x * x]);
-        blinding *= x;
-        value = left + x * (value + x * right);
+        // ⟨low + x·high, x·G_low + G_high⟩ = x·⟨masked, G⟩ + left + x²·right, and so for the value.
+        later.iter_mut().for_each(|weight| *weight *= x);
+        later.extend([one, x * x]);
+        scale *= x;
         let (low, high) = functional.split_at(functional.len() / 2);
         functional = line(low, high, x);
         factors = split_factors(&factors, x);
     }
-
     let tail: Vec<G::Scalar> = channel.scalars(b"tail", functional.len())?;
-    if dot(&tail, &functional) != value {
-        return Err(VerifyError::Invalid);
-    }
-    let columns = factors.iter().flat_map(|factor| tail.iter().map(move |&entry| entry * factor));
-    Ok(Equation { width, columns: columns.collect(), blinding, points, weights })
+    let [blinding] = channel.scalar_array(b"blinding")?;
+    let value = xi * (dot(&tail, &functional) - scale * target);
+    let weights = weights.iter().map(|&weight| weight * scale).chain(later).collect();
+    Ok(Equation { columns: unfold(&tail, &factors), value, blinding, points, weights })
+}
+
+/// The scalar of each original generator in `⟨tail, folded generators⟩`.
+pub(crate) fn unfold<F: Field256>(tail: &[F], factors: &[F]) -> Vec<F> {
+    factors.iter().flat_map(|factor| tail.iter().map(move |&entry| entry * factor)).collect()
 }
 
 /// `x · scaled + added`.
-fn line<F: Field256>(scaled: &[F], added: &[F], x: F) -> Vec<F> {
+pub(crate) fn line<F: Field256>(scaled: &[F], added: &[F], x: F) -> Vec<F> {
     scaled.iter().zip(added).map(|(&scaled, added)| x * scaled + added).collect()
 }
 
-fn split_factors<F: Field256>(factors: &[F], x: F) -> Vec<F> {
+pub(crate) fn split_factors<F: Field256>(factors: &[F], x: F) -> Vec<F> {
     factors.iter().flat_map(|&factor| [factor * x, factor]).collect()
 }

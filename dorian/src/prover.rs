@@ -4,8 +4,8 @@ use heirloom_r1cs::{Error, Inputs, OpenWitness, Round, Witness};
 use merlin::Transcript;
 use zeroize::Zeroizing;
 
-use crate::channel::{Oracle, Sender};
-use crate::claim::Claim;
+use crate::channel::{Oracle, PROTOCOL, Sender};
+use crate::claim::{Claim, SIDE_PADS, SIDES, pad_products};
 use crate::eq::{dot, eq_table};
 use crate::{Dorian, Prepared, ProveError, inner, opening, outer};
 
@@ -55,10 +55,13 @@ impl<G: Group> Dorian<G> {
         prepared: Option<&Prepared<G>>,
         oracle: &mut dyn Oracle,
     ) -> Result<Attempt<G>, ProveError> {
+        if self.is_archive {
+            return Err(ProveError::Archive);
+        }
         self.precompute();
         let (layout, public_inputs) = (&self.layout, open.public_inputs());
         let bytes = Vec::with_capacity(self.proof_len());
-        let mut channel = Sender::open::<G>(oracle, &self.circuit, &public_inputs, bytes);
+        let mut channel = Sender::open::<G>(oracle, PROTOCOL, &self.circuit, &public_inputs, bytes);
 
         // The two rounds of the witness, and the pads that will hide the sum-check messages.
         let span = crate::phase!("commit");
@@ -72,19 +75,21 @@ impl<G: Group> Dorian<G> {
         let pad_blinding = self.send_blinded(&mut channel, b"pads", &[*pad_commitment]);
         span.exit();
 
-        // Σₓ eq(τ, x)·(a·b − c)(x) = 0 becomes a claim about a, b and c at one point.
-        let span = crate::phase!("outer sum-check");
+        // Σ eq(τ, ·)·(a·b − c + K·x·y·z) = 0 becomes a claim about those six sides at one point.
         let tau = channel.challenges(b"tau", layout.outer_rounds);
-        let mut claim = Claim::zero();
-        let rows = (layout, self.programs());
-        let (point, sides) = outer::prove(&mut channel, &mut claim, &pads, &tau, rows, &witness);
+        let (mut claim, mut point) = (Claim::zero(), Vec::new());
+        let rows = (&self.circuit, layout, self.programs());
+        let sides = outer::prove(rows, &witness, &tau, |tau, known| {
+            let r = claim.send_round(&mut channel, &pads, tau, known);
+            point.push(r);
+            r
+        });
         let masked_sides = claim.mask(&pads, sides);
         channel.send_scalars(b"sides", &masked_sides);
         let rho = channel.challenge(b"rho");
         claim.bridge(masked_sides, rho);
-        span.exit();
 
-        // a + ρb + ρ²c = constant + ⟨functional, witness⟩ becomes a claim about one row of each.
+        // a + ρb + … + ρ⁵z = constant + ⟨functional, witness⟩ becomes a claim about one row of each.
         let mut functional = self.functional(&point, rho, &public_inputs, &challenges);
         let span = crate::phase!("inner sum-check");
         claim.public -= functional.constant;
@@ -146,12 +151,13 @@ impl<G: Group> Dorian<G> {
         factors
     }
 
-    /// Uniform pads, but for the one that is the product of those for `a` and `b`; and their
-    /// commitment, before blinding, on the generators beyond a row's.
+    /// Uniform pads, but for the products of the sides'; and their commitment,
+    /// before blinding, on the generators beyond a row's.
     fn draw_pads(&self) -> (Zeroizing<Vec<G::Scalar>>, Zeroizing<G::Point>) {
         let mut pads = random_scalars::<G::Scalar>(self.layout.pads());
-        let a = 2 * self.layout.outer_rounds;
-        pads[a + 3] = pads[a] * pads[a + 1];
+        let of_sides = &mut pads[self.layout.side_pads()..][..SIDE_PADS];
+        let products = Zeroizing::new(pad_products(of_sides));
+        of_sides[SIDES..].copy_from_slice(&*products);
         let mut placed = Zeroizing::new(vec![G::Scalar::ZERO; self.layout.width + pads.len()]);
         placed[self.layout.width..].copy_from_slice(&pads);
         (pads, Zeroizing::new(self.generators().commit_vartime(&placed)))

@@ -5,6 +5,9 @@ pub enum SetupError {
     /// Plain Groth16 has no round in which to draw a challenge.
     #[error("the circuit draws challenges, as lookups do, so it needs Mirage and not Groth16")]
     Challenges,
+    /// Both schemes prove only quadratic rows.
+    #[error("the circuit has gates on words, which only Dorian proves")]
+    Gates,
     /// The field has no subgroup with a point for each row.
     #[error("the circuit has too many rows for BLS12-381")]
     TooLarge,

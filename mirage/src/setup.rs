@@ -45,6 +45,9 @@ impl ProvingKey {
         if scheme == Variant::Groth16 && circuit.challenges() > 0 {
             return Err(SetupError::Challenges);
         }
+        if circuit.has_gates() {
+            return Err(SetupError::Gates);
+        }
         let domain = Qap::new(circuit).domain().ok_or(SetupError::TooLarge)?;
         Ok(Self::from_trapdoor_vartime(circuit, scheme, domain, &draw_trapdoor(&domain), progress))
     }

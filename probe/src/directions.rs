@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use ark_ff::PrimeField;
 
 use crate::elimination::{Equation, NullSpace};
-use crate::rows::{Rows, sides};
+use crate::rows::{Rows, operands, product, sides};
 
 pub(crate) struct Linearised<F> {
     /// Each equation, after the number of its family. Its columns are the private values.
@@ -28,10 +28,25 @@ impl<F: PrimeField> Linearised<F> {
                 .collect::<Vec<_>>()
         };
         let mut equations = Vec::new();
-        for (row, &family) in rows.rows.iter().zip(&rows.families.numbers) {
+        for ((row, products), &family) in
+            rows.rows.iter().zip(&rows.products).zip(&rows.families.numbers)
+        {
             let [a, b, _] = sides(row, |column| rows.honest[column]);
             let derivative = row.iter().zip([b, a, -F::ONE]).flat_map(private);
-            equations.push((family, Equation::new(derivative)));
+            // A product is linear in each operand, so a difference is its derivative.
+            let slopes = products.iter().flat_map(|own| {
+                let honest = operands(own, |column| rows.honest[column]);
+                (0..3).filter_map(move |operand| {
+                    let at = |bit| {
+                        product(
+                            own,
+                            std::array::from_fn(|k| if k == operand { bit } else { honest[k] }),
+                        )
+                    };
+                    Some((own.2[operand]? - early.start, at(F::ONE) - at(F::ZERO)))
+                })
+            });
+            equations.push((family, Equation::new(derivative.chain(slopes))));
 
             if row.iter().flatten().any(|term| rows.challenges.contains(&term.0)) {
                 for side in row {

@@ -4,12 +4,14 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use ark_ff::PrimeField;
-use heirloom_r1cs::{Circuit, FlatRow, Replay, Role, Round, Wire, Witness};
+use heirloom_r1cs::{Circuit, FlatProduct, FlatRow, Replay, Role, Round, Value, Wire, Witness};
 
 /// A column is a position in the flat assignment. A *value* is a private column, counted from zero.
 /// The public inputs follow as further values.
 pub(crate) struct Rows<F> {
     pub(crate) rows: Vec<FlatRow<F>>,
+    /// What each row's gates add to `a·b`.
+    pub(crate) products: Vec<Vec<FlatProduct>>,
     /// The family of each row.
     pub(crate) families: Names,
     /// The wire of each value.
@@ -40,11 +42,14 @@ impl<F: PrimeField> Rows<F> {
         by_wire.sort_by_key(|&value| wires[value]);
 
         let rows: Vec<FlatRow<F>> = flat.rows().collect();
+        let products = Vec::from_iter(flat.products());
         let mut readers = vec![Vec::new(); flat.columns()];
         for (row, sides) in rows.iter().enumerate() {
             for &(column, _) in sides.iter().flatten().filter(|term| term.0 != 0) {
                 readers[column].push(row);
             }
+            let operands = products[row].iter().flat_map(|product| product.2).flatten();
+            operands.for_each(|column| readers[column].push(row));
         }
         readers.iter_mut().for_each(Vec::dedup);
         Self {
@@ -53,6 +58,7 @@ impl<F: PrimeField> Rows<F> {
             challenges: round_zero.start - circuit.challenges()..round_zero.start,
             honest: flat.assignment(witness, Round::One).to_vec(),
             rows,
+            products,
             wires,
             round_zero,
             by_wire,
@@ -83,7 +89,8 @@ impl<F: PrimeField> Rows<F> {
         };
         let broken = self.readers[own].iter().filter(|&&row| {
             let [a, b, c] = sides(&self.rows[row], read);
-            a * b != c
+            let products = self.products[row].iter().map(|own| product(own, operands(own, read)));
+            a * b + products.sum::<F>() != c
         });
         broken.map(|&row| self.families.of(row)).collect()
     }
@@ -92,6 +99,23 @@ impl<F: PrimeField> Rows<F> {
 /// The values of `a`, `b` and `c`.
 pub(crate) fn sides<F: PrimeField>(row: &FlatRow<F>, read: impl Fn(usize) -> F) -> [F; 3] {
     row.each_ref().map(|side| side.iter().map(|&(column, factor)| factor * read(column)).sum())
+}
+
+pub(crate) fn operands<F: PrimeField>(own: &FlatProduct, read: impl Fn(usize) -> F) -> [F; 3] {
+    own.2.map(|column| column.map_or(F::ZERO, &read))
+}
+
+pub(crate) fn product<F: PrimeField>(&(weight, operation, _): &FlatProduct, bits: [F; 3]) -> F {
+    let narrow = |bit: F| {
+        if bit == F::ONE {
+            1.into()
+        } else if bit.is_zero() {
+            0.into()
+        } else {
+            Value::Field(bit)
+        }
+    };
+    (operation.product(bits.map(narrow)) * Value::Int(weight)).to_field()
 }
 
 /// A long list of paths, few of which differ.

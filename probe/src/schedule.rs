@@ -69,9 +69,13 @@ impl Schedule {
         let mut readers = vec![Vec::new(); slots];
         for row in 0..block.rows() {
             let terms = block.matrices().iter().flat_map(|matrix| matrix.row(row));
-            let mentioned = terms.map(|term| term.slot as usize).filter(|&slot| slot != 0);
-            let time = mentioned.clone().map(|slot| final_at[slot]).max().unwrap_or(0);
-            mentioned.for_each(|slot| readers[slot].push((time, row)));
+            let operands =
+                block.gates(row).iter().flat_map(|gate| gate.slots()).flatten().flatten();
+            let mut mentioned =
+                Vec::from_iter(terms.map(|term| term.slot as usize).chain(operands));
+            mentioned.retain(|&slot| slot != 0);
+            let time = mentioned.iter().map(|&slot| final_at[slot]).max().unwrap_or(0);
+            mentioned.into_iter().for_each(|slot| readers[slot].push((time, row)));
         }
         for rows in &mut readers {
             rows.sort_unstable();

@@ -85,10 +85,5 @@ fn breaks_by<F: PrimeField>(
 ) -> bool {
     let due;
     (due, *pending) = pending.split_at(pending.partition_point(|&(own, _)| own <= time));
-    let block = replay.block();
-    due.iter().any(|&(_, row)| {
-        let sides = block.matrices().each_ref();
-        let [a, b, c] = sides.map(|matrix| block.eval(matrix.row(row), replay.values()));
-        !(a * b - c).is_zero()
-    })
+    due.iter().any(|&(_, row)| replay.block().broken(row, replay.values()).is_some())
 }

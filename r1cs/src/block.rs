@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use ark_ff::PrimeField;
 
 use crate::label::Label;
-use crate::{Frame, Lc, Value};
+use crate::{Frame, Gate, Lc, Value};
 
 /// The prover's message that a variable belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -119,6 +119,7 @@ pub struct Block<F: PrimeField> {
     pub(crate) slots: Vec<Slot>,
     pub(crate) matrices: [Matrix; 3],
     pub(crate) row_labels: Vec<Label>,
+    pub(crate) gate_rows: Vec<(u32, [Gate<F>; 2])>,
     pub(crate) ports: Vec<Port<F>>,
     pub(crate) instances: usize,
     pub(crate) steps: [Vec<Step<F>>; 2],
@@ -136,6 +137,7 @@ impl<F: PrimeField> Block<F> {
             slots: vec![Slot { role: Role::One, size: Size::Bit, label: Label::ROOT }],
             matrices: Default::default(),
             row_labels: Vec::new(),
+            gate_rows: Vec::new(),
             ports: Vec::new(),
             instances,
             steps: Default::default(),

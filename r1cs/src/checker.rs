@@ -70,6 +70,13 @@ impl<F: PrimeField> Block<F> {
             sum + self.coefficients()[term.coefficient as usize] * values.at(term.slot as usize)
         })
     }
+
+    /// The values of `a`, `b` and `c`, if one instance breaks this row.
+    pub fn broken(&self, row: usize, values: &Values<F>) -> Option<[Value<F>; 3]> {
+        let [a, b, c] = self.matrices.each_ref().map(|matrix| self.eval(matrix.row(row), values));
+        let error = self.gates(row).iter().fold(a * b - c, |sum, gate| sum + gate.products(values));
+        (!error.is_zero()).then_some([a, b, c])
+    }
 }
 
 impl<F: PrimeField> Circuit<F> {
@@ -99,10 +106,8 @@ impl<F: PrimeField> Circuit<F> {
         for (number, block) in self.blocks().iter().enumerate() {
             for (instance, values) in witness.instances(number).iter().enumerate() {
                 for (row, &label) in block.row_labels.iter().enumerate() {
-                    let [a, b, c] =
-                        block.matrices.each_ref().map(|matrix| block.eval(matrix.row(row), values));
-                    if !(a * b - c).is_zero() {
-                        let sides = [a, b, c].map(Value::to_field);
+                    if let Some(sides) = block.broken(row, values) {
+                        let sides = sides.map(Value::to_field);
                         failures.push(Failure {
                             path: self.labels.path(label),
                             instance,

@@ -3,7 +3,7 @@ use sha2::{Digest, Sha256};
 
 use crate::builder::Draft;
 use crate::label::Labels;
-use crate::{Block, Inputs, Role, Round, Size, Value};
+use crate::{Block, Gate, Inputs, Role, Round, Size, Value};
 
 /// One prover-supplied value: a variable in one instance of its block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -63,7 +63,12 @@ impl<F: PrimeField> Circuit<F> {
         self.challenges
     }
 
-    /// A hash of the field, the variables, the matrices and the wiring; not of names or hints.
+    /// Whether some row has [gates](crate::Builder::enforce_gates), and so is not of R1CS.
+    pub fn has_gates(&self) -> bool {
+        self.blocks.iter().any(|block| !block.gate_rows.is_empty())
+    }
+
+    /// A hash of the field, the variables, the rows and the wiring; not of names or hints.
     pub fn digest(&self) -> [u8; 32] {
         self.digest
     }
@@ -140,6 +145,12 @@ impl<F: PrimeField> Circuit<F> {
                     absorb(&mut hash, binding.terms.iter().flat_map(|&(_, factor)| digits(factor)));
                 }
             }
+        }
+        // A circuit without gates has the digest that stored proofs know it by.
+        for block in self.blocks.iter().filter(|_| self.has_gates()) {
+            let rows = block.gate_rows.iter();
+            absorb(&mut hash, rows.clone().map(|&(row, _)| row));
+            absorb(&mut hash, rows.flat_map(|(_, gates)| gates).flat_map(Gate::describe));
         }
         hash.finalize().into()
     }

@@ -19,4 +19,7 @@ pub enum Error {
     /// The circuit was to be exported to a system of one round.
     #[error("the circuit draws challenges, as lookups do, so it cannot be exported")]
     Interactive,
+    /// The circuit was to be exported to a system of quadratic rows.
+    #[error("the circuit has gates on words, so it cannot be exported")]
+    Gates,
 }

@@ -5,10 +5,13 @@ use std::ops::Range;
 use ark_ff::PrimeField;
 use zeroize::Zeroizing;
 
-use crate::{Circuit, Role, Round, Term, Value, Witness};
+use crate::{Circuit, Operation, Role, Round, Term, Value, Witness};
 
 /// The columns and factors of `a`, `b` and `c` in one constraint. A column may repeat.
 pub type FlatRow<F> = [Vec<(usize, F)>; 3];
+
+/// A weight, and the [product](Operation::product) of three columns or zeros.
+pub type FlatProduct = (i64, Operation, [Option<usize>; 3]);
 
 /// A plain R1CS over the columns `1 ‖ public inputs ‖ challenges ‖ round zero ‖ round one`.
 pub struct FlatCircuit<'c, F: PrimeField> {
@@ -58,7 +61,8 @@ impl<F: PrimeField> FlatCircuit<'_, F> {
         self.rounds[round as usize].clone()
     }
 
-    /// The constraints: the root's, then each template's by instance.
+    /// The constraints: the root's, then each template's by instance. They lack their
+    /// [products](Self::products), so a back end must refuse a circuit that has gates.
     pub fn rows(&self) -> impl Iterator<Item = FlatRow<F>> + '_ {
         self.circuit.blocks().iter().enumerate().flat_map(move |(number, block)| {
             (0..block.instances * block.rows()).map(move |index| {
@@ -67,6 +71,23 @@ impl<F: PrimeField> FlatCircuit<'_, F> {
                     .matrices
                     .each_ref()
                     .map(|matrix| self.expand(number, instance, matrix.row(row)))
+            })
+        })
+    }
+
+    /// For each of the [rows](Self::rows), the terms that its gates add to `a·b`.
+    pub fn products(&self) -> impl Iterator<Item = Vec<FlatProduct>> + '_ {
+        self.circuit.blocks().iter().enumerate().flat_map(move |(number, block)| {
+            (0..block.instances * block.rows()).map(move |index| {
+                let column = |slot: Option<usize>| self.column(number, index / block.rows(), slot?);
+                let mut products = Vec::new();
+                for gate in block.gates(index % block.rows()) {
+                    let product = |(slots, position): ([_; 3], u32)| {
+                        (1 << position, gate.operation, slots.map(column))
+                    };
+                    products.extend(gate.slots().zip(0..).map(product));
+                }
+                products
             })
         })
     }

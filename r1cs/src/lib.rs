@@ -11,6 +11,7 @@
 //! - **Blocks.** A circuit is a root block and any number of [`Template`]s, each built once and
 //!   called many times. A template reaches the rest of the circuit only through its ports, which
 //!   lets a back end pay for one copy of its matrices.
+//! - **Gates.** [`Builder::enforce_gates`] adds a cubic row over whole words, which only Dorian proves.
 //! - **Sizes.** Each variable declares a [`Size`]. It is a promise about honest values that back
 //!   ends use for speed, never a constraint.
 //! - **arkworks.** With the `ark-relations` feature, `Builder::import` applies a
@@ -45,6 +46,7 @@ mod error;
 mod flat;
 mod frame;
 mod gadgets;
+mod gate;
 mod invert;
 mod label;
 mod lc;
@@ -71,8 +73,9 @@ pub use circuit::{Circuit, Wire};
 pub use cost::{Cost, CostReport};
 pub use error::Error;
 #[doc(hidden)]
-pub use flat::{FlatCircuit, FlatRow};
+pub use flat::{FlatCircuit, FlatProduct, FlatRow};
 pub use frame::{Frame, Values};
+pub use gate::{GATE_BITS, Gate, Operand, Operation};
 #[doc(hidden)]
 pub use invert::invert_all;
 pub use lc::{Lc, Var};

@@ -17,6 +17,21 @@ impl<F: PrimeField> BitRun<F> {
         self.slots().map(move |slot| Var::new(self.first.block, slot as u32))
     }
 
+    /// The `width` bits from `start` on, as far as there are any.
+    pub fn slice(self, start: u32, width: u32) -> Self {
+        let start = start.min(self.width);
+        let first = Var::new(self.first.block, self.first.slot + start);
+        Self { first, width: width.min(self.width - start) }
+    }
+
+    pub(crate) fn width(self) -> u32 {
+        self.width
+    }
+
+    pub(crate) fn block(self) -> u32 {
+        self.first.block
+    }
+
     pub(crate) fn slots(self) -> std::ops::Range<usize> {
         self.first.slot as usize..(self.first.slot + self.width) as usize
     }

@@ -151,7 +151,7 @@ fn bench_prints_the_documented_members() {
     let facts = ["alg", "backend", "method", "hash_encoding", "message_bytes", "threads"];
     assert_eq!(
         json!(facts.map(|name| &result[name])),
-        json!(["ES256", "dorian", "direct", "bits", 50, 1])
+        json!(["ES256", "dorian", "direct", "words", 50, 1])
     );
     let times = ["setup_ms", "prove_ms", "verify_ms", "prove_prepared_ms", "verify_many_ms"];
     for name in times.into_iter().chain(["constraints", "proof_bytes"]) {

@@ -9,7 +9,7 @@ fn every_algorithm_is_found_proved_and_verified() {
     for algorithm in [Es256, EdDsa, Rs256, Rs384, Rs512, Ps256, Ps384, Ps512] {
         let signed = Signed::new(algorithm, MESSAGE);
         let proof = signed.proof();
-        assert_eq!(proof.shape().hash_encoding(), HashEncoding::Bits);
+        assert_eq!(proof.shape().hash_encoding(), HashEncoding::Words);
         assert_eq!(Proof::from_bytes(&proof.to_bytes()).unwrap(), proof);
         let verified = signed.verify(&proof.to_bytes()).unwrap();
         assert_eq!((verified.algorithm(), verified.capacity()), (algorithm, 64));

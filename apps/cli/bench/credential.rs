@@ -71,7 +71,7 @@ pub(super) fn measure(args: &Args, sample: &Sample) -> Result<Value, Failure> {
         "alg": presentation.algorithm().to_string(),
         "backend": "dorian",
         "method": "direct",
-        "hash_encoding": "bits",
+        "hash_encoding": "words",
         "message_bytes": sample.credential.len(),
         "threads": rayon::current_num_threads(),
         "constraints": presentation.constraints(&issuer, &request)?,

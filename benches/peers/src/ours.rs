@@ -10,7 +10,7 @@ use crate::Figures;
 use crate::preimage::{Preimage, transcript};
 
 pub fn dorian(message: &[u8]) -> Figures {
-    let (statement, circuit) = Preimage::new(message, HashEncoding::Bits, &Costs::DORIAN);
+    let (statement, circuit) = Preimage::new(message, HashEncoding::Words, &Costs::DORIAN);
     let dorian = Dorian::<T256>::new(circuit);
     dorian.precompute();
     Figures::measure(

@@ -104,7 +104,11 @@ impl BitWords {
     }
 }
 
-fn boolean_run<F: PrimeField>(b: &mut Builder<F>, name: &'static str, width: u32) -> BitRun<F> {
+pub(super) fn boolean_run<F: PrimeField>(
+    b: &mut Builder<F>,
+    name: &'static str,
+    width: u32,
+) -> BitRun<F> {
     let run = b.bit_run(name, width);
     run.vars().for_each(|bit| b.enforce(name, bit, bit, bit));
     run

@@ -3,6 +3,7 @@
 mod bits;
 mod digest;
 mod function;
+mod gates;
 mod limbs;
 mod lookup;
 mod padding;
@@ -22,6 +23,7 @@ use self::bits::BitWords;
 pub use self::digest::Digest;
 use self::digest::Ending;
 pub use self::function::HashFunction;
+use self::gates::GateWords;
 use self::limbs::LimbWidths;
 use self::lookup::LookupWords;
 use crate::Message;
@@ -37,6 +39,9 @@ pub enum HashEncoding {
     Bits,
     /// As limbs checked in tables, in a third of the rows. For back ends that pay by the row.
     Lookup,
+    /// As bits, with the bitwise operations as gates on whole words. It has under two fifths of
+    /// the variables of `Bits`, and only Dorian proves it.
+    Words,
 }
 
 /// Hashes the messages of one circuit, with one template for all their blocks.
@@ -112,6 +117,9 @@ impl<F: PrimeField> Hasher<F> {
             b.template("block", |b| match self.encoding {
                 HashEncoding::Bits => {
                     rounds::compress(b, shape, &BitWords { word_bits: shape.word_bits });
+                }
+                HashEncoding::Words => {
+                    rounds::compress(b, shape, &GateWords(BitWords { word_bits: shape.word_bits }));
                 }
                 HashEncoding::Lookup => {
                     let widths = LimbWidths::cheapest(shape, blocks);

@@ -27,6 +27,11 @@ pub(super) trait Words<F: PrimeField> {
     /// `sum` modulo the word size. It can later make `moves`.
     fn reduce(&self, b: &mut Builder<F>, sum: Sum<F>, moves: &[Move]) -> Self::Word;
 
+    /// `sum`, which is not to be reduced, in a form that is linear.
+    fn settle(&self, _: &mut Builder<F>, sum: Sum<F>) -> Sum<F> {
+        sum
+    }
+
     /// The word as a number. No rows.
     fn value(&self, word: &Self::Word) -> Sum<F>;
 
@@ -55,8 +60,8 @@ pub(super) fn compress<F: PrimeField, W: Words<F>>(b: &mut Builder<F>, shape: &S
 
     for (i, working) in working.into_iter().enumerate() {
         let next = words.value(&state[i]) + working;
-        if next.carry_bits(shape.word_bits) > STATE_CARRY_BITS[i] {
-            b.fail("a state word outgrows its carry bits");
+        if next.carry_bits(shape.word_bits) > STATE_CARRY_BITS[i] || !next.gates().is_empty() {
+            b.fail("a state word outgrows its carry bits, or is not linear");
         }
         b.output("next state", Size::of_bits(widths[i] as usize), next.to_lc());
     }
@@ -90,7 +95,7 @@ fn schedule<F: PrimeField, W: Words<F>>(
             + words.value(&w[t - 16]);
         match schedule_moves(shape, t).as_slice() {
             // The last two words are only ever added.
-            [] => unreduced.push(sum),
+            [] => unreduced.push(words.settle(b, sum)),
             moves => w.push(b.scope("w", |b| words.reduce(b, sum, moves))),
         }
     }
@@ -120,6 +125,7 @@ fn rounds<F: PrimeField, W: Words<F>>(
 
         if summands.peek().is_none() {
             let [a, b_, c, e, f, g] = [a, b_, c, e, f, g].map(|word| words.value(word));
+            let [t1, t2] = [t1, t2].map(|sum| words.settle(b, sum));
             return [t1.clone() + t2, a, b_, c, d + t1, e, f, g];
         }
         let e = b.scope("e", |b| words.reduce(b, d.clone() + t1, &sigma1));

@@ -3,23 +3,53 @@
 use std::ops::Add;
 
 use ark_ff::PrimeField;
-use heirloom_r1cs::{BitRun, Lc, Value, Values, Var};
+use heirloom_r1cs::{BitRun, GATE_BITS, Lc, Value, Values, Var};
 
-/// A non-negative integer that is linear in the variables. Unlike an [`Lc`] it knows its bound,
-/// and a hint evaluates it a word at a time.
+use super::gates::WordGate;
+
+/// A non-negative integer that is linear in the variables, but for its gates. Unlike an [`Lc`] it
+/// knows its bound, and a hint evaluates it a word at a time.
 #[derive(Clone)]
 pub(super) struct Sum<F> {
     /// Each with its sign.
     runs: Vec<(BitRun<F>, i64)>,
     /// Each with its weight.
     limbs: Vec<(Var<F>, i128)>,
+    gates: Vec<WordGate<F>>,
     constant: i128,
     max: i128,
 }
 
 impl<F: PrimeField> Sum<F> {
     pub(super) fn constant(value: u64) -> Self {
-        Self { runs: Vec::new(), limbs: Vec::new(), constant: value.into(), max: value.into() }
+        let (runs, limbs, gates) = Default::default();
+        Self { runs, limbs, gates, constant: value.into(), max: value.into() }
+    }
+
+    pub(super) fn of_gate(gate: WordGate<F>, word_bits: u32) -> Self {
+        Self { gates: vec![gate], max: (1 << word_bits) - 1, ..Self::constant(0) }
+    }
+
+    pub(super) fn gates(&self) -> &[WordGate<F>] {
+        &self.gates
+    }
+
+    /// The same number, where the gates' results add up to these limbs at their offsets.
+    pub(super) fn with_gates_as(mut self, limbs: Vec<(Var<F>, u32)>) -> Self {
+        self.limbs.extend(limbs.into_iter().map(|(limb, offset)| (limb, 1 << offset)));
+        Self { gates: Vec::new(), ..self }
+    }
+
+    /// The terms of one gate row, which has the bits from `start` on. The parts, each at its start,
+    /// add up to all but the gates.
+    pub(super) fn part(&self, start: u32, is_last: bool) -> Self {
+        let width = if is_last { u64::BITS } else { GATE_BITS };
+        let digits = |number: i128| number >> start & ((1 << width) - 1);
+        let runs = self.runs.iter().map(|&(run, sign)| (run.slice(start, width), sign));
+        let limbs =
+            self.limbs.iter().map(|&(limb, weight)| (limb, weight.signum() * digits(weight.abs())));
+        let (runs, limbs) = (runs.collect(), limbs.filter(|limb| limb.1 != 0).collect());
+        Self { runs, limbs, constant: digits(self.constant), ..Self::constant(0) }
     }
 
     pub(super) fn of_run(run: BitRun<F>) -> Self {
@@ -44,6 +74,7 @@ impl<F: PrimeField> Sum<F> {
         i128::BITS - (self.max >> word_bits).leading_zeros()
     }
 
+    /// All but the gates.
     pub(super) fn to_lc(&self) -> Lc<F> {
         let mut lc = Lc::from(value_of(self.constant));
         for &(run, sign) in &self.runs {
@@ -55,7 +86,7 @@ impl<F: PrimeField> Sum<F> {
         lc
     }
 
-    /// The value. It wraps if a dishonest prover has left the bound.
+    /// The value of that. It wraps if a dishonest prover has left the bound.
     pub(super) fn eval(&self, values: &Values<F>) -> i128 {
         let runs =
             self.runs.iter().map(|&(run, sign)| i128::from(sign) * i128::from(values.run(run)));
@@ -70,6 +101,7 @@ impl<F> Add for Sum<F> {
     fn add(mut self, mut other: Self) -> Self {
         self.runs.append(&mut other.runs);
         self.limbs.append(&mut other.limbs);
+        self.gates.append(&mut other.gates);
         Self { constant: self.constant + other.constant, max: self.max + other.max, ..self }
     }
 }

@@ -82,21 +82,33 @@ impl<F: PrimeField> WitnessWires<F> {
 }
 
 /// What the gadgets of one circuit share.
-#[derive(Default)]
 pub struct Context<F> {
     /// Where secret inputs are allocated.
     pub witness: WitnessWires<F>,
     /// Reads at hidden offsets.
     pub selector: Selector,
+    encoding: HashEncoding,
     hashers: Vec<Hasher<F>>,
 }
 
+impl<F: PrimeField> Default for Context<F> {
+    fn default() -> Self {
+        Self::new(HashEncoding::Words)
+    }
+}
+
 impl<F: PrimeField> Context<F> {
+    /// For a circuit that hashes in `encoding`.
+    pub fn new(encoding: HashEncoding) -> Self {
+        let (witness, selector, hashers) = Default::default();
+        Self { witness, selector, encoding, hashers }
+    }
+
     /// The circuit's one hasher for `function`, so that all its blocks share a template.
     pub fn hasher(&mut self, function: HashFunction) -> &mut Hasher<F> {
         let known = self.hashers.iter().position(|hasher| hasher.function() == function);
         let position = known.unwrap_or_else(|| {
-            self.hashers.push(Hasher::new(function, HashEncoding::Bits));
+            self.hashers.push(Hasher::new(function, self.encoding));
             self.hashers.len() - 1
         });
         &mut self.hashers[position]

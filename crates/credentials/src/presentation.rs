@@ -32,8 +32,8 @@ pub(crate) struct Disclosed {
 
 /// A number of variables that every circuit has which hashes so many bytes.
 pub(crate) fn least_variables(hashed_bytes: usize) -> usize {
-    // SHA-256 takes over 17 × 1,024 for a block of 64 bytes, and SHA-512 more for each byte.
-    272 * hashed_bytes
+    // SHA-256 takes over 6,400 for a block of 64 bytes, and SHA-512 more for each byte.
+    100 * hashed_bytes
 }
 
 impl Presentation {

@@ -10,7 +10,7 @@ use crate::Curve;
 /// One row in this many is decoded, which adds little to a verifier's work.
 const STRIDE: usize = 32;
 
-/// A matrix of `v` variables is less than `2√v` wide, and at most 8,192.
+/// A matrix of `v` variables is at most `2√v` wide, and at most 8,192.
 fn least_rows(variables: usize) -> usize {
     (variables.isqrt() / 2).max(variables / 8192)
 }

@@ -40,10 +40,12 @@ pub enum Method {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum HashEncoding {
-    /// As bits, which is faster on Dorian.
+    /// As bits, with one for the result of each bitwise operation too.
     Bits = 1,
     /// As limbs checked in lookup tables, in a third of the rows.
     Lookup = 2,
+    /// As bits, with bitwise operations proved by the word. Only Dorian has it, and is fastest with it.
+    Words = 3,
 }
 
 /// Lists a type's variants, and makes it print and parse as their names.
@@ -71,7 +73,7 @@ macro_rules! names {
 
 names!(Backend, "back end": Dorian = "dorian", Mirage = "mirage", Groth16 = "groth16");
 names!(Method, "method": Direct = "direct", Sidecar = "sidecar");
-names!(HashEncoding, "hash encoding": Bits = "bits", Lookup = "lookup");
+names!(HashEncoding, "hash encoding": Bits = "bits", Lookup = "lookup", Words = "words");
 
 fn parse<T: Copy + fmt::Display>(name: &str, noun: &str, choices: &[T]) -> Result<T, Error> {
     let names: Vec<String> = choices.iter().map(T::to_string).collect();
@@ -87,6 +89,7 @@ impl From<HashEncoding> for heirloom_circuits::HashEncoding {
         match encoding {
             HashEncoding::Bits => Self::Bits,
             HashEncoding::Lookup => Self::Lookup,
+            HashEncoding::Words => Self::Words,
         }
     }
 }

@@ -7,6 +7,7 @@
 mod body;
 mod cache;
 mod choices;
+mod dorian;
 pub mod possession;
 mod relation;
 mod report;

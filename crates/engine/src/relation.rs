@@ -41,6 +41,11 @@ pub trait Relation: Clone + Eq + Hash + Send + Sync + 'static {
         &Costs::DORIAN
     }
 
+    /// Whether its proofs on Dorian are those of version 1, which are only verified.
+    fn is_archive(&self) -> bool {
+        false
+    }
+
     /// Adds the constraints.
     ///
     /// # Errors

@@ -4,11 +4,12 @@ use std::any::Any;
 use std::sync::Arc;
 
 use heirloom_core::Error;
-use heirloom_curves::{Group, T256, T25519};
-use heirloom_dorian::{Dorian, Transcript, VerifyError};
+use heirloom_curves::{T256, T25519};
+use heirloom_dorian::{Transcript, VerifyError};
 use heirloom_lookups::Plan;
-use heirloom_r1cs::Inputs;
+use heirloom_r1cs::{Circuit, Inputs};
 
+use crate::dorian::{AnyDorian, on_t256, on_t25519};
 use crate::signature::CircuitField;
 use crate::{Built, CircuitReport, Curve, Relation, Wires};
 
@@ -16,7 +17,7 @@ use crate::{Built, CircuitReport, Curve, Relation, Wires};
 pub struct System<R: Relation>(Arc<dyn Backend<R>>);
 
 /// The commitments that a witness's proofs share. They are as secret as the witness.
-pub struct Prepared(Box<dyn Any + Send + Sync>);
+pub struct Prepared(pub(crate) Box<dyn Any + Send + Sync>);
 
 impl<R: Relation> System<R> {
     /// Builds the circuit.
@@ -26,17 +27,17 @@ impl<R: Relation> System<R> {
     /// As for [`Relation::constrain`].
     pub fn new(shape: &R) -> Result<Self, Error> {
         match shape.curve() {
-            Curve::P256 => Self::on::<T256>(shape, Kind::T256),
-            Curve::Ed25519 => Self::on::<T25519>(shape, Kind::T25519),
+            Curve::P256 => Self::on(shape, on_t256),
+            Curve::Ed25519 => Self::on(shape, on_t25519),
         }
     }
 
-    fn on<G: Group<Scalar: CircuitField>>(
+    fn on<F: CircuitField>(
         shape: &R,
-        wrap: fn(heirloom_dorian::Equation<G>) -> Kind,
+        dorian: fn(Circuit<F>, bool) -> Box<dyn AnyDorian<F>>,
     ) -> Result<Self, Error> {
         let Built { circuit, wires, plan } = Built::new(shape)?;
-        Ok(Self(Arc::new(OnGroup { dorian: Dorian::new(circuit), wires, plan, wrap })))
+        Ok(Self(Arc::new(InField { dorian: dorian(circuit, shape.is_archive()), wires, plan })))
     }
 
     /// Builds now the tables that the first proof would otherwise build.
@@ -103,7 +104,7 @@ impl<R: Relation> Clone for System<R> {
     }
 }
 
-/// [`System`] without its group.
+/// [`System`] without its field.
 trait Backend<R: Relation>: Send + Sync {
     fn precompute(&self);
     fn prepare(&self, public: R::Public<'_>, witness: R::Witness<'_>) -> Result<Prepared, Error>;
@@ -124,20 +125,19 @@ trait Backend<R: Relation>: Send + Sync {
     fn report(&self) -> CircuitReport;
 }
 
-struct OnGroup<R: Relation, G: Group> {
-    dorian: Dorian<G>,
-    wires: Box<dyn Wires<R, G::Scalar>>,
+struct InField<R: Relation, F: CircuitField> {
+    dorian: Box<dyn AnyDorian<F>>,
+    wires: Box<dyn Wires<R, F>>,
     plan: Plan,
-    wrap: fn(heirloom_dorian::Equation<G>) -> Kind,
 }
 
-impl<R: Relation, G: Group> OnGroup<R, G> {
+impl<R: Relation, F: CircuitField> InField<R, F> {
     fn inputs(
         &self,
         public: R::Public<'_>,
         witness: R::Witness<'_>,
         transcript: &mut Transcript,
-    ) -> Result<(Inputs<'_, G::Scalar>, Vec<u8>), Error> {
+    ) -> Result<(Inputs<'_, F>, Vec<u8>), Error> {
         let _span = crate::phase!("witness");
         let mut inputs = self.dorian.circuit().inputs();
         let sidecar = self.wires.assign(&mut inputs, public, witness, transcript)?;
@@ -145,7 +145,7 @@ impl<R: Relation, G: Group> OnGroup<R, G> {
     }
 }
 
-impl<R: Relation, G: Group> Backend<R> for OnGroup<R, G> {
+impl<R: Relation, F: CircuitField> Backend<R> for InField<R, F> {
     fn precompute(&self) {
         self.dorian.precompute();
     }
@@ -154,7 +154,7 @@ impl<R: Relation, G: Group> Backend<R> for OnGroup<R, G> {
         // This sidecar is never sent. Each proof draws its own, and commits again to what changes.
         let (inputs, _) =
             self.inputs(public, witness, &mut Transcript::new(b"heirloom preparation"))?;
-        Ok(Prepared(Box::new(self.dorian.prepare(inputs).map_err(Error::bug)?)))
+        self.dorian.prepare(inputs).map_err(Error::bug)
     }
 
     fn prove(
@@ -165,10 +165,7 @@ impl<R: Relation, G: Group> Backend<R> for OnGroup<R, G> {
         mut transcript: Transcript,
     ) -> Result<Vec<u8>, Error> {
         let (inputs, sidecar) = self.inputs(public, witness, &mut transcript)?;
-        let snark = match prepared.and_then(|prepared| prepared.0.downcast_ref()) {
-            Some(prepared) => self.dorian.prove_prepared(prepared, inputs, &mut transcript),
-            None => self.dorian.prove(inputs, &mut transcript),
-        };
+        let snark = self.dorian.prove(inputs, prepared, &mut transcript);
         Ok([sidecar, snark.map_err(Error::bug)?].concat())
     }
 
@@ -180,7 +177,7 @@ impl<R: Relation, G: Group> Backend<R> for OnGroup<R, G> {
     ) -> Result<Equation, Error> {
         let inputs = self.wires.public_inputs(public, &mut body, &mut transcript)?;
         match self.dorian.equation(&inputs, body, &mut transcript) {
-            Ok(equation) => Ok(Equation((self.wrap)(equation))),
+            Ok(equation) => Ok(equation),
             Err(VerifyError::Invalid) => Err(does_not_verify()),
             Err(cause @ VerifyError::PublicInputs { .. }) => Err(Error::bug(cause)),
             Err(cause) => Err(Error::proof_rejected(format!("{cause}; it is damaged"))),
@@ -209,6 +206,7 @@ pub(crate) enum Kind {
 
 impl Equation {
     /// The verdict on one proof.
+    #[inline(never)]
     pub fn holds(&self) -> bool {
         Self::all_hold([self])
     }

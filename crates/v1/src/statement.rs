@@ -83,12 +83,16 @@ impl Relation for Statement {
         self.curve
     }
 
+    fn is_archive(&self) -> bool {
+        true
+    }
+
     fn constrain<F: CircuitField>(
         &self,
         b: &mut Builder<F>,
     ) -> Result<Box<dyn Wires<Self, F>>, Error> {
         let [unix, digits] = [(); 2].map(|()| Lc::from(b.public("time")));
-        let cx = &mut Context::default();
+        let cx = &mut Context::new(heirloom_circuits::HashEncoding::Bits);
         let (message, holder_key) = match self.summary.format {
             Format::Jwt | Format::SdJwt | Format::UntypedSdJwt => jwt::build(b, cx, self, unix),
             Format::Mdoc => mdoc::build(b, cx, self, &digits),

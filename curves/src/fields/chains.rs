@@ -5,9 +5,10 @@
 
 use ark_ff::{FftField, Field};
 
-use super::{Ed25519Base, Inlined, P256Base, radix51};
+use super::{Ed25519Base, P256Base, radix51};
+use crate::Field256;
 
-trait Chained: Inlined {
+trait Chained: Field256 {
     /// Each value to the power `2^shift`.
     fn shifted(values: &[Self], shift: usize) -> Vec<Self> {
         square_repeatedly(values, shift)
@@ -33,7 +34,7 @@ fn append<F: Chained>(high: &[F], shift: usize, low: &[F]) -> Vec<F> {
     powers
 }
 
-fn square_repeatedly<F: Inlined>(values: &[F], count: usize) -> Vec<F> {
+fn square_repeatedly<F: Field256>(values: &[F], count: usize) -> Vec<F> {
     let mut powers = values.to_vec();
     for _ in 0..count {
         powers.iter_mut().for_each(|power| *power = power.squared());

@@ -4,14 +4,12 @@
 //! `FftField::GENERATOR` is a quadratic non-residue, which is all that square roots need.
 
 pub(crate) mod chains;
-mod inlined;
 mod inverse;
 pub(crate) mod portable;
 pub(crate) mod radix51;
 pub(crate) mod vartime;
 
 use ark_ff::{BigInt, Fp256, MontBackend, MontConfig, MontFp};
-pub(crate) use inlined::Inlined;
 #[cfg(not(all(target_arch = "x86_64", target_pointer_width = "64")))]
 use portable as native;
 

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use ark_ff::{BigInt, BigInteger};
 
-use super::{Inlined, Limbs};
+use super::Limbs;
 use crate::Field256;
 
 /// The binary algorithm for the Jacobi symbol, several times cheaper than trying to take the root.
@@ -42,7 +42,7 @@ pub(crate) fn is_odd<F: Field256>(a: &F) -> bool {
 }
 
 /// The square root whose canonical integer is even.
-pub(crate) fn even_sqrt<F: Inlined>(a: F) -> Option<F> {
+pub(crate) fn even_sqrt<F: Field256>(a: F) -> Option<F> {
     let root = match F::MODULUS.0[0] % 8 {
         3 | 7 => pow([a], F::MODULUS >> 2)[0] * a,
         5 => {
@@ -57,7 +57,7 @@ pub(crate) fn even_sqrt<F: Inlined>(a: F) -> Option<F> {
 }
 
 /// [`even_sqrt`] of every value, unless one has none.
-pub(crate) fn even_sqrts<F: Inlined>(values: &[F]) -> Option<Vec<F>> {
+pub(crate) fn even_sqrts<F: Field256>(values: &[F]) -> Option<Vec<F>> {
     let (pairs, rest) =
         if F::MODULUS.0[0] % 4 == 3 { values.as_chunks() } else { (&[][..], values) };
     let of_pair = |&pair: &[F; 2]| {
@@ -68,13 +68,13 @@ pub(crate) fn even_sqrts<F: Inlined>(values: &[F]) -> Option<Vec<F>> {
 }
 
 /// `±root`, if it is a square root of `a`.
-fn made_even<F: Inlined>(root: F, a: F) -> Option<F> {
+fn made_even<F: Field256>(root: F, a: F) -> Option<F> {
     (root.square() == a).then(|| if is_odd(&root) { -root } else { root })
 }
 
 /// Exponentiation with four-bit windows, which skips the long runs of zeros in the moduli. The
 /// chains of several bases overlap in the processor.
-fn pow<F: Inlined, const N: usize>(bases: [F; N], exponent: BigInt<4>) -> [F; N] {
+fn pow<F: Field256, const N: usize>(bases: [F; N], exponent: BigInt<4>) -> [F; N] {
     let mut powers = [[F::ONE; N]; 16];
     for i in 1..16 {
         powers[i] = std::array::from_fn(|k| powers[i - 1][k].times(&bases[k]));

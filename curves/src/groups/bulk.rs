@@ -4,9 +4,10 @@ use ark_ff::{AdditiveGroup, MontFp, serial_batch_inversion_and_mul};
 
 use super::ristretto::{A_THIRD, C, EDWARDS_D, ONE};
 use super::{Ed25519, P256};
+use crate::Field256;
 use crate::curve::{Affine, is_zero};
 use crate::fields::vartime::is_odd;
-use crate::fields::{Ed25519Base, Inlined, P256Base, chains};
+use crate::fields::{Ed25519Base, P256Base, chains};
 use crate::{decode_scalar, encode_scalar};
 
 impl P256 {
@@ -54,7 +55,7 @@ impl Ed25519 {
     }
 }
 
-fn with_parity<F: Inlined>(value: F, odd: bool) -> F {
+fn with_parity<F: Field256>(value: F, odd: bool) -> F {
     if is_odd(&value) == odd { value } else { -value }
 }
 

@@ -5,8 +5,8 @@ use std::hint::select_unpredictable;
 use ark_ff::{AdditiveGroup, Field};
 use zeroize::Zeroizing;
 
+use crate::Field256;
 use crate::curve::{Affine, Curve, is_zero};
-use crate::fields::Inlined;
 
 /// Additions per inversion: enough to make it negligible, few enough to stay in cache.
 const BATCH: usize = 1024;

@@ -78,16 +78,15 @@ impl<G: Group> SubsetTable<G> {
         Self { sums: join(parts) }
     }
 
-    /// One sum for each row of `ceil(bases/8)` bytes, in which bit j of byte i selects base
-    /// `8i + j`. Bits past the last base select nothing.
+    /// One sum for each row of `width` bytes, in which bit j of byte i selects base `8i + j`. Bits
+    /// past the last base select nothing.
     ///
     /// # Panics
     ///
-    /// If `rows` does not hold whole rows.
-    pub fn sum_rows_vartime(&self, rows: &[u8]) -> Vec<G::Point> {
-        let width = self.sums.len() / 256;
+    /// If `rows` does not hold whole rows, or they have bytes past the last base.
+    pub fn sum_rows_vartime(&self, rows: &[u8], width: usize) -> Vec<G::Point> {
         let count = rows.len().checked_div(width).unwrap_or(0);
-        assert_eq!(count * width, rows.len(), "the bytes must be whole rows");
+        assert!(count * width == rows.len() && 256 * width <= self.sums.len(), "the rows must fit");
         sum_selected(&self.sums, count, width, |row| {
             let bytes = rows[row * width..][..width].iter().enumerate();
             bytes

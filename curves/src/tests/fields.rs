@@ -60,7 +60,7 @@ fn portable_arithmetic_matches_the_native_path<F: Field256>() {
     }
 }
 
-fn inverses_and_roots_match_big_integers<F: Inlined>() {
+fn inverses_and_roots_match_big_integers<F: Field256>() {
     let p: BigUint = F::MODULUS.into();
     for a in [operands::<F>(), seeded(1000)].concat() {
         assert_eq!(a.inverse().map(integer), integer(a).modinv(&p));

@@ -102,11 +102,15 @@ fn subset_sums_match_the_plain_sum<G: Group>() {
             };
             let expected: Vec<_> = bytes.chunks(width).map(sum).collect();
             on_one_and_three_threads(|| {
-                assert_eq!(SubsetTable::<G>::new(&bases.points).sum_rows_vartime(&bytes), expected);
+                assert_eq!(
+                    SubsetTable::<G>::new(&bases.points)
+                        .sum_rows_vartime(&bytes, bases.points.len().div_ceil(8)),
+                    expected
+                );
             });
         }
     }
-    assert!(SubsetTable::<G>::new(&[]).sum_rows_vartime(&[]).is_empty());
+    assert!(SubsetTable::<G>::new(&[]).sum_rows_vartime(&[], 0).is_empty());
 }
 
 fn fixed_base_products_match_double_and_add<G: Group>() {
@@ -136,7 +140,8 @@ fn a_missing_scalar_is_not_ignored() {
 }
 
 #[test]
-#[should_panic(expected = "whole rows")]
+#[should_panic(expected = "the rows must fit")]
 fn a_partial_row_is_not_ignored() {
-    SubsetTable::<T256>::new(&T256::normalize(&[T256::generator(); 9])).sum_rows_vartime(&[1; 3]);
+    SubsetTable::<T256>::new(&T256::normalize(&[T256::generator(); 9]))
+        .sum_rows_vartime(&[1; 3], 2);
 }

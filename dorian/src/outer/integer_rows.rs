@@ -9,9 +9,9 @@ use heirloom_curves::Field256;
 use rayon::prelude::*;
 use zeroize::Zeroizing;
 
-use super::field_rows::Run;
+use super::field_rows::{Run, add};
 use crate::eq::eq_table;
-use crate::layout::{GROUP, INTEGER_ROUNDS, Layout, Region, SMALL_SIDE};
+use crate::layout::{GROUP, INTEGER_ROUNDS, SMALL_SIDE};
 use crate::lazy::{LazySum, Weight};
 
 /// A point of the grid is numbered in base 3, lowest variable first, with 2 standing for ∞.
@@ -40,25 +40,23 @@ pub(super) struct IntegerRows(pub(super) Vec<IntegerRun>);
 pub(super) struct Grid<F: Field256>(Zeroizing<Vec<F>>);
 
 impl IntegerRows {
-    pub(super) fn grid<F: Field256>(&self, layout: &Layout, tau: &[F]) -> Grid<F> {
-        let weights_of = |region: &Region| {
-            let (by_group, by_instance) = region.weights(tau, INTEGER_ROUNDS);
-            (Weight::all(&by_group, F::ONE).collect::<Vec<_>>(), by_instance)
-        };
-        let weights: Vec<_> = layout.regions.iter().map(weights_of).collect();
+    /// `weights` has those of each region's groups and instances.
+    pub(super) fn grid<F: Field256>(&self, weights: &[(Vec<F>, Vec<F>)]) -> Grid<F> {
+        let lazy =
+            weights.iter().map(|(by_group, _)| Vec::from_iter(Weight::all(by_group, F::ONE)));
+        let lazy = Vec::from_iter(lazy);
         let of_run = |run: &IntegerRun| {
-            let (by_group, by_instance) = &weights[run.region];
+            let (by_group, by_instance) = (&lazy[run.region], &weights[run.region].1);
             let sums = grid_sums(&run.rows, &by_group[run.place / GROUP..]);
-            sums.map(|sum| sum.reduce::<F>() * by_instance[run.instance])
+            sums.map(|sum| sum.reduce::<F>().times(&by_instance[run.instance]))
         };
-        let add = |x: [F; POINTS], y: [F; POINTS]| std::array::from_fn(|point| x[point] + y[point]);
         Grid(Zeroizing::new(
             self.0.par_iter().map(of_run).reduce(|| [F::ZERO; POINTS], add).to_vec(),
         ))
     }
 
     /// Fixes all four variables at once, which leaves one row of field elements for each group.
-    pub(super) fn bind<F: Field256>(&self, point: &[F]) -> Vec<Run<F>> {
+    pub(super) fn bind<F: Field256>(&self, point: &[F]) -> Vec<Run<F, 3>> {
         let weights: Vec<Weight> = Weight::all(&eq_table(point, F::ONE, GROUP), F::ONE).collect();
         let of_group = |group: &[[i32; 2]]| {
             let weighted = |value: fn(i64, i64) -> i64| {

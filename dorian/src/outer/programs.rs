@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use zeroize::Zeroizing;
 
 use super::Evaluated;
+use super::boolean_rows::BooleanRun;
 use super::field_rows::{FieldRows, Run};
 use super::integer_rows::{IntegerRows, IntegerRun, LONGEST_RUN};
 use crate::layout::{GROUP, Layout, Region, bound};
@@ -46,6 +47,8 @@ impl<T> Program<T> {
 }
 
 struct RegionPrograms<F> {
+    /// The slots of the boolean rows that fill whole groups. The other small rows follow.
+    bits: Vec<u32>,
     small: Program<i32>,
     general: Program<Factor<F>>,
     /// The largest magnitude of each slot for which the small rows stay small.
@@ -71,8 +74,11 @@ impl<F: Field256> RowPrograms<F> {
                 Value::Int(-1) => Factor::MinusOne,
                 other => Factor::Other(other.to_field()),
             };
+            let (booleans, others) = region.small_rows.split_at(region.booleans / GROUP * GROUP);
+            let slot = |&row: &u32| block.matrices()[0].row(row as usize)[0].slot;
             RegionPrograms {
-                small: Program::new(block, &region.small_rows, small),
+                bits: booleans.iter().map(slot).collect(),
+                small: Program::new(block, others, small),
                 general: Program::new(block, &region.general_rows, general),
                 bounds: block
                     .slots()
@@ -88,12 +94,16 @@ impl<F: Field256> RowPrograms<F> {
         let instances = layout.regions.par_iter().zip(&self.0).enumerate().flat_map(
             |(position, (region, programs))| {
                 witness.instances(region.block).par_iter().enumerate().map(
-                    move |(instance, values)| programs.evaluate(position, region, instance, values),
+                    move |(instance, values)| {
+                        let booleans = programs.booleans(position, region, instance, values);
+                        (booleans, programs.evaluate(position, region, instance, values))
+                    },
                 )
             },
         );
-        let (integers, fields): (Vec<_>, Vec<_>) = instances.unzip();
+        let (booleans, (integers, fields)): (Vec<_>, (Vec<_>, Vec<_>)) = instances.unzip();
         (
+            booleans.into_iter().filter(|run: &BooleanRun| !run.groups.is_empty()).collect(),
             IntegerRows(integers.into_iter().flatten().collect()),
             FieldRows::new(fields.into_iter().flatten().collect()),
         )
@@ -101,31 +111,45 @@ impl<F: Field256> RowPrograms<F> {
 }
 
 impl<F: Field256> RegionPrograms<F> {
+    /// A value that is no bit is read as one, and the inner sum-check then fails as it should.
+    fn booleans(
+        &self,
+        position: usize,
+        region: &Region,
+        instance: usize,
+        values: &Values<F>,
+    ) -> BooleanRun {
+        let bit = |byte: u8, &slot: &u32| byte << 1 | values.integers()[slot as usize] as u8 & 1;
+        let byte = |slots: &[u32]| slots.iter().rev().fold(0, bit);
+        let groups = self.bits.chunks_exact(GROUP).map(|own| [byte(&own[..8]), byte(&own[8..])]);
+        let (start, groups) = (region.start(instance), Zeroizing::new(groups.collect()));
+        BooleanRun { region: position, instance, start, groups }
+    }
+
     fn evaluate(
         &self,
         position: usize,
         region: &Region,
         instance: usize,
         values: &Values<F>,
-    ) -> (Vec<IntegerRun>, Vec<Run<F>>) {
+    ) -> (Vec<IntegerRun>, Vec<Run<F, 3>>) {
         let (start, integers) = (region.start(instance), values.integers());
         let within_bounds =
             integers.iter().zip(&self.bounds).all(|(value, &bound)| value.unsigned_abs() <= bound);
-        let mut elements = Zeroizing::new(Vec::new());
-        if self.general.rows() > 0 || !within_bounds {
-            elements.extend((0..integers.len()).map(|slot| values.at(slot).to_field()));
-        }
-        let general = |&(slot, factor): &(u32, Factor<F>)| match factor {
-            Factor::One => elements[slot as usize],
-            Factor::MinusOne => -elements[slot as usize],
-            Factor::Other(_) if integers[slot as usize] == 0 => F::ZERO,
-            Factor::Other(factor) => factor * elements[slot as usize],
+        let element = |slot: u32| values.at(slot as usize).to_field();
+        let general = |&(slot, factor): &(u32, Factor<F>)| match (integers[slot as usize], factor) {
+            (0, _) => F::ZERO,
+            (1, Factor::One) => F::ONE,
+            (1, Factor::Other(factor)) => factor,
+            (_, Factor::One) => element(slot),
+            (_, Factor::MinusOne) => -element(slot),
+            (_, Factor::Other(factor)) => factor.times(&element(slot)),
         };
         let mut runs = field_runs(&self.general, start + region.general_start(), general);
         if !within_bounds {
             // A size is only a promise. Where it is broken, the small rows take the field path.
-            let small = |&(slot, factor): &(u32, i32)| F::from(factor) * elements[slot as usize];
-            runs.extend(field_runs(&self.small, start, small));
+            let small = |&(slot, factor): &(u32, i32)| F::from(factor) * element(slot);
+            runs.extend(field_runs(&self.small, start + self.bits.len(), small));
             return (Vec::new(), runs);
         }
 
@@ -136,7 +160,8 @@ impl<F: Field256> RegionPrograms<F> {
             for (row, sides) in rows.iter_mut().zip(self.small.sides(first, count)) {
                 *row = sides.map(|terms| terms.iter().map(term).sum());
             }
-            IntegerRun { region: position, instance, place: first, start: start + first, rows }
+            let place = self.bits.len() + first;
+            IntegerRun { region: position, instance, place, start: start + place, rows }
         };
         (
             (0..self.small.rows()).into_par_iter().step_by(LONGEST_RUN).map(integer_run).collect(),
@@ -149,7 +174,7 @@ fn field_runs<F: Field256, T: Sync>(
     program: &Program<T>,
     start: usize,
     term: impl Fn(&(u32, T)) -> F + Sync,
-) -> Vec<Run<F>> {
+) -> Vec<Run<F, 3>> {
     let run = |first: usize| {
         let mut rows = Zeroizing::new(Vec::with_capacity(GENERAL_RUN.min(program.rows() - first)));
         for sides in program.sides(first, GENERAL_RUN) {

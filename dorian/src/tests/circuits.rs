@@ -1,7 +1,8 @@
-//! A circuit with everything in it: a chained template, every size of value, and both rounds.
+//! A circuit with everything in it: a chained template, gates, every size of value, and both rounds.
 
+use ark_ff::PrimeField;
 use heirloom_curves::Group;
-use heirloom_r1cs::{Builder, Inputs, Lc, Size, Value, Var};
+use heirloom_r1cs::{BitRun, Builder, Gate, Inputs, Lc, Operation, Size, Value, Var};
 
 use crate::Dorian;
 
@@ -41,6 +42,9 @@ impl<G: Group> Chain<G> {
                 let mixed = b.product("mixed", Size::Small(36), &next + 1, -(&next * 5));
                 next = Lc::from_bits(&b.to_bits("reduce", square - mixed, 40)[3..19]);
             }
+            if shape.rounds > 1 {
+                mix(b, &next);
+            }
             let wide =
                 b.product("wide", Size::Full, &next * Value::power_of_two(200) - shift, shift + 1);
             b.output("next", Size::Small(16), next);
@@ -61,6 +65,9 @@ impl<G: Group> Chain<G> {
         for instance in 0..shape.instances {
             state = b.call(step, &[state.into(), offset * (instance as i64) - seed])[0];
         }
+        if shape.instances == 4 {
+            mix(&mut b, &state.into());
+        }
         b.enforce_nonzero("not the offset", state - offset);
         Self { dorian: Dorian::new(b.finish().unwrap()), seed, offset }
     }
@@ -79,4 +86,36 @@ impl<G: Group> Chain<G> {
     pub(super) fn proof(&self) -> Vec<u8> {
         self.dorian.prove(self.inputs(5), &mut super::transcript()).unwrap()
     }
+}
+
+/// Every operation, on rotated and shifted bits of a multiple of `seed`.
+fn mix<F: PrimeField>(b: &mut Builder<F>, seed: &Lc<F>) {
+    let (word, seed) = (b.bit_run("word", 40), seed * 0x9e_3779);
+    word.vars().for_each(|bit| b.enforce("word", bit, bit, bit));
+    b.enforce_equal(
+        "word",
+        &seed,
+        word.vars().zip(0..).map(|(bit, i)| bit * (1i64 << i)).sum::<Lc<F>>(),
+    );
+    b.hint(move |frame| frame.set_run(word, frame.eval(&seed).to_int().unwrap_or(0) as u64));
+    let operations = [Operation::Xor, Operation::Majority, Operation::Choice, Operation::Xor];
+    for (pair, distance) in operations.windows(2).zip([7, 18, 33]) {
+        gate_sum(b, word, [pair[0], pair[1]], distance);
+    }
+}
+
+pub(super) fn gate_sum<F: PrimeField>(
+    b: &mut Builder<F>,
+    word: BitRun<F>,
+    operations: [Operation; 2],
+    distance: u32,
+) -> Var<F> {
+    let operands = [word.rotated(distance), word.rotated(2), word.shifted(11)];
+    let gates = operations.map(|operation| Gate { operation, operands });
+    let sum = b.witness("gates", Size::Small(33));
+    b.enforce_gates("gates", gates, sum.into());
+    b.hint(move |frame| {
+        frame.set(sum, gates.iter().map(|gate| i64::from(gate.result(frame))).sum::<i64>());
+    });
+    sum
 }

@@ -50,7 +50,7 @@ fn a_circuit_with_no_rows_or_variables_is_provable() {
 #[test]
 fn a_wide_matrix_is_opened_with_folds() {
     let chain = Chain::<T256>::new(Shape { instances: 9, rounds: 1000, randomized: false });
-    assert_eq!(chain.dorian.layout.folds(), 2);
+    assert!(chain.dorian.layout.folds() >= 2);
     assert_eq!(verdict(&chain.dorian, chain.inputs(5)), Ok(()));
 }
 

@@ -40,12 +40,12 @@ fn every_byte_of_a_proof_is_hashed_before_the_challenge_that_follows_it() {
         vec!["protocol", "group", "circuit", "public inputs"],
         vec!["round zero", "?circuit challenge", "round one", "pads"],
         ["?tau"].repeat(layout.outer_rounds),
-        ["round", "?r"].repeat(layout.outer_rounds),
+        ["round", "?r"].repeat(crate::outer::GATE_ROUNDS + layout.outer_rounds),
         vec!["sides", "?rho"],
         ["round", "?r"].repeat(layout.inner_rounds),
-        vec!["?lambda", "mask", "mask value", "?c", "blinding"],
-        ["cross terms", "cross values", "?x"].repeat(layout.folds()),
-        vec!["tail"],
+        vec!["?lambda", "?xi", "mask", "?c"],
+        ["cross terms", "?x"].repeat(layout.folds()),
+        vec!["tail", "blinding"],
     ];
     assert_eq!(recorder.steps, expected.concat());
     assert_eq!(recorder.messages[4..].concat(), proof);

@@ -7,9 +7,9 @@ use heirloom_curves::{encode_scalar, msm_vartime, random_scalars};
 use heirloom_r1cs::Round;
 
 use super::*;
-use crate::channel::{Oracle, Receiver, SCALAR_LEN, Sender};
-use crate::eq::dot;
-use crate::{Equation, opening};
+use crate::Equation;
+use crate::channel::{Oracle, SCALAR_LEN};
+use crate::claim::SIDES;
 
 /// Challenges that ignore the messages, so that whoever holds a copy knows them in advance.
 #[derive(Clone)]
@@ -25,20 +25,18 @@ impl Oracle for Programmed {
 /// The label and the bytes of every point and scalar in a proof.
 pub(super) fn elements(dorian: &Dorian<T256>) -> Vec<(&'static [u8], Range<usize>)> {
     let (layout, point) = (&dorian.layout, T256::ENCODED_LEN);
-    let mut messages: Vec<(&[u8], usize, usize)> = vec![
+    let messages: Vec<(&[u8], usize, usize)> = vec![
         (b"round zero", layout.committed_rows(Round::Zero), point),
         (b"round one", layout.committed_rows(Round::One), point),
         (b"pads", 1, point),
-        (b"outer", 2 * layout.outer_rounds, SCALAR_LEN),
-        (b"sides", 3, SCALAR_LEN),
+        (b"outer", layout.side_pads(), SCALAR_LEN),
+        (b"sides", SIDES, SCALAR_LEN),
         (b"inner", 2 * layout.inner_rounds, SCALAR_LEN),
         (b"mask", 1, point),
-        (b"mask value and blinding", 2, SCALAR_LEN),
+        (b"cross terms", 2 * layout.folds(), point),
+        (b"tail", layout.opened_len() >> layout.folds(), SCALAR_LEN),
+        (b"blinding", 1, SCALAR_LEN),
     ];
-    for _ in 0..layout.folds() {
-        messages.extend([(&b"cross terms"[..], 2, point), (b"cross values", 2, SCALAR_LEN)]);
-    }
-    messages.push((b"tail", layout.opened_len() >> layout.folds(), SCALAR_LEN));
     let (mut elements, mut end) = (Vec::new(), 0);
     for (label, count, len) in messages {
         elements.extend((0..count).map(|i| (label, end + i * len..end + (i + 1) * len)));
@@ -64,36 +62,32 @@ fn no_element_repeats_even_under_the_same_witness_and_challenges() {
     }
 }
 
-/// Draws every element uniformly but the mask's commitment and value, and solves for those.
+/// Draws every element uniformly but the mask's commitment, and solves the one equation for that.
 fn simulate(dorian: &Dorian<T256>, public_inputs: &[F], oracle: &Programmed) -> Vec<u8> {
-    let (layout, generators) = (&dorian.layout, dorian.generators());
-    let mut proof = Vec::new();
-    let commitments = layout.committed_rows(Round::Zero) + layout.committed_rows(Round::One) + 1;
-    let points = generators.tables().blinding.mul_many_vartime(&random_scalars(commitments));
-    T256::normalize(&points).iter().for_each(|point| T256::encode(point, &mut proof));
-    proof.extend(random_scalars::<F>(layout.pads() - 1).iter().flat_map(encode_scalar));
-
-    let mut oracle = oracle.clone();
-    let mut receiver = Receiver::open::<T256>(&mut oracle, dorian.circuit(), public_inputs, &proof);
-    let statement = dorian.follow_sum_checks(&mut receiver, public_inputs).unwrap();
-    let mut channel = Sender::open::<T256>(&mut oracle, dorian.circuit(), public_inputs, proof);
-    let c: F = channel.challenge(b"c");
-    let (masked, blinding) = (random_scalars::<F>(layout.opened_len()), random_scalars::<F>(1)[0]);
-    let commitment = msm_vartime::<T256>(&statement.points, &statement.weights);
-    let mask = generators.commit_vartime(&masked)
-        + generators.tables().blinding.mul_vartime(&blinding)
-        - T256::mul_vartime(&commitment, &c);
-    channel.send_points::<T256>(b"mask", &[mask]);
-    channel
-        .send_scalars(b"", &[dot(&statement.functional, &masked) - c * statement.target, blinding]);
-    opening::prove_masked(
-        &mut channel,
-        generators,
-        layout.folds(),
-        statement.functional,
-        masked.to_vec(),
-    );
-    channel.bytes
+    let (generators, mut proof) = (dorian.generators(), Vec::new());
+    for (_, range) in elements(dorian) {
+        let scalar = random_scalars::<F>(1)[0];
+        if range.len() == SCALAR_LEN {
+            proof.extend(encode_scalar(&scalar));
+        } else {
+            let point = generators.tables().blinding.mul_vartime(&scalar);
+            T256::encode(&T256::normalize(&[point])[0], &mut proof);
+        }
+    }
+    let equation = dorian.equation_under(public_inputs, &proof, &mut oracle.clone()).unwrap();
+    let times = |base: <T256 as Group>::Affine, scalar| T256::mul_vartime(&base.into(), &scalar);
+    let excess = generators.commit_vartime(&equation.columns)
+        + times(generators.value, equation.value)
+        + times(generators.blinding, equation.blinding)
+        - msm_vartime::<T256>(&equation.points, &equation.weights);
+    let at = equation.points.len() - 1 - 2 * dorian.layout.folds();
+    let mask = T256::mul_vartime(&excess, &equation.weights[at].inverse().unwrap())
+        + <T256 as Group>::Point::from(equation.points[at]);
+    let (_, range) = elements(dorian).into_iter().find(|(label, _)| label == b"mask").unwrap();
+    let mut encoded = Vec::new();
+    T256::encode(&T256::normalize(&[mask])[0], &mut encoded);
+    proof.splice(range, encoded);
+    proof
 }
 
 #[test]

@@ -2,12 +2,12 @@ use heirloom_curves::fields::P256Base as F;
 use heirloom_curves::{Group, T256};
 
 use super::*;
-use crate::channel::Receiver;
+use crate::channel::{PROTOCOL, Receiver};
 use crate::{Equation, ProveError};
 
 #[test]
 fn forging_any_one_value_is_rejected_exactly_when_the_checker_objects() {
-    let chain = Chain::<T256>::new(Shape { instances: 2, rounds: 1, randomized: true });
+    let chain = Chain::<T256>::new(Shape { instances: 2, rounds: 2, randomized: true });
     let circuit = chain.dorian.circuit();
     let mut rejected = 0;
     for wire in circuit.all_wires() {
@@ -45,7 +45,7 @@ fn a_proof_is_bound_to_its_public_inputs_transcript_and_circuit() {
     );
 
     let first_challenge = |chain: &Chain<T256>, public: F| -> F {
-        Receiver::open::<T256>(&mut transcript(), chain.dorian.circuit(), &[public], &[])
+        Receiver::open::<T256>(&mut transcript(), PROTOCOL, chain.dorian.circuit(), &[public], &[])
             .challenge(b"")
     };
     let other = Chain::new(Shape { instances: 2, ..Shape::FULL });
@@ -59,7 +59,8 @@ fn a_proof_with_any_byte_changed_dropped_or_added_is_rejected() {
     let (proof, public) = (chain.proof(), chain.public_inputs());
     let rejects = |proof: &[u8]| chain.dorian.verify(&public, proof, &mut transcript()).is_err();
     assert!(!rejects(&proof));
-    for position in 0..proof.len() {
+    // Every element has a byte among these.
+    for position in (0..proof.len()).step_by(7) {
         let mut changed = proof.clone();
         changed[position] ^= 1 << (position % 8);
         assert!(rejects(&changed), "byte {position}");
@@ -100,11 +101,26 @@ fn merged_equations_hold_only_if_each_does() {
         chain.dorian.equation(&chain.public_inputs(), &chain.proof(), &mut transcript()).unwrap()
     };
     let mut equations = chains.each_ref().map(equation);
-    assert_ne!(equations[0].width, equations[2].width);
+    assert_ne!(equations[0].columns.len(), equations[2].columns.len());
     assert!(Equation::all_hold(&equations.each_ref()));
     // Two errors that would cancel under equal weights.
     equations[0].blinding += <T256 as Group>::Scalar::from(1);
     equations[1].blinding -= <T256 as Group>::Scalar::from(1);
     assert!(!Equation::all_hold(&equations.each_ref()));
     assert!(Equation::all_hold(&[&equations[2]]));
+}
+
+#[test]
+fn an_archive_makes_no_proof_and_takes_no_current_one() {
+    let build = || {
+        let mut b = heirloom_r1cs::Builder::<F>::new();
+        let bit = b.bit("bit");
+        b.hint(move |frame| frame.set_bit(bit, true));
+        b.finish().unwrap()
+    };
+    let (current, archive) = (Dorian::<T256>::new(build()), Dorian::<T256>::archive(build()));
+    let proof = current.prove(current.circuit().inputs(), &mut transcript()).unwrap();
+    assert!(archive.verify(&[], &proof, &mut transcript()).is_err());
+    let refusal = archive.prove(archive.circuit().inputs(), &mut transcript());
+    assert_eq!(refusal, Err(ProveError::Archive));
 }

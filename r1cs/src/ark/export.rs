@@ -20,6 +20,9 @@ impl<F: PrimeField> Circuit<F> {
         if self.challenges() > 0 {
             return Err(Error::Interactive);
         }
+        if self.has_gates() {
+            return Err(Error::Gates);
+        }
         let (flat, witness) = (self.flatten(), inputs.map(|inputs| self.simulate(inputs)));
         let values = witness.transpose()?.map(|witness| flat.assignment(&witness, Round::One));
         Ok(Exported { flat, values })

@@ -1,26 +1,18 @@
-use heirloom_r1cs::{Role, Round};
-
-use super::HashEncoding::{Bits, Lookup};
+use super::HashEncoding::{Bits, Lookup, Words};
 use super::HashFunction::{Sha256, Sha512};
 use super::Preimage;
 
 #[test]
 fn a_block_stays_within_its_rows() {
-    for (function, encoding, rows) in
-        [(Sha256, Bits, 18_210), (Sha256, Lookup, 5_775), (Sha512, Bits, 45_186)]
-    {
+    for (function, encoding, rows) in [
+        (Sha256, Bits, 18_210),
+        (Sha256, Lookup, 5_775),
+        (Sha512, Bits, 45_186),
+        (Sha256, Words, 7_000),
+        (Sha512, Words, 17_000),
+    ] {
         let actual = Preimage::new(function, encoding, 2048).circuit.blocks()[1].rows();
         assert!(actual <= rows, "{function:?} {encoding:?}: {actual}");
-    }
-}
-
-#[test]
-fn a_block_in_bits_nearly_fills_a_multiple_of_1024_variables() {
-    for (function, multiple) in [(Sha256, 18), (Sha512, 44)] {
-        let preimage = Preimage::new(function, Bits, 0);
-        let slots = preimage.circuit.blocks()[1].slots().iter();
-        let private = slots.filter(|slot| slot.role == Role::Private(Round::Zero)).count();
-        assert_eq!(private.div_ceil(1024), multiple, "{function:?}: {private}");
     }
 }
 

@@ -113,10 +113,12 @@ fn a_flipped_bit_breaks_its_own_row_alone() {
 
 #[test]
 fn word_and_carry_bits_must_be_boolean() {
-    let preimage = Preimage::new(HashFunction::Sha256, HashEncoding::Bits, 8);
-    let words = ["state/bit", "bytes/bit", "w/bit", "a/bit", "e/bit", "digest/word/bit"];
-    for name in words.into_iter().chain(["state/carry", "w/carry", "a/carry", "e/carry"]) {
-        preimage.assert_caught(name, |bit| bit + F::from(2), name);
+    for encoding in [HashEncoding::Bits, HashEncoding::Words] {
+        let preimage = Preimage::new(HashFunction::Sha256, encoding, 8);
+        let words = ["state/bit", "bytes/bit", "w/bit", "a/bit", "e/bit", "digest/word/bit"];
+        for name in words.into_iter().chain(["state/carry", "w/carry", "a/carry", "e/carry"]) {
+            preimage.assert_caught(name, |bit| bit + F::from(2), name);
+        }
     }
 }
 
@@ -210,11 +212,80 @@ fn no_other_length_gives_the_digest() {
 
 #[test]
 fn bytes_in_the_unhashed_tail_are_rejected() {
-    let preimage = Preimage::new(HashFunction::Sha256, HashEncoding::Bits, 100);
+    let preimage = Preimage::new(HashFunction::Sha256, HashEncoding::Words, 100);
     let signed = sample(10);
     let mut inputs = preimage.claiming(&signed, &native(HashFunction::Sha256, &signed));
     // This byte is in a block after the last, so the digest stays right.
     inputs.forge(preimage.circuit.wires("message/byte")[90], |_| F::from(b'x'));
     let failures = preimage.failures(inputs);
     assert!(failures.len() == 1 && failures[0].is("zero past the end"), "{failures:?}");
+}
+
+#[test]
+fn each_of_the_three_equations_pins_its_word_and_its_carries() {
+    for function in WORD_SIZES {
+        let preimage = Preimage::new(function, HashEncoding::Words, 8);
+        let mut cases = vec![("schedule/gates".to_owned(), "schedule/gates".to_owned())];
+        cases.push(("round/gates".into(), "round/gates".into()));
+        for word in ["w", "a", "e"] {
+            let middle = (function == HashFunction::Sha512).then_some("middle carry");
+            let parts = ["bit", "carry"].into_iter().chain(middle);
+            cases.extend(parts.map(|part| (format!("{word}/{part}"), format!("{word}/sum"))));
+        }
+        for (name, row) in &cases {
+            for wire in preimage.some_wires(name) {
+                let failures = preimage.forged(&[wire], flip);
+                assert!(failures.len() == 1 && failures[0].is(row), "{name}: {failures:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_word_and_its_carry_cannot_trade_a_value_that_is_no_bit() {
+    let preimage = Preimage::new(HashFunction::Sha256, HashEncoding::Words, 8);
+    for word in ["w", "a", "e"] {
+        let [bits, carries] =
+            ["bit", "carry"].map(|own| preimage.circuit.wires(&format!("{word}/{own}")));
+        let mut inputs = preimage.honest(b"abc");
+        inputs.forge(bits[31], |bit| bit + F::from(2));
+        inputs.forge(carries[0], |bit| bit - F::ONE);
+        let failures = preimage.failures(inputs);
+        assert!(failures[0].is(&format!("{word}/bit")), "{failures:?}");
+    }
+}
+
+/// The trace of another function, whose values have the same places, passes all but the gates.
+#[test]
+fn a_trace_with_a_wrong_rotation_breaks_its_equation() {
+    use crate::sha2::function::{Move, Shape};
+    use crate::sha2::{bits::BitWords, gates::GateWords, rounds};
+
+    let build = |shape: &Shape| {
+        let mut b = Builder::<F>::new();
+        let words = GateWords(BitWords { word_bits: 32 });
+        let block = b.template("block", |b| rounds::compress(b, shape, &words));
+        b.call(block, &Vec::from_iter((1..=8 + 64).map(|value| (3 * value).into())));
+        b.finish().unwrap()
+    };
+    let right = HashFunction::Sha256.shape();
+    let circuit = build(right);
+    for (sigma, row) in ["a/sum", "e/sum", "w/sum", "w/sum"].into_iter().enumerate() {
+        let mut sigmas = [right.big_sigma, right.small_sigma];
+        sigmas[sigma / 2][sigma % 2][0] = Move::Rotate(5);
+        let wrong = build(&Shape { big_sigma: sigmas[0], small_sigma: sigmas[1], ..*right });
+        let failures = circuit.check(&wrong.simulate(wrong.inputs()).unwrap());
+        assert!(failures.iter().any(|own| own.is(row)), "{sigma}: {failures:?}");
+        assert!(failures.iter().all(|own| own.is(row) || own.is("gates")), "{failures:?}");
+    }
+}
+
+#[test]
+fn the_state_after_a_block_past_the_length_is_no_digest() {
+    let preimage = Preimage::new(HashFunction::Sha256, HashEncoding::Words, 100);
+    let witness = preimage.circuit.simulate(preimage.honest(b"abc")).unwrap();
+    let after_second = witness.get(preimage.circuit.wires("next state")[8]);
+    let mut inputs = preimage.honest(b"abc");
+    inputs.forge(preimage.circuit.wires("digest/selected")[0], move |_| after_second);
+    assert!(preimage.failures(inputs)[0].is("digest/selected"));
 }

@@ -14,7 +14,8 @@ use crate::Message;
 
 const FUNCTIONS: [HashFunction; 3] =
     [HashFunction::Sha256, HashFunction::Sha384, HashFunction::Sha512];
-const ENCODINGS: [HashEncoding; 2] = [HashEncoding::Bits, HashEncoding::Lookup];
+const ENCODINGS: [HashEncoding; 3] =
+    [HashEncoding::Bits, HashEncoding::Lookup, HashEncoding::Words];
 
 fn variants() -> impl Iterator<Item = (HashFunction, HashEncoding)> {
     FUNCTIONS.into_iter().flat_map(|function| ENCODINGS.map(|encoding| (function, encoding)))
@@ -108,7 +109,7 @@ fn another_digest_is_rejected() {
 
 #[test]
 fn a_message_longer_than_64_kib_is_hashed() {
-    let preimage = Preimage::new(HashFunction::Sha256, HashEncoding::Bits, 65_600);
+    let preimage = Preimage::new(HashFunction::Sha256, HashEncoding::Words, 65_600);
     let witness = preimage.circuit.simulate(preimage.honest(&sample(65_537))).unwrap();
     let (root, values) = (&preimage.circuit.blocks()[0], witness.root());
     // The root holds the claim; checking a thousand blocks again would take seconds.

@@ -61,6 +61,10 @@ impl Relation for Shape {
         }
     }
 
+    fn is_archive(&self) -> bool {
+        self.version == 1
+    }
+
     fn constrain<F: CircuitField>(
         &self,
         b: &mut Builder<F>,

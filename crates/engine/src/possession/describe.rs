@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use heirloom_core::Algorithm;
 
-use super::shape::{CIRCUIT_VERSION, Shape};
+use super::shape::Shape;
 use crate::{Backend, HashEncoding, Method};
 
 impl Shape {
     /// The version of the circuits and protocols.
     pub fn circuit_version(&self) -> u32 {
-        CIRCUIT_VERSION.into()
+        self.version.into()
     }
 
     /// The signature's algorithm.

@@ -12,12 +12,15 @@ use crate::signature::hash_of;
 use crate::{Backend, HashEncoding, Method};
 
 /// Rises with any change to a circuit or a protocol that makes earlier proofs fail.
-pub(super) const CIRCUIT_VERSION: u8 = 1;
+pub(super) fn current_version(backend: Backend) -> u8 {
+    if backend == Backend::Dorian { 2 } else { 1 }
+}
 
 /// Everything public that decides a circuit, and so the length of its proofs.
 // Every constructor keeps each number within its limit, and so within its field in the header.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Shape {
+    pub(super) version: u8,
     pub(super) algorithm: Algorithm,
     pub(super) backend: Backend,
     pub(super) method: Method,
@@ -76,9 +79,13 @@ impl Shape {
         let backend = options.backend.or(fixed.map(Self::backend)).unwrap_or_default();
         let has_sidecar = backend.needs_setup() && !algorithm.is_rsa();
         let method = if has_sidecar { Method::Sidecar } else { Method::Direct };
-        let has_lookups = backend == Backend::Mirage;
-        let encoding = if has_lookups { HashEncoding::Lookup } else { HashEncoding::Bits };
+        let encoding = match backend {
+            Backend::Dorian => HashEncoding::Words,
+            Backend::Mirage => HashEncoding::Lookup,
+            Backend::Groth16 => HashEncoding::Bits,
+        };
         let shape = Self {
+            version: current_version(backend),
             algorithm,
             backend,
             method: options.method.or(fixed.map(Self::method)).unwrap_or(method),
@@ -108,6 +115,8 @@ impl Shape {
             (HashEncoding::Bits, HashFunction::Sha256) => 16_000,
             (HashEncoding::Bits, _) => 40_000,
             (HashEncoding::Lookup, _) => 4_000,
+            (HashEncoding::Words, HashFunction::Sha256) => 6_500,
+            (HashEncoding::Words, _) => 15_000,
         };
         per_block * hash.blocks(self.capacity)
     }
@@ -127,6 +136,9 @@ impl Shape {
         } else if self.hash_encoding == HashEncoding::Lookup && *backend == Backend::Groth16 {
             let cause = "groth16 has no challenges, which the lookup encoding needs".to_owned();
             Err((Error::invalid_options, cause, "use bits, or mirage"))
+        } else if self.hash_encoding == HashEncoding::Words && self.version == 1 {
+            let cause = "only dorian proves the words encoding".to_owned();
+            Err((Error::invalid_options, cause, "use another encoding, or dorian"))
         } else if self.capacity > MAX_SETUP_BYTES && backend.needs_setup() {
             let cause =
                 format!("the capacity is over the limit of {MAX_SETUP_BYTES} bytes on {backend}");
@@ -151,7 +163,7 @@ impl Shape {
     }
 
     pub(super) fn encode(&self, out: &mut Vec<u8>) {
-        out.extend([CIRCUIT_VERSION, self.algorithm.code()]);
+        out.extend([self.version, self.algorithm.code()]);
         out.extend([self.backend as u8, self.method as u8, self.hash_encoding as u8]);
         out.extend((self.capacity as u32).to_be_bytes());
         if let Some(rsa) = self.rsa {
@@ -166,9 +178,12 @@ impl Shape {
 
     /// Accepts only what [`encode`](Self::encode) can write.
     pub(super) fn decode(reader: &mut Reader<'_>) -> Result<Self, Error> {
-        reader.choice("circuit version", &[CIRCUIT_VERSION], |version| version)?;
+        let version = reader.choice("circuit version", &[1, 2], |version| version)?;
         let algorithm = reader.choice("algorithm", &Algorithm::ALL, Algorithm::code)?;
         let backend = reader.choice("back end", Backend::ALL, |it| it as u8)?;
+        if version > current_version(backend) {
+            return Err(reader.damaged("its back end has no such circuit version"));
+        }
         let method = reader.choice("method", Method::ALL, |it| it as u8)?;
         let hash_encoding = reader.choice("hash encoding", HashEncoding::ALL, |it| it as u8)?;
         let capacity = reader.u32()? as usize;
@@ -183,6 +198,7 @@ impl Shape {
             return Err(reader.damaged("its revealed ranges are out of order or out of bounds"));
         }
         let shape = Self {
+            version,
             algorithm,
             backend,
             method,

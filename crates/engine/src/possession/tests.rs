@@ -155,7 +155,7 @@ fn the_header_the_key_and_the_context_each_change_the_first_challenge() {
 fn circuits_are_as_large_as_their_shapes_promise() {
     let key = rsa_public(&RSA);
     for algorithm in [Rs256, Rs512] {
-        for encoding in [HashEncoding::Bits, HashEncoding::Lookup] {
+        for &encoding in HashEncoding::ALL {
             let shape = shape(&key, algorithm, 0, &ProveOptions::new().hash_encoding(encoding));
             let [small, large] = [1024, 2048].map(|capacity| {
                 let shape = Shape { capacity, ..shape.clone() };
@@ -172,7 +172,7 @@ fn circuits_are_as_large_as_their_shapes_promise() {
 #[test]
 fn real_proofs_lie_between_the_cheap_bound_and_the_limit() {
     for (key, algorithm) in [(p256_pair(0).1, Es256), (ed25519_pair(0).1, EdDsa)] {
-        for encoding in [HashEncoding::Bits, HashEncoding::Lookup] {
+        for &encoding in HashEncoding::ALL {
             let options = ProveOptions::new().hash_encoding(encoding);
             let shape = shape(&key, algorithm, MAX_MESSAGE_BYTES, &options);
             let length = backend::dorian(&shape).unwrap().proof_len();

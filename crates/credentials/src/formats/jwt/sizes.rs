@@ -58,10 +58,10 @@ impl Sizes {
 
     /// The capacity of a scalar, which is for its spelling.
     pub(super) fn capacity(&self, room: Room) -> usize {
-        let text = self.class.text().max(USUAL_ESCAPE * Room::SHORT);
         match room {
-            Room::Revealed => text.min(LONGEST_ESCAPE * Room::SHORT),
-            _ => room.bytes(text),
+            // A value that is public may raise the class with its escapes, and a hidden one not.
+            Room::Revealed => (self.class.0 / 8).clamp(Room::SHORT, LONGEST_ESCAPE * Room::SHORT),
+            _ => room.bytes(self.class.text().max(USUAL_ESCAPE * Room::SHORT)),
         }
     }
 

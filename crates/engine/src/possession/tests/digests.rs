@@ -1,4 +1,4 @@
-//! The circuits of version 1. Stored proofs and parameters fail under any other.
+//! The circuits of each version. Stored proofs and parameters fail under any other.
 
 use rayon::prelude::*;
 
@@ -14,7 +14,9 @@ fn shapes() -> Vec<Shape> {
     let by_default = |algorithm: Algorithm, backend: Backend, capacity| {
         let key = &sign(algorithm, 0, b"").0;
         let shape = shape(key, algorithm, 0, &ProveOptions::new().backend(backend));
-        Shape { capacity, rsa: shape.rsa.map(|_| USUAL_RSA), ..shape }
+        let hash_encoding =
+            if backend == Dorian { HashEncoding::Bits } else { shape.hash_encoding };
+        Shape { version: 1, hash_encoding, capacity, rsa: shape.rsa.map(|_| USUAL_RSA), ..shape }
     };
     let mut shapes = Vec::new();
     for algorithm in Algorithm::ALL {
@@ -63,12 +65,25 @@ fn line(shape: &Shape) -> String {
     )
 }
 
-#[test]
-fn no_circuit_has_changed() {
-    let built: Vec<_> = shapes().par_iter().map(line).collect();
-    let pinned = include_str!("circuits-v1.txt");
+#[track_caller]
+fn assert_pinned(shapes: &[Shape], pinned: &str) {
+    let built: Vec<_> = shapes.par_iter().map(line).collect();
     let changed =
         Vec::from_iter(built.iter().filter(|&line| !pinned.lines().any(|own| own == line)));
     assert!(changed.is_empty(), "these need a new circuit version: {changed:#?}");
     assert_eq!(built.len(), pinned.lines().count());
+}
+
+#[test]
+fn no_circuit_of_version_1_has_changed() {
+    assert_pinned(&shapes(), include_str!("circuits-v1.txt"));
+}
+
+#[test]
+fn no_circuit_of_version_2_has_changed() {
+    let earlier = shapes().into_iter();
+    let earlier =
+        earlier.filter(|it| it.backend == Dorian && it.hash_encoding == HashEncoding::Bits);
+    let shapes = earlier.map(|it| Shape { version: 2, hash_encoding: HashEncoding::Words, ..it });
+    assert_pinned(&Vec::from_iter(shapes), include_str!("circuits-v2.txt"));
 }

@@ -67,6 +67,7 @@ const UNNOTICED: [(&[&str], &str); 20] = [
             "on the curve",
             "x is r + n",
             "rescale/doubled",
+            "parity/selected x",
         ],
         "every_kind_of_prover_value_is_pinned",
     ),
