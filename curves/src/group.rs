@@ -60,6 +60,9 @@ pub trait Group: Curve {
     /// An element, never the identity, whose discrete logarithm to any other is unknown.
     fn hash_to_group_vartime(label: &[u8], index: u64) -> Self::Affine;
 
+    /// [`Self::hash_to_group_vartime`] of each index, with the square roots taken together.
+    fn hash_many_vartime(label: &[u8], indices: &[u64]) -> Vec<Self::Affine>;
+
     // Generic code cannot see that the associated types are the crate's own; these say so.
     #[doc(hidden)]
     fn curve_points(points: &[Self::Affine]) -> &[Affine<Self>];
@@ -103,22 +106,26 @@ impl<C: Curve> Group for C {
         C::decompress_all(&bytes.chunks(C::BYTES).collect::<Vec<_>>())
     }
 
-    /// Hashes with a counter until the digest is the x of a point.
     fn hash_to_group_vartime(label: &[u8], index: u64) -> Affine<C> {
-        let mut prefix = Sha256::new();
-        for part in [b"heirloom hash to group v1", C::CURVE_NAME.as_bytes(), label] {
-            prefix.update((part.len() as u64).to_le_bytes());
-            prefix.update(part);
-        }
-        prefix.update(index.to_le_bytes());
-        let mut attempt = 0u64;
+        let lift = |x| clear(Affine { x, y: vartime::even_sqrt(Affine::<C>::y_squared(x))? });
+        let mut candidates = abscissas::<C>(label, index);
         loop {
-            let digest = prefix.clone().chain_update(attempt.to_le_bytes()).finalize();
-            if let Some(point) = lift(&digest.into()) {
+            if let Some(point) = candidates.next().and_then(lift) {
                 return point;
             }
-            attempt += 1;
         }
+    }
+
+    fn hash_many_vartime(label: &[u8], indices: &[u64]) -> Vec<Affine<C>> {
+        let first = |&index: &u64| abscissas::<C>(label, index).next().unwrap_or_default();
+        let xs = Vec::from_iter(indices.iter().map(first));
+        let squares = Vec::from_iter(xs.iter().map(|&x| Affine::<C>::y_squared(x)));
+        let mut roots = vartime::even_sqrts(&squares).into_iter().flatten();
+        let point = |(x, &index)| {
+            let cleared = roots.next().and_then(|y| clear(Affine { x, y }));
+            cleared.unwrap_or_else(|| Self::hash_to_group_vartime(label, index))
+        };
+        xs.into_iter().zip(indices).map(point).collect()
     }
 
     fn curve_points(points: &[Affine<C>]) -> &[Affine<C>] {
@@ -130,12 +137,21 @@ impl<C: Curve> Group for C {
     }
 }
 
-/// An element other than the identity from the point with this x and an even y, if there is one.
-fn lift<C: Curve>(x: &[u8; 32]) -> Option<Affine<C>> {
-    let x = decode_scalar(x)?;
-    let y =
-        Some(Affine::<C>::y_squared(x)).filter(vartime::is_square).and_then(vartime::even_sqrt)?;
-    let mut point = Affine { x, y };
+/// The digests under an endless counter that are the x of a point.
+fn abscissas<C: Curve>(label: &[u8], index: u64) -> impl Iterator<Item = C::Base> {
+    let mut prefix = Sha256::new();
+    for part in [b"heirloom hash to group v1", C::CURVE_NAME.as_bytes(), label] {
+        prefix.update((part.len() as u64).to_le_bytes());
+        prefix.update(part);
+    }
+    prefix.update(index.to_le_bytes());
+    let digest = move |attempt: u64| prefix.clone().chain_update(attempt.to_le_bytes()).finalize();
+    let xs = (0..).map(digest).filter_map(|digest| decode_scalar(&digest.into()));
+    xs.filter(|&x| vartime::is_square(&Affine::<C>::y_squared(x)))
+}
+
+/// The element of the group that a point of the curve stands for, unless that is the identity.
+fn clear<C: Curve>(mut point: Affine<C>) -> Option<Affine<C>> {
     if C::CLEARING_DOUBLINGS > 0 {
         let cleared = (0..C::CLEARING_DOUBLINGS).fold(Point::from(point), |sum, _| sum.double());
         point = Point::normalize(&[cleared])[0];

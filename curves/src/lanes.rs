@@ -3,6 +3,8 @@
 use std::arch::x86_64::*;
 use std::marker::PhantomData;
 
+use ark_ff::BigInt;
+
 use crate::Field256;
 use crate::x86_64::{from_vectors, to_vectors};
 
@@ -19,6 +21,37 @@ pub(crate) use lanes;
 macro_rules! digits {
     (|$digit:ident| $body:expr) => { digits!($digit, $body, 0 1 2 3 4) };
     ($digit:ident, $body:expr, $($i:literal)*) => { $({ let $digit: usize = $i; $body; })* };
+}
+
+/// Each of `bases` to one power, with four-bit windows.
+#[target_feature(enable = "avx512f,avx512ifma")]
+pub(crate) fn powers<F: Field256>(bases: &[F], exponent: BigInt<4>) -> Vec<F> {
+    // `mul` divides by 16 more than the field does, so all values are kept 16 times too large.
+    let [one, sixteen, square] = [1u64, 16, 256].map(F::from);
+    let (one, sixteen, square) =
+        (Lanes::of([&one; 8]), Lanes::of([&sixteen; 8]), Lanes::of([&square; 8]));
+    let mut results = Vec::with_capacity(bases.len().next_multiple_of(8));
+    for group in bases.chunks(8) {
+        let base = Lanes::of(lanes!(|i| &group[i.min(group.len() - 1)])).mul(&square);
+        let mut table = [sixteen; 16];
+        for i in 1..16 {
+            table[i] = table[i - 1].mul(&base);
+        }
+        // Operands below 2p give products below 1.25p, so nothing needs reducing on the way.
+        let mut result = sixteen;
+        for window in (0..64).rev() {
+            for _ in 0..4 {
+                result = result.mul(&result);
+            }
+            let digit = (exponent.0[window / 16] >> (window % 16 * 4)) % 16;
+            if digit != 0 {
+                result = result.mul(&table[digit as usize]);
+            }
+        }
+        results.extend(result.mul(&one).canonical().store());
+    }
+    results.truncate(bases.len());
+    results
 }
 
 /// Eight integers in base 2^52. After `add` and `sub`, digits are signed and may be a few bits

@@ -35,8 +35,8 @@
 //!   are zeroised. Slopes, partial sums and values on the stack are not.
 //! - **Threads.** Large sums and tables use the current rayon pool. Small ones, and all of them
 //!   when the pool has one thread, run on the calling thread.
-//! - **Processors.** On x86-64, field multiplication uses BMI2 and ADX and batched additions and
-//!   cubic sums use AVX-512 IFMA, each chosen at run time. `HEIRLOOM_SIMD=off` turns the latter off.
+//! - **Processors.** On x86-64, field multiplication uses BMI2 and ADX and batched additions,
+//!   square roots and cubic sums use AVX-512 IFMA, each chosen at run time. `HEIRLOOM_SIMD=off` turns the latter off.
 //!   Each has a portable twin that gives the same results and is tested against it.
 //!   One module, `x86_64`, holds all of the workspace's unsafe code.
 //! - **Panics.** No bytes can cause one. Slices whose lengths do not match are a caller's bug and

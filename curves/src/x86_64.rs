@@ -36,6 +36,11 @@ pub(crate) fn try_complete<C: Curve>(chords: &[Chord<C::Base>], points: &mut [Af
     USES_IFMA.then(|| unsafe { ifma::complete(chords, points) }).is_some()
 }
 
+pub(crate) fn try_powers<F: Field256>(bases: &[F], exponent: ark_ff::BigInt<4>) -> Option<Vec<F>> {
+    // SAFETY: both extensions were detected.
+    USES_IFMA.then(|| unsafe { crate::lanes::powers(bases, exponent) })
+}
+
 pub(crate) fn try_sum_of_cubics<F: Field256>(terms: &[CubicTerm<F>]) -> Option<[F; 3]> {
     // SAFETY: both extensions were detected.
     USES_IFMA.then(|| unsafe { cubic::by_lanes(terms) })

@@ -31,7 +31,11 @@ impl<G: Group> Row<'_, G> {
     }
 
     fn equals(&self, other: &Self) -> bool {
-        self.values().zip(other.values()).all(|(own, other)| (own - other).is_zero())
+        let (own, others) = (self.values.integers(), other.values.integers());
+        self.slots.iter().map(|&slot| slot as usize).all(|slot| {
+            let is_same_bit = own[slot] == others[slot] && own[slot] >> 1 == 0;
+            is_same_bit || (self.values.at(slot) - other.values.at(slot)).is_zero()
+        })
     }
 
     /// Marks the entries that are one, and says whether any is neither zero nor one.

@@ -35,8 +35,9 @@ impl<G: Group> Generators<G> {
             Some(known) => (width.max(known.width), known.columns.clone()),
             None => (width, Vec::new()),
         };
-        let column = |index| G::hash_to_group_vartime(b"heirloom dorian column", index as u64);
-        columns.par_extend((columns.len()..count).into_par_iter().map(column));
+        let missing = Vec::from_iter(columns.len() as u64..count as u64);
+        let derive = |indices| G::hash_many_vartime(b"heirloom dorian column", indices);
+        columns.par_extend(missing.par_chunks(64).flat_map_iter(derive));
         let blinding = G::hash_to_group_vartime(b"heirloom dorian blinding", 0);
         let value = G::hash_to_group_vartime(b"heirloom dorian value", 0);
         let derived = Arc::new(Self { width, columns, blinding, value, tables: OnceLock::new() });

@@ -1,7 +1,7 @@
 //! The inner sum-check, which reduces `⟨functional, folded witness⟩` to one row of each.
 
 use heirloom_curves::Field256;
-use heirloom_r1cs::{Value, Values, Witness};
+use heirloom_r1cs::{Values, Witness};
 use rayon::prelude::*;
 use zeroize::Zeroizing;
 
@@ -42,15 +42,14 @@ fn fold_columns<F: Field256>(
     weights: &[F],
     lazy_weights: &[Weight],
 ) {
-    let largest_lazy = i64::MAX.unsigned_abs() / instances.len() as u64;
+    let largest_lazy = ((1 << 62) - 1) / instances.len() as u64;
     let mut lazy_sums = [LazySum::default(); CHUNK];
     for ((values, weight), lazy_weight) in instances.iter().zip(weights).zip(lazy_weights) {
+        let integers = values.integers();
         for ((sum, lazy_sum), &slot) in sums.iter_mut().zip(&mut lazy_sums).zip(slots) {
-            match values.at(slot as usize) {
-                Value::Int(small) if small.unsigned_abs() <= largest_lazy => {
-                    lazy_sum.add(lazy_weight, small)
-                }
-                large => *sum += large.to_field() * weight,
+            match integers[slot as usize] {
+                small if small.unsigned_abs() <= largest_lazy => lazy_sum.add(lazy_weight, small),
+                _ => *sum += values.at(slot as usize).to_field().times(weight),
             }
         }
     }

@@ -230,7 +230,7 @@ impl Layout {
 
     /// How often the opening halves its vector. Each time costs as much as a row of full-width values.
     pub(crate) fn folds(&self) -> usize {
-        let longest_tail = 160 + self.width / 16;
+        let longest_tail = 176 + self.width / 16;
         log2((self.width + self.pads()).div_ceil(longest_tail))
     }
 
@@ -257,7 +257,7 @@ fn best_width(segments: &[Segment], variables: usize) -> usize {
         segments.iter().map(|own| own.instances * own.slots.len().div_ceil(width)).sum()
     };
     let widths = (32..=(2 * variables.isqrt()).min(8192)).step_by(16);
-    widths.min_by_key(|&width| 9 * rows(width) + 4 * width).unwrap_or(32)
+    widths.min_by_key(|&width| 10 * rows(width) + 4 * width).unwrap_or(32)
 }
 
 /// The largest honest magnitude of a variable, unless it is full-width.

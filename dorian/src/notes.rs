@@ -14,7 +14,7 @@
 //! paper's selector polynomials and its second opening.
 //!
 //! The prover also commits, on generators of their own, to uniform *pads*: one for each scalar
-//! that the sum-checks will send. Five products of pads follow them.
+//! that the sum-checks will send. Five products of pads follow the sides'.
 //!
 //! # 2. The outer sum-check
 //!
@@ -72,8 +72,8 @@
 //! The prover commits in the same form to a mask `d`, and after a challenge `c` has `d + c·v`. It
 //! halves that vector a few times, as in an inner-product argument: it sends the two cross terms,
 //! with their values on `U` and each with its own blinding, and goes on with `low + x·high`. Each
-//! halving costs a multi-scalar multiplication of the full width, so it stops at a *tail* of one or
-//! two hundred entries, and sends that with the blinding that has gathered.
+//! halving costs a multi-scalar multiplication of the full width, so it stops at a *tail* of at most
+//! `176 + width/16` entries, and sends that with the blinding that has gathered.
 //!
 //! The first entries of the vector reach the tail with the factor one. So `d` is uniform on just as
 //! many entries as the tail has and zero on the rest, and costs little to commit to.

@@ -58,13 +58,24 @@ pub(crate) fn even_sqrt<F: Field256>(a: F) -> Option<F> {
 
 /// [`even_sqrt`] of every value, unless one has none.
 pub(crate) fn even_sqrts<F: Field256>(values: &[F]) -> Option<Vec<F>> {
-    let (pairs, rest) =
-        if F::MODULUS.0[0] % 4 == 3 { values.as_chunks() } else { (&[][..], values) };
-    let of_pair = |&pair: &[F; 2]| {
-        let powers = pow(pair, F::MODULUS >> 2);
-        [0, 1].map(|i| made_even(powers[i] * pair[i], pair[i]))
-    };
-    pairs.iter().flat_map(of_pair).chain(rest.iter().copied().map(even_sqrt)).collect()
+    if F::MODULUS.0[0] % 4 != 3 {
+        return values.iter().copied().map(even_sqrt).collect();
+    }
+    let root = |(power, &a): (F, &F)| made_even(power * a, a);
+    powers(values, F::MODULUS >> 2).into_iter().zip(values).map(root).collect()
+}
+
+/// Each of `bases` to one power.
+pub(crate) fn powers<F: Field256>(bases: &[F], exponent: BigInt<4>) -> Vec<F> {
+    #[cfg(all(target_arch = "x86_64", target_pointer_width = "64"))]
+    if bases.len() > 2
+        && let Some(powers) = crate::x86_64::try_powers(bases, exponent)
+    {
+        return powers;
+    }
+    let (pairs, rest) = bases.as_chunks::<2>();
+    let pairs = pairs.iter().flat_map(|&pair| pow(pair, exponent));
+    pairs.chain(rest.iter().flat_map(|&base| pow([base], exponent))).collect()
 }
 
 /// `±root`, if it is a square root of `a`.

@@ -1,12 +1,12 @@
 //! One suite for every field and one for every group, against slow and obvious models.
 
 mod bulk;
-mod chords;
 mod fields;
 mod groups;
 mod msm;
 mod runs;
 mod standards;
+mod vectors;
 
 use ark_ff::{BigInteger, PrimeField};
 use num_bigint::BigUint;

@@ -59,14 +59,13 @@ impl IntegerRows {
     pub(super) fn bind<F: Field256>(&self, point: &[F]) -> Vec<Run<F, 3>> {
         let weights: Vec<Weight> = Weight::all(&eq_table(point, F::ONE, GROUP), F::ONE).collect();
         let of_group = |group: &[[i32; 2]]| {
-            let weighted = |value: fn(i64, i64) -> i64| {
-                let mut sum = LazySum::default();
-                for (&[a, b], weight) in group.iter().zip(&weights) {
-                    sum.add(weight, value(a.into(), b.into()));
-                }
-                sum.reduce()
-            };
-            [weighted(|a, _| a), weighted(|_, b| b), weighted(|a, b| a * b)]
+            let [mut left, mut right, mut product] = [LazySum::default(); 3];
+            for (&[a, b], weight) in group.iter().zip(&weights) {
+                left.add(weight, a.into());
+                right.add(weight, b.into());
+                product.add(weight, i64::from(a) * i64::from(b));
+            }
+            [left.reduce(), right.reduce(), product.reduce()]
         };
         let of_run = |run: &IntegerRun| Run {
             start: run.start / GROUP,
@@ -87,14 +86,17 @@ fn grid_sums(rows: &[[i32; 2]], weights: &[Weight]) -> [LazySum; POINTS] {
         }
         let weights = &weights[..rows.len() / GROUP];
         for &(point, stride) in &POINTS_AT_INFINITY {
-            let (at_zero, at_one) = (&sides[point - 2 * stride], &sides[point - stride]);
-            let [a, b]: [[i32; LANES]; 2] = [0, 1]
-                .map(|side| std::array::from_fn(|lane| at_one[side][lane] - at_zero[side][lane]));
+            let (earlier, [[a, b], ..]) = sides.split_at_mut(point) else { continue };
+            let (at_zero, at_one) = (&earlier[point - 2 * stride], &earlier[point - stride]);
+            for lane in 0..LANES {
+                a[lane] = at_one[0][lane] - at_zero[0][lane];
+                b[lane] = at_one[1][lane] - at_zero[1][lane];
+            }
             let mut sum = sums[point];
-            for ((&a, &b), weight) in a.iter().zip(&b).zip(weights) {
+            for ((&a, &b), weight) in a.iter().zip(&*b).zip(weights) {
                 sum.add(weight, i64::from(a) * i64::from(b));
             }
-            (sums[point], sides[point]) = (sum, [a, b]);
+            sums[point] = sum;
         }
     }
     sums

@@ -111,7 +111,7 @@ impl<F: Field256> RowPrograms<F> {
 }
 
 impl<F: Field256> RegionPrograms<F> {
-    /// A value that is no bit is read as one, and the inner sum-check then fails as it should.
+    /// Only the lowest bit is read. If a value has others, the inner sum-check fails as it should.
     fn booleans(
         &self,
         position: usize,
@@ -157,8 +157,18 @@ impl<F: Field256> RegionPrograms<F> {
             let count = LONGEST_RUN.min(self.small.rows() - first);
             let term = |&(slot, factor): &(u32, i32)| factor * integers[slot as usize] as i32;
             let mut rows = Zeroizing::new(vec![[0; 2]; count.next_multiple_of(GROUP)]);
-            for (row, sides) in rows.iter_mut().zip(self.small.sides(first, count)) {
-                *row = sides.map(|terms| terms.iter().map(term).sum());
+            let ends = &self.small.starts[2 * first..=2 * (first + count)];
+            // One pass over all terms, and a side is the difference of two running totals. A loop
+            // for each would be mispredicted at its end.
+            let mut totals = Zeroizing::new(vec![0i32; (ends[2 * count] - ends[0]) as usize + 1]);
+            let mut total = 0i32;
+            for (own, next) in totals[1..].iter_mut().zip(&self.small.terms[ends[0] as usize..]) {
+                total = total.wrapping_add(term(next));
+                *own = total;
+            }
+            let at = |end: u32| totals[(end - ends[0]) as usize];
+            for (side, ends) in rows.as_flattened_mut().iter_mut().zip(ends.windows(2)) {
+                *side = at(ends[1]).wrapping_sub(at(ends[0]));
             }
             let place = self.bits.len() + first;
             IntegerRun { region: position, instance, place, start: start + place, rows }

@@ -1,13 +1,13 @@
 //! Both ways of each batched routine, whichever of them this processor would choose.
 
-use ark_ff::{Field, Zero};
+use ark_ff::{Field, PrimeField, Zero};
 
 use super::operands;
 use crate::cubic::one_by_one;
 use crate::msm::adder::{Chord, complete};
 use crate::{Affine, CubicTerm, Ed25519, Group, P256, Ristretto, T256, T25519, sum_of_cubics};
 
-super::suite!(groups: [batches_match_the_chord_formula_on_extreme_coordinates, cubic_sums_match_their_polynomial]);
+super::suite!(groups: [batches_match_the_chord_formula_on_extreme_coordinates, cubic_sums_match_their_polynomial, powers_and_hashes_match_those_taken_singly]);
 
 /// The harness hides what `eprintln` prints, but not this.
 fn report_unless(has_run: bool, routine: &str) {
@@ -15,6 +15,25 @@ fn report_unless(has_run: bool, routine: &str) {
     if !has_run {
         writeln!(std::io::stderr(), "NOT RUN: the AVX-512 twin of {routine}").unwrap();
     }
+}
+
+fn powers_and_hashes_match_those_taken_singly<G: Group>() {
+    let (values, exponent): (Vec<G::Base>, _) = (operands(), G::Base::MODULUS >> 2);
+    let singly = Vec::from_iter(values.iter().map(|value| value.pow(exponent)));
+    for count in [0, 1, 2, 3, 9, values.len()] {
+        assert_eq!(crate::fields::vartime::powers(&values[..count], exponent), singly[..count]);
+    }
+    let indices = [0, 1, 2, 77, 5];
+    let hashes = indices.map(|index| G::hash_to_group_vartime(b"test", index));
+    assert_eq!(G::hash_many_vartime(b"test", &indices), hashes);
+    report_unless(has_vectors::<G>(), "powers");
+}
+
+fn has_vectors<G: Group>() -> bool {
+    #[cfg(all(target_arch = "x86_64", target_pointer_width = "64"))]
+    return crate::x86_64::try_sum_of_cubics::<G::Scalar>(&[]).is_some();
+    #[cfg(not(all(target_arch = "x86_64", target_pointer_width = "64")))]
+    false
 }
 
 fn cubic_sums_match_their_polynomial<G: Group>() {
@@ -36,11 +55,7 @@ fn cubic_sums_match_their_polynomial<G: Group>() {
         let expected = [t0, (t1 + minus) / two - t0, (t2 - minus + (t0 - t1) * three) / six];
         assert_eq!([one_by_one(&terms), sum_of_cubics(&terms)], [expected; 2]);
     }
-    #[cfg(all(target_arch = "x86_64", target_pointer_width = "64"))]
-    let has_run = crate::x86_64::try_sum_of_cubics::<G::Scalar>(&[]).is_some();
-    #[cfg(not(all(target_arch = "x86_64", target_pointer_width = "64")))]
-    let has_run = false;
-    report_unless(has_run, "cubic sums");
+    report_unless(has_vectors::<G>(), "cubic sums");
 }
 
 /// The formula is an identity in the field, so the points need not be on the curve.
