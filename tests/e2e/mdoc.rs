@@ -187,7 +187,7 @@ fn the_commands_take_a_device_signature_from_a_response_or_a_file() {
 }
 
 #[test]
-fn the_sample_licence_presents_in_48_kib() {
+fn the_sample_licence_presents_in_28_kib() {
     let folder = folder_of(PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("examples/sample"));
     let inputs = "--issuer licence-issuer.pem --request licence-request.json";
     folder.run(
@@ -195,7 +195,7 @@ fn the_sample_licence_presents_in_48_kib() {
         0,
     );
     folder.run(&format!("check {inputs} p"), 0);
-    assert!(folder.read("p").len() <= 48 * 1024, "{}", folder.read("p").len());
+    assert!(folder.read("p").len() <= 28 * 1024, "{}", folder.read("p").len());
     assert!(folder.run("inspect p", 0).out.contains("credential: at most 2048 bytes"));
 }
 
