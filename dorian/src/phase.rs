@@ -26,5 +26,5 @@ pub struct Untraced;
 
 #[cfg(not(feature = "tracing"))]
 impl Untraced {
-    pub(crate) fn exit(self) {}
+    pub fn exit(self) {}
 }
