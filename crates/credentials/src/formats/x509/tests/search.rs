@@ -9,7 +9,7 @@ use crate::testing::{LOOSE_TESTS, Party, Whole};
 use heirloom_engine::Curve;
 
 /// The ends of families' paths, and the test that breaks them with a forged witness.
-const UNNOTICED: [(&[&str], &str); 20] = [
+const UNNOTICED: [(&[&str], &str); 19] = [
     // These judge signed bytes, and the search cannot sign others.
     (&["tag", "length form", "nothing follows"], "every_tag_and_length_is_checked"),
     (&["time/pattern"], "a_time_has_one_of_two_forms"),
@@ -22,7 +22,6 @@ const UNNOTICED: [(&[&str], &str); 20] = [
         &["an entry is filled", "a type begins its entry"],
         "what_follows_a_value_is_no_attribute_and_hides_none",
     ),
-    (&["claim/ends with"], "a_value_is_read_whole"),
     (
         &["constraints/occurs at most once", "constraints/points nowhere", "is not critical"],
         "a_forger_hides_neither_an_authority_nor_a_critical_extension",
