@@ -24,17 +24,17 @@ impl<G: Group> Dorian<G> {
         inputs: Inputs<'_, G::Scalar>,
         transcript: &mut Transcript,
     ) -> Result<Vec<u8>, ProveError> {
-        self.accept(self.attempt(self.solve(inputs)?, None, transcript)?)
+        self.accept(self.attempt(self.solve(inputs, None)?, None, transcript)?)
     }
 
     /// Does once the commitment work that later proofs for these inputs, or similar ones, can share.
     pub fn prepare(&self, inputs: Inputs<'_, G::Scalar>) -> Result<Prepared<G>, ProveError> {
-        let witness = self.solve(inputs)?.round_zero().clone();
+        let witness = self.solve(inputs, None)?.round_zero().clone();
         let rows = self.commit_vartime(&witness, Round::Zero, None);
         Ok(Prepared { circuit: self.circuit.digest(), witness, rows })
     }
 
-    /// [`prove`](Self::prove), reusing each prepared row that `inputs` leaves unchanged. Its proofs
+    /// [`prove`](Self::prove), reusing each prepared instance and row that `inputs` leaves unchanged. Its proofs
     /// have the same distribution as any others, so they cannot be linked.
     pub fn prove_prepared(
         &self,
@@ -45,7 +45,8 @@ impl<G: Group> Dorian<G> {
         if prepared.circuit != self.circuit.digest() {
             return Err(Error::Mismatch("prepared commitments").into());
         }
-        self.accept(self.attempt(self.solve(inputs)?, Some(prepared), transcript)?)
+        let open = self.solve(inputs, Some(&prepared.witness))?;
+        self.accept(self.attempt(open, Some(prepared), transcript)?)
     }
 
     /// The protocol, message by message.
@@ -119,16 +120,13 @@ impl<G: Group> Dorian<G> {
     fn solve<'c>(
         &self,
         inputs: Inputs<'c, G::Scalar>,
+        earlier: Option<&Witness<G::Scalar>>,
     ) -> Result<OpenWitness<'c, G::Scalar>, Error> {
-        let open = {
-            let _span = crate::phase!("witness");
-            inputs.solve()?
-        };
-        if open.circuit().digest() == self.circuit.digest() {
-            Ok(open)
-        } else {
-            Err(Error::Mismatch("inputs"))
+        if inputs.circuit().digest() != self.circuit.digest() {
+            return Err(Error::Mismatch("inputs"));
         }
+        let _span = crate::phase!("witness");
+        inputs.solve_like(earlier)
     }
 
     fn accept(&self, attempt: Attempt<G>) -> Result<Vec<u8>, ProveError> {

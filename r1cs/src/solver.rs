@@ -21,6 +21,11 @@ impl<'c, F: PrimeField> Inputs<'c, F> {
         Self { circuit, root, forgeries: Forgeries::new(), foreign: false }
     }
 
+    /// The circuit that they are for.
+    pub fn circuit(&self) -> &'c Circuit<F> {
+        self.circuit
+    }
+
     /// Gives a public or secret input its value.
     pub fn set(&mut self, var: Var<F>, value: impl Into<Value<F>>) {
         let position = var.slot as usize;
@@ -52,6 +57,13 @@ impl<'c, F: PrimeField> Inputs<'c, F> {
     /// Runs the hints of round zero.
     #[doc(hidden)]
     pub fn solve(self) -> Result<OpenWitness<'c, F>, Error> {
+        self.solve_like(None)
+    }
+
+    /// As [`solve`](Self::solve), but an instance whose inputs are those that it had in `earlier`,
+    /// round zero of a witness of the same circuit, is copied from there.
+    #[doc(hidden)]
+    pub fn solve_like(self, earlier: Option<&Witness<F>>) -> Result<OpenWitness<'c, F>, Error> {
         let Self { circuit, root, forgeries, foreign } = self;
         if foreign {
             return Err(Error::Mismatch("inputs"));
@@ -59,7 +71,7 @@ impl<'c, F: PrimeField> Inputs<'c, F> {
         let templates = circuit.blocks()[1..].iter().map(|_| Vec::new()).collect();
         let mut open = OpenWitness { circuit, witness: Witness { root, templates }, forgeries };
         open.forge_inputs();
-        open.run_root(Round::Zero);
+        open.run_root(Round::Zero, earlier);
         open.require_assigned(Round::Zero)?;
         Ok(open)
     }
@@ -139,7 +151,7 @@ impl<'c, F: PrimeField> OpenWitness<'c, F> {
             }
             self.witness.templates[number - 1] = instances;
         }
-        self.run_root(Round::One);
+        self.run_root(Round::One, None);
         self.require_assigned(Round::One)?;
         Ok(self.witness)
     }
@@ -166,7 +178,7 @@ impl<'c, F: PrimeField> OpenWitness<'c, F> {
         }
     }
 
-    fn run_root(&mut self, round: Round) {
+    fn run_root(&mut self, round: Round, earlier: Option<&Witness<F>>) {
         let blocks = self.circuit.blocks();
         for step in &blocks[0].steps[round as usize] {
             match *step {
@@ -175,11 +187,19 @@ impl<'c, F: PrimeField> OpenWitness<'c, F> {
                     let block = &blocks[number];
                     let instance = self.witness.templates[number - 1].len();
                     let mut values = Values::unset(block);
+                    let mut same = earlier.map(|own| &own.instances(number)[instance]);
                     for port in block.ports.iter().filter(|port| port.output.is_none()) {
                         let value = self.witness.root.eval(&port.bindings[instance]);
+                        same = same.filter(|own| (own.at(port.slot()) - value).is_zero());
                         values.store(port.slot(), block.slots[port.slot()].size, value);
                     }
-                    self.run_instance(number, instance, &mut values, round);
+                    match same {
+                        Some(same) => {
+                            values = same.clone();
+                            self.give_outputs(number, instance, &mut values, round);
+                        }
+                        None => self.run_instance(number, instance, &mut values, round),
+                    }
                     self.witness.templates[number - 1].push(values);
                 }
             }
@@ -201,6 +221,17 @@ impl<'c, F: PrimeField> OpenWitness<'c, F> {
                 hint(&mut frame);
             }
         }
+        self.give_outputs(number, instance, values, round);
+    }
+
+    fn give_outputs(
+        &mut self,
+        number: usize,
+        instance: usize,
+        values: &mut Values<F>,
+        round: Round,
+    ) {
+        let block = &self.circuit.blocks()[number];
         for port in &block.ports {
             if let Some((_, value)) = port.output.as_ref().filter(|output| output.0 == round) {
                 // The value goes through the root variable, where a test may forge it.
