@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use zeroize::Zeroizing;
 
-use super::{Signer, file};
+use super::{Signer, wire};
 use crate::key::{self, KeyMaterial};
 use crate::text::escape;
 use crate::{Error, PublicKey, Signature};
@@ -34,9 +34,15 @@ impl SshAgent {
     ///
     /// # Errors
     ///
-    /// If the agent cannot be reached or does not hold the key, or the key is RSA.
+    /// If the agent cannot be reached or does not hold the key, or the key is neither P-256 nor
+    /// Ed25519.
     pub fn connect(socket: impl AsRef<Path>, key: PublicKey) -> Result<Self, Error> {
-        file::require_signing_type(&key)?;
+        if !matches!(key.material(), KeyMaterial::P256 { .. } | KeyMaterial::Ed25519(_)) {
+            return Err(Error::unsupported(format!(
+                "{} keys cannot sign through ssh-agent here; use a P-256 or Ed25519 key",
+                key.description()
+            )));
+        }
         let socket = socket.as_ref().to_owned();
         let reply = exchange(&socket, &[REQUEST_IDENTITIES])?;
         let [IDENTITIES_ANSWER, _, _, _, _, list @ ..] = &reply[..] else {
@@ -127,9 +133,7 @@ fn framed(bytes: &[u8]) -> Result<Vec<u8>, Error> {
 }
 
 fn string<'a>(input: &mut &'a [u8]) -> Result<&'a [u8], Error> {
-    let (length, rest) = input.split_first_chunk().ok_or_else(malformed)?;
-    *input = rest;
-    input.split_off(..u32::from_be_bytes(*length) as usize).ok_or_else(malformed)
+    wire::string(input).ok_or_else(malformed)
 }
 
 fn malformed() -> Error {

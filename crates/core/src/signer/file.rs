@@ -1,17 +1,40 @@
 //! Private key files. The public-key reader checks each one and names its faults; this module
 //! only takes the secret out.
 
-use der::Decode;
-use der::asn1::{ObjectIdentifier, OctetStringRef};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use der::asn1::{AnyRef, ObjectIdentifier, OctetStringRef};
+use der::{Decode, Tag, Tagged};
+use pkcs1::RsaPrivateKeyRef;
 use pkcs8::PrivateKeyInfoRef;
 use sec1::EcPrivateKey;
-use zeroize::Zeroizing;
 
-use super::PrivateKey;
-use crate::key::{self, Entry, Form, Jwk, KeyMaterial};
-use crate::{Error, PublicKey, text};
+#[cfg(feature = "openssh")]
+use super::openssh::read as read_openssh;
+use super::private_key::Parts;
+use super::{PrivateKey, damaged, jwk};
+use crate::key::{self, Entry, Form, KeyMaterial, Terms, Usage};
+use crate::{Algorithm, Error, PublicKey, text};
 
 const OPENSSH_MAGIC: &[u8] = b"openssh-key-v1\0";
+
+/// The encrypted part of a key file.
+#[cfg_attr(not(feature = "encrypted-keys"), expect(dead_code))]
+pub(super) enum Locked<'a> {
+    /// `scheme` is the content of the algorithm identifier.
+    Pkcs8 { scheme: &'a [u8], data: &'a [u8] },
+    /// A block's body, with its headers.
+    Pem(&'a str),
+    #[cfg(feature = "openssh")]
+    OpenSsh(&'a super::openssh::Container<'a>),
+}
+
+#[cfg(not(feature = "encrypted-keys"))]
+impl Locked<'_> {
+    pub(super) fn open(self, _: Option<&[u8]>) -> Result<zeroize::Zeroizing<Vec<u8>>, Error> {
+        Err(Error::unsupported("encrypted keys need the feature `encrypted-keys`"))
+    }
+}
 
 pub(super) fn read(bytes: &[u8], passphrase: Option<&[u8]>) -> Result<PrivateKey, Error> {
     if bytes.len() > key::MAX_KEY_BYTES {
@@ -19,47 +42,47 @@ pub(super) fn read(bytes: &[u8], passphrase: Option<&[u8]>) -> Result<PrivateKey
     }
     let unarmoured = text::decode_hex_or_base64(&text::decode(bytes));
     let unarmoured = unarmoured.as_deref().map_or(bytes, Vec::as_slice);
-    if unarmoured.starts_with(OPENSSH_MAGIC) {
-        return read_openssh(unarmoured, passphrase);
+    if let Some(container) = unarmoured.strip_prefix(OPENSSH_MAGIC) {
+        return read_openssh(container, passphrase);
     }
     let (entries, _) = key::entries(bytes)?;
-    let block = private_block(&entries)?;
+    // A damaged block is left to the public-key reader.
+    let block = match private_form(&entries)? {
+        Some(Form::Pem { body, curve, .. }) if body.contains("4,ENCRYPTED") => {
+            return read_decrypted(&Locked::Pem(body).open(passphrase)?, *curve);
+        }
+        Some(Form::Pem { body, .. }) => text::decode_base64(body),
+        Some(Form::Bare(bytes)) => Some(bytes.clone()),
+        _ => None,
+    };
     let content = block.as_deref().map_or(bytes, Vec::as_slice);
-    if content.starts_with(OPENSSH_MAGIC) {
-        return read_openssh(content, passphrase);
+    if let Some(container) = content.strip_prefix(OPENSSH_MAGIC) {
+        return read_openssh(container, passphrase);
     }
-    #[cfg(feature = "encrypted-keys")]
-    if let Some(plain) = super::encrypted::open_pkcs8(content, passphrase)? {
-        return join(PublicKey::parse(plain.as_bytes())?, der_secret(plain.as_bytes()));
+    if let Some(locked) = encrypted_pkcs8(content) {
+        return read_decrypted(&locked.open(passphrase)?, None);
     }
-    let from_jwk = entries.iter().find_map(|entry| match &entry.form {
-        Form::Jwk(json) => Jwk::parse(json).ok()?.secret(),
+    let jwk = entries.iter().find_map(|entry| match &entry.form {
+        Form::Jwk(json) => jwk::Secrets::read(json),
         _ => None,
     });
-    join(PublicKey::parse(bytes)?, der_secret(content).or(from_jwk.as_deref().map(Vec::as_slice)))
+    join(PublicKey::parse(bytes)?, der_parts(content).or(jwk.as_ref().map(jwk::Secrets::parts)))
 }
 
-/// The content of the private PEM block, or of a bare key. A damaged one is left to the public-key
-/// reader.
-fn private_block(entries: &[Entry]) -> Result<Option<Zeroizing<Vec<u8>>>, Error> {
-    if let [Entry { form: Form::Bare(bytes), .. }] = entries {
-        return Ok(Some(bytes.clone()));
+/// The private PEM block, or a bare key.
+fn private_form(entries: &[Entry]) -> Result<Option<&Form>, Error> {
+    if let [Entry { form: form @ Form::Bare(_), .. }] = entries {
+        return Ok(Some(form));
     }
-    let mut bodies = entries.iter().filter_map(|entry| match &entry.form {
-        Form::Pem { label, body, .. } if label.ends_with("PRIVATE KEY") => Some(body),
-        _ => None,
-    });
-    let Some(body) = bodies.next() else { return Ok(None) };
-    if bodies.any(|other| other != body) {
+    let mut blocks = entries
+        .iter()
+        .map(|entry| &entry.form)
+        .filter(|form| matches!(form, Form::Pem { label, .. } if label.ends_with("PRIVATE KEY")));
+    let Some(block) = blocks.next() else { return Ok(None) };
+    if blocks.any(|other| other.spelling() != block.spelling()) {
         return Err(Error::invalid_options("the file holds several private keys; keep only one"));
     }
-    if body.contains("4,ENCRYPTED") {
-        return Err(Error::unsupported(
-            "the key is encrypted in OpenSSL's legacy format; convert it with \
-             `openssl pkcs8 -topk8 -in FILE`",
-        ));
-    }
-    Ok(text::decode_base64(body))
+    Ok(Some(block))
 }
 
 #[cfg(not(feature = "openssh"))]
@@ -67,58 +90,60 @@ fn read_openssh(_: &[u8], _: Option<&[u8]>) -> Result<PrivateKey, Error> {
     key::needs_openssh()
 }
 
-#[cfg(feature = "openssh")]
-#[cfg_attr(not(feature = "encrypted-keys"), expect(unused_variables))]
-fn read_openssh(content: &[u8], passphrase: Option<&[u8]>) -> Result<PrivateKey, Error> {
-    use ssh_key::private::KeypairData;
-    let malformed = |_| Error::unreadable("the OpenSSH private key is damaged; copy it again");
-    let key = ssh_key::PrivateKey::from_bytes(content).map_err(malformed)?;
-    let public = key::from_ssh_key_data(key.public_key().key_data())?;
-    // A key that cannot be used is refused before anyone types its passphrase.
-    require_signing_type(&public)?;
-    if key.algorithm().as_str().starts_with("sk-") {
-        return Err(Error::unsupported(
-            "FIDO keys (sk-) are not supported: they wrap what they sign; use an ordinary key",
-        ));
-    }
-    #[cfg(feature = "encrypted-keys")]
-    let key = super::encrypted::open_openssh(key, passphrase)?;
-    if key.is_encrypted() {
-        return Err(Error::unsupported("encrypted keys need the feature `encrypted-keys`"));
-    }
-    match key.key_data() {
-        KeypairData::Ecdsa(pair) => join(public, Some(pair.private_key_bytes())),
-        KeypairData::Ed25519(pair) => join(public, Some(pair.private.as_ref())),
-        _ => join(public, None),
-    }
+fn encrypted_pkcs8(der: &[u8]) -> Option<Locked<'_>> {
+    let [scheme, data] = Vec::<AnyRef>::from_der(der).ok()?.try_into().ok()?;
+    let is_encrypted = (scheme.tag(), data.tag()) == (Tag::Sequence, Tag::OctetString);
+    is_encrypted.then(|| Locked::Pkcs8 { scheme: scheme.value(), data: data.value() })
 }
 
-/// The scalar or seed in PKCS#8 or SEC1.
-fn der_secret(der: &[u8]) -> Option<&[u8]> {
+/// `curve` is from a block of parameters, which the public-key reader applies only to PEM.
+fn read_decrypted(der: &[u8], curve: Option<ObjectIdentifier>) -> Result<PrivateKey, Error> {
+    let form = Form::Pem { label: "PRIVATE KEY".into(), body: STANDARD.encode(der).into(), curve };
+    join(Entry { line: 1, terms: Terms::default(), form }.key()?, der_parts(der))
+}
+
+/// The secret in PKCS#8, PKCS#1 or SEC1.
+fn der_parts(der: &[u8]) -> Option<Parts<'_>> {
     let inner = match PrivateKeyInfoRef::from_der(der) {
         Ok(info) => info.private_key.as_bytes(),
         // `openssl ecparam -genkey -outform DER` writes the curve and then the key.
         Err(_) => <ObjectIdentifier>::from_der_partial(der).map_or(der, |(_, key)| key),
     };
+    if let Ok(key) = RsaPrivateKeyRef::from_der(inner) {
+        let others = key.other_prime_infos.iter().flatten().map(|other| other.prime);
+        let primes = [key.prime1, key.prime2].into_iter().chain(others);
+        let primes = primes.map(|prime| prime.as_bytes()).collect();
+        return Some(Parts { secret: key.private_exponent.as_bytes(), primes });
+    }
     let seed = || <&OctetStringRef>::from_der(inner).map(OctetStringRef::as_bytes).ok();
-    EcPrivateKey::from_der(inner).map(|key| key.private_key).ok().or_else(seed)
+    EcPrivateKey::from_der(inner).map(|key| key.private_key).ok().or_else(seed).map(Parts::of)
 }
 
-fn join(public: PublicKey, secret: Option<&[u8]>) -> Result<PrivateKey, Error> {
-    require_signing_type(&public)?;
-    let secret = secret.ok_or_else(|| {
+pub(super) fn join(public: PublicKey, parts: Option<Parts<'_>>) -> Result<PrivateKey, Error> {
+    let parts = parts.ok_or_else(|| {
         Error::unreadable("this is a public key, which cannot sign; pass its private half")
     })?;
-    PrivateKey::from_halves(public, secret).ok_or_else(|| {
-        Error::unreadable("the key is damaged: its two halves do not belong together")
+    require_signing_type(&public)?;
+    let is_rsa = matches!(public.material(), KeyMaterial::Rsa { .. });
+    PrivateKey::from_parts(public, &parts).ok_or_else(|| match is_rsa && parts.primes.is_empty() {
+        true => damaged("it lacks the primes \"p\" and \"q\", and its \"d\" does not yield them"),
+        false => damaged("its two halves do not belong together"),
     })
 }
 
 pub(super) fn require_signing_type(key: &PublicKey) -> Result<(), Error> {
-    match key.material() {
-        KeyMaterial::P256 { .. } | KeyMaterial::Ed25519(_) => Ok(()),
-        KeyMaterial::Rsa { .. } => {
-            Err(Error::unsupported("RSA keys cannot sign here; use a P-256 or Ed25519 key"))
-        }
+    if matches!(key.material(), KeyMaterial::P256 { .. } | KeyMaterial::Ed25519(_)) {
+        return Ok(());
     }
+    if !matches!(key.material(), KeyMaterial::Rsa { .. }) {
+        return Err(Error::unsupported(format!(
+            "{} private keys are not supported; use an RSA, P-256 or Ed25519 key",
+            key.description()
+        )));
+    }
+    key.require_allows(&Usage::new(Algorithm::Rs256, None)).map(drop).map_err(|cause| {
+        Error::unsupported(format!(
+            "an RSA key signs with RS256 here, but {cause}; use a key without that restriction"
+        ))
+    })
 }

@@ -5,17 +5,24 @@ mod agent;
 #[cfg(feature = "encrypted-keys")]
 mod encrypted;
 mod file;
+mod jwk;
+#[cfg(feature = "openssh")]
+mod openssh;
 mod private_key;
+mod rsa;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "openssh")]
+mod wire;
 
 #[cfg(all(unix, feature = "agent"))]
 pub use agent::SshAgent;
 pub use private_key::PrivateKey;
 
+use crate::key::KeyMaterial;
 use crate::{Error, PublicKey, Signature};
 
-/// A P-256 or Ed25519 key that signs on request, without having to show its private half.
+/// An RSA, P-256 or Ed25519 key that signs on request, without having to show its private half.
 ///
 /// [`PrivateKey`] and `SshAgent` implement it. So can a hardware token or a key service:
 ///
@@ -42,18 +49,18 @@ pub trait Signer {
     /// The key that the signatures verify under.
     fn public_key(&self) -> &PublicKey;
 
-    /// Signs `message` itself, not a digest of it: with ES256 (DER or `r‖s`) or Ed25519.
+    /// Signs `message` itself, not a digest of it: with RS256, ES256 (DER or `r‖s`) or Ed25519.
     ///
     /// # Errors
     ///
     /// If the signer cannot be reached or declines; see [`Error::signer_failed`].
     fn sign(&self, message: &[u8]) -> Result<Signature, Error>;
 
-    /// How the signer picks its nonces. The default is the standard's way for Ed25519, and
-    /// [`Nonces::Unknown`] for ECDSA, where both ways are common.
+    /// How the signer picks its nonces. The default is the standard's way for Ed25519 and RS256,
+    /// and [`Nonces::Unknown`] for ECDSA, where both ways are common.
     fn nonces(&self) -> Nonces {
         match self.public_key().material() {
-            crate::key::KeyMaterial::Ed25519(_) => Nonces::Deterministic,
+            KeyMaterial::Ed25519(_) | KeyMaterial::Rsa { .. } => Nonces::Deterministic,
             _ => Nonces::Unknown,
         }
     }
@@ -69,4 +76,8 @@ pub enum Nonces {
     Deterministic,
     /// The signer does not say.
     Unknown,
+}
+
+fn damaged(cause: &str) -> Error {
+    Error::unreadable(format!("the key is damaged: {cause}; export or copy it again"))
 }

@@ -11,10 +11,11 @@ use super::{Nonces, Signer, file};
 use crate::key::KeyMaterial;
 use crate::{Error, PublicKey, Signature};
 
-/// A P-256 or Ed25519 private key. It is zeroised on drop, and `Debug` shows nothing of it.
+/// An RSA, P-256 or Ed25519 private key. It is zeroised on drop, and `Debug` shows nothing of it.
 ///
 /// Its nonces mix fresh randomness with the key and the message. Such signatures verify like any
-/// others, and a failing random generator does not give the key away.
+/// others, and a failing random generator does not give the key away. An RSA key signs with RS256,
+/// which has no nonce, and blinds each exponentiation with fresh randomness.
 pub struct PrivateKey {
     public: PublicKey,
     secret: Secret,
@@ -24,10 +25,24 @@ pub struct PrivateKey {
 enum Secret {
     P256(Box<p256::ecdsa::SigningKey>),
     Ed25519(Box<ed25519_dalek::SigningKey>),
+    Rsa(Box<rsa::PrivateKey>),
+}
+
+/// The private half, as a file states it.
+pub(super) struct Parts<'a> {
+    /// The scalar, the seed or the private exponent.
+    pub(super) secret: &'a [u8],
+    pub(super) primes: Vec<&'a [u8]>,
+}
+
+impl<'a> Parts<'a> {
+    pub(super) fn of(secret: &'a [u8]) -> Self {
+        Self { secret, primes: Vec::new() }
+    }
 }
 
 impl PrivateKey {
-    /// Reads PKCS#8 or SEC1 in PEM or DER, an OpenSSH private key, or a JWK.
+    /// Reads PKCS#8, PKCS#1 or SEC1 in PEM or DER, an OpenSSH private key, or a JWK.
     ///
     /// # Errors
     ///
@@ -46,9 +61,19 @@ impl PrivateKey {
         file::read(bytes, Some(passphrase))
     }
 
-    /// Joins `public` with its scalar or seed. `None` if they do not belong together.
+    /// Joins `public` with its scalar, seed or private exponent. `None` if they do not belong
+    /// together.
     #[doc(hidden)]
     pub fn from_halves(public: PublicKey, secret: &[u8]) -> Option<Self> {
+        Self::from_parts(public, &Parts::of(secret))
+    }
+
+    pub(super) fn from_parts(public: PublicKey, parts: &Parts<'_>) -> Option<Self> {
+        if let KeyMaterial::Rsa { modulus, exponent } = public.material() {
+            let key = super::rsa::join(modulus, *exponent, parts)?;
+            return Some(Self { public, secret: Secret::Rsa(key.into()) });
+        }
+        let secret = parts.secret;
         let (secret, derived) = if let KeyMaterial::Ed25519(_) = public.material() {
             let key = Box::new(ed25519_dalek::SigningKey::try_from(secret).ok()?);
             let derived = PublicKey::from_ed25519(key.verifying_key().as_bytes());
@@ -69,6 +94,7 @@ impl Signer for PrivateKey {
 
     fn sign(&self, message: &[u8]) -> Result<Signature, Error> {
         let bytes: Zeroizing<[u8; 64]> = Zeroizing::new(match &self.secret {
+            Secret::Rsa(key) => return super::rsa::sign(key, message),
             Secret::P256(key) => {
                 let signature: p256::ecdsa::Signature = key
                     .try_sign_with_rng(&mut getrandom::SysRng, message)
@@ -89,11 +115,14 @@ impl Signer for PrivateKey {
     }
 
     fn nonces(&self) -> Nonces {
-        Nonces::Random
+        match self.secret {
+            Secret::P256(_) | Secret::Ed25519(_) => Nonces::Random,
+            Secret::Rsa(_) => Nonces::Deterministic,
+        }
     }
 }
 
-fn no_randomness(cause: impl fmt::Display) -> Error {
+pub(super) fn no_randomness(cause: impl fmt::Display) -> Error {
     Error::internal(format!("the operating system gave no randomness: {cause}"))
 }
 
