@@ -143,7 +143,7 @@ pub(super) fn require_signing_type(key: &PublicKey) -> Result<(), Error> {
     }
     key.require_allows(&Usage::new(Algorithm::Rs256, None)).map(drop).map_err(|cause| {
         Error::unsupported(format!(
-            "an RSA key signs with RS256 here, but {cause}; use a key without that restriction"
+            "{cause}; RSA keys sign only with RS256 here, so use one without that restriction"
         ))
     })
 }

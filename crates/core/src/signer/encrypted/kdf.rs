@@ -32,6 +32,11 @@ pub(super) fn pbkdf2(oid: &str) -> Result<Iterated, Error> {
         "1.2.840.113549.2.11" => pbkdf2_hmac::<Sha512>,
         "1.2.840.113549.2.12" => pbkdf2_hmac::<Sha512_224>,
         "1.2.840.113549.2.13" => pbkdf2_hmac::<Sha512_256>,
+        "2.16.840.1.101.3.4.2.13" => pbkdf2_hmac::<sha3::Sha3_224>,
+        "2.16.840.1.101.3.4.2.14" => pbkdf2_hmac::<sha3::Sha3_256>,
+        "2.16.840.1.101.3.4.2.15" => pbkdf2_hmac::<sha3::Sha3_384>,
+        "2.16.840.1.101.3.4.2.16" => pbkdf2_hmac::<sha3::Sha3_512>,
+        "1.2.156.10197.1.401.3.1" => pbkdf2_hmac::<sm3::Sm3>,
         _ => {
             let scheme = format!("PBKDF2 over the function with OID {}", escape(oid));
             return Err(unsupported(&scheme, OPENSSL_REMEDY));

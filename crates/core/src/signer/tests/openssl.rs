@@ -80,7 +80,17 @@ fn every_cipher_that_openssl_writes_opens_or_is_refused_by_name() {
             }
         }
     }
-    assert!(opened > 150, "{opened}");
+    assert!(opened > 100, "{opened}");
+}
+
+/// OpenSSL 4.0 wrote these, with the passphrase `sesame`.
+#[test]
+fn schemes_that_only_some_builds_of_openssl_write_open() {
+    let stored: Vec<_> = include_str!("stored.txt").lines().collect();
+    assert_eq!(stored.len(), 6);
+    for (scheme, file) in stored.iter().map(|line| line.split_once(' ').unwrap()) {
+        assert_opens(file.as_bytes(), &ed25519_pkcs8(1), scheme);
+    }
 }
 
 #[test]
