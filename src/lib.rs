@@ -62,10 +62,11 @@ pub use heirloom_core::{
 };
 #[cfg(feature = "credentials")]
 pub use heirloom_credentials::{
-    CheckOptions, Claim, Claims, Condition, Credential, Decimal, Format as CredentialFormat,
-    MAX_REQUEST_BYTES, Path as ClaimPath, PendingPresentation, Predicate, PreparedCredential,
-    PresentOptions, Presentation, Request, SizeClass, Step as PathStep, Value as ClaimValue,
-    begin_presentation, check, check_with, parse_request, present, present_with,
+    CheckOptions, Claim, Claims, Condition, Credential, Decimal, Disclosure,
+    Format as CredentialFormat, MAX_REQUEST_BYTES, PasskeyAssertion, Path as ClaimPath,
+    PendingPresentation, Predicate, PreparedCredential, PresentOptions, Presentation, Request,
+    SizeClass, Step as PathStep, Value as ClaimValue, begin_presentation, check, check_with,
+    id_token_nonce, parse_request, present, present_with,
 };
 pub use heirloom_engine::possession::{
     CAPACITY_LADDER, MAX_MESSAGE_BYTES, MAX_SETUP_BYTES, Prepared, Proof, ProveOptions, Revealed,

@@ -25,7 +25,7 @@ pub(super) struct Args {
     #[arg(long)]
     json: bool,
 
-    /// The presentation
+    /// The presentation, as bytes or base64url, or - for standard input
     presentation: PathBuf,
 }
 
@@ -58,7 +58,9 @@ impl Args {
     /// The claims, and the fingerprint of the key that vouches for them.
     fn check(&self, keys: &KeySet, request: &Request) -> Result<(Claims, String), Failure> {
         let path = &self.presentation;
-        let presentation = files::load(path, Presentation::MAX_BYTES, Presentation::from_bytes)?;
+        let presentation =
+            Presentation::parse(&files::read_or_stdin(path, Presentation::MAX_BYTES)?)
+                .in_file(path)?;
         let issuer = presentation.issuer_among(keys.keys());
         let issuer =
             issuer.map_err(|error| credentials::unknown_issuer(error, keys)).in_file(path)?;

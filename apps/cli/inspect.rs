@@ -13,14 +13,17 @@ pub(super) struct Args {
     #[arg(long)]
     json: bool,
 
-    /// A file that Heirloom wrote, or the folder from a set-up
+    /// A file that Heirloom wrote, the folder from a set-up, or - for standard input
     file: PathBuf,
 }
 
 impl Args {
     pub(super) fn run(self) -> Result<(), Failure> {
         let file = &parameters::locate(&self.file, parameters::VERIFYING_FILE);
-        let bytes = files::read(file, Proof::MAX_BYTES)?;
+        let bytes = files::read_or_stdin(file, Proof::MAX_BYTES)?;
+        if let Ok(presentation) = Presentation::parse(&bytes) {
+            return credentials::inspect(&presentation, self.json);
+        }
         match FileKind::of(&bytes).in_file(file)? {
             FileKind::Proof => self.proof(&bytes),
             FileKind::Presentation => {
@@ -100,10 +103,11 @@ impl Args {
 /// A member's name and value. A null is left out.
 type Fact = (&'static str, Value);
 
-fn shape_facts(shape: &Shape) -> [Fact; 9] {
+fn shape_facts(shape: &Shape) -> [Fact; 10] {
     [
         ("circuit_version", json!(shape.circuit_version())),
         ("alg", json!(shape.algorithm().to_string())),
+        ("curve", json!(shape.ecdsa_curve())),
         ("rsa_bits", json!(shape.rsa_bits())),
         ("rsa_exponent", json!(shape.rsa_exponent())),
         ("salt_length", json!(shape.salt_length())),

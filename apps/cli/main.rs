@@ -7,6 +7,7 @@ mod committee;
 mod completions;
 mod demo;
 mod inspect;
+mod nonce;
 mod present;
 mod prove;
 mod ring;
@@ -44,6 +45,7 @@ commands! {
     Setup => setup,
     Present => present,
     Check => check,
+    Nonce => nonce,
     Inspect => inspect,
     Ring => ring,
     Batch => batch,

@@ -47,6 +47,7 @@ pub(crate) fn signature_alone(algorithm: Algorithm, backend: Backend) -> Measure
             let key = key.verifying_key().to_sec1_point(false);
             on_dorian::<T256>(|| ecdsa(&key.as_bytes()[1..], &signature))
         }
+        (Signer::Ec(..), _) => unreachable!("no figure has the other curves"),
         (Signer::Ed25519(key), true) => {
             on_mirage(&|| sidecar::<Ed25519>(Sha512, key.verifying_key().as_bytes(), &signature))
         }

@@ -8,6 +8,9 @@
 //! | [`Ed25519`] | its own | RFC 8032, 32 bytes | Ed25519 keys and signatures |
 //! | [`Ristretto`] | Ed25519's scalars | RFC 9496, 32 bytes | a standard group to compare with |
 //!
+//! Every other curve of ECDSA is an [`EcCurve`], which is only numbers and follows none of the
+//! conventions below.
+//!
 //! ```
 //! use heirloom_curves::{Group, T256, msm_vartime, random_scalars};
 //!
@@ -51,10 +54,12 @@ mod groups;
 #[cfg(all(target_arch = "x86_64", target_pointer_width = "64"))]
 mod lanes;
 mod msm;
+mod named;
 mod scalar;
 #[cfg(test)]
 mod tests;
 mod unchecked;
+mod weierstrass;
 #[cfg(all(target_arch = "x86_64", target_pointer_width = "64"))]
 mod x86_64;
 
@@ -70,3 +75,4 @@ pub use msm::{FixedBaseTable, msm_vartime};
 #[doc(hidden)]
 pub use msm::{SubsetTable, msm_rows_vartime, msm_small_vartime};
 pub use scalar::{Field256, decode_scalar, encode_scalar, random_scalars};
+pub use {named::EcCurve, weierstrass::Weierstrass};

@@ -3,11 +3,11 @@
 use ark_ff::{Field, PrimeField};
 use heirloom_circuits::bigint::Number;
 use heirloom_circuits::ecdsa::{self, P256Key};
-use heirloom_circuits::foreign::{self, P256Point};
+use heirloom_circuits::foreign::{self, EcPoint};
 use heirloom_circuits::{HashFunction, Hasher, Message};
 use heirloom_curves::fields::{P256Base, P256Scalar as Scalar};
 use heirloom_curves::{
-    Affine, ConstantTimeGroup, Field256, Group, P256, Point, decode_scalar, encode_scalar,
+    Affine, ConstantTimeGroup, EcCurve, Field256, Group, P256, Point, decode_scalar, encode_scalar,
 };
 use heirloom_lookups::Costs;
 use heirloom_r1cs::{Builder, Lc, Size, Value, Var};
@@ -48,7 +48,7 @@ impl Steps for P256 {
 
     fn unblind<F: Field256>(b: &mut Builder<F>, costs: &Costs) -> Unblinded<Self, F> {
         natively(b, unblind_natively).unwrap_or_else(|| {
-            let blinded = P256Point::public(b);
+            let blinded = EcPoint::public(b, EcCurve::P256);
             let [k_x, k_y] = coordinates(&blinding_generator::<Self>()).unwrap_or_default();
             let (blinding, x) = foreign::unblind_p256(b, costs, &blinded, &k_x, &k_y);
             Unblinded {
@@ -65,7 +65,7 @@ impl Steps for P256 {
     fn blinded_inputs<F: Field256>(blinded: &Affine<Self>) -> Option<Vec<F>> {
         let [x, y] = coordinates(blinded)?;
         same_type(P256Key::public_inputs(&x, &y)?.to_vec())
-            .or_else(|| P256Point::public_inputs(&x, &y))
+            .or_else(|| EcPoint::public_inputs(EcCurve::P256, &x, &y))
     }
 
     fn constrain<F: Field256>(

@@ -69,7 +69,7 @@ fn unusable_input_exits_with_two_and_names_the_file_and_the_cause() {
         (prove("--signature signature", "--signature huge"), "huge: the signature file is over"),
         (prove("--out p", "--out ./signature"), "would overwrite an input"),
         (prove("--out p", "--out absent/p"), "absent/p: cannot write"),
-        (prove("--out", "--alg ES384 --out"), "P-384"),
+        (prove("--out", "--alg ES999 --out"), "ES999"),
         (prove("--out", "--capacity 65537 --out"), "heirloom: the capacity is over the limit"),
         (prove("--out", "--reveal 3 --out"), "0..16"),
         (prove("--out", "--hash-encoding trits --out"), "bits, lookup"),

@@ -102,9 +102,14 @@ fn every_algorithm_presents_with_holder_binding() {
         rsa.1 = algorithm;
         round_trip(&rsa, &p256);
     }
-    for (issuer, holder, words) in [(&p256, &ed25519, "Ed25519"), (&ed25519, &rsa, "RSA")] {
-        let credential = issuer.issue(holder, json!({"town": "Köln", "age": 40}));
-        assert_fails(present(&credential, &issuer.2, &request(), Some(holder)), Unsupported, words);
+    rsa.1 = Rs256;
+    for (issuer, holder) in [
+        (&p256, &ed25519),
+        (&ed25519, &p256),
+        (&ed25519, &rsa),
+        (&Party::new(Es384), &Party::new(Es384)),
+    ] {
+        round_trip(issuer, holder);
     }
 }
 

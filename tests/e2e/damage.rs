@@ -68,7 +68,7 @@ fn each_public_field_is_bound_to_the_proof() {
 fn halves_of_two_proofs_do_not_make_a_third() {
     let signed = Signed::new(Es256, MESSAGE);
     let [first, second] = [(); 2].map(|()| signed.proof().to_bytes());
-    let after_points = (1..=3).map(|points| AFTER_CAPACITY + 1 + 33 * 20 * points);
+    let after_points = (1..=3).map(|points| AFTER_CAPACITY + 2 + 33 * 20 * points);
     for place in after_points.chain([first.len() - 32]) {
         assert_rejected(&signed, &[&first[..place], &second[place..]].concat(), place);
     }
@@ -90,11 +90,11 @@ fn claimed_sizes_and_other_encodings_are_refused_on_decoding() {
     for capacity in [65_537, u32::MAX] {
         assert_fails(decode(CAPACITY, &[capacity]), ProofRejected, "over the limit");
     }
-    decode(AFTER_CAPACITY + 1, &[0, 2, 62, 64]).unwrap();
+    decode(AFTER_CAPACITY + 2, &[0, 2, 62, 64]).unwrap();
     for ranges in
         [[4, 6, 0, 2], [0, 2, 2, 4], [0, 2, 1, 3], [0, 0, 2, 6], [0, 2, 63, 65], [0, 2, 4, !0]]
     {
-        assert_fails(decode(AFTER_CAPACITY + 1, &ranges), ProofRejected, "revealed ranges");
+        assert_fails(decode(AFTER_CAPACITY + 2, &ranges), ProofRejected, "revealed ranges");
     }
     for (offset, words) in [(4, "format version 9"), (5, "kind 9"), (6, "circuit version 9")] {
         assert_fails(Proof::from_bytes(&with(&bytes, offset, &[9])), ProofRejected, words);

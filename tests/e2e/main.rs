@@ -8,6 +8,7 @@ mod cli;
 mod committee;
 mod conformance;
 mod credentials;
+mod curves;
 mod damage;
 mod defaults;
 #[cfg(target_os = "linux")]
@@ -28,4 +29,5 @@ mod signer;
 mod stored;
 mod stored_protocols;
 mod succinct;
+mod wallet;
 mod x509;

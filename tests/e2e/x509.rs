@@ -118,7 +118,7 @@ fn a_certificate_is_recognised_as_people_have_it() {
 fn every_published_certificate_presents_or_is_refused_by_name() {
     let root = PathBuf::from(std::env::var_os("HEIRLOOM_VECTORS").unwrap()).join("x509");
     let common_name = |name: &str| Ok((json!([["subject", "CN"]]), json!([name])));
-    let (authority, p384) = ((1, "an authority's"), (2, "P-384"));
+    let authority = (1, "an authority's");
     let hosts = ["valid.rootca1.demo.amazontrust.com", "good.sca1a.amazontrust.com"];
     let both = json!([["subject", "CN"], ["subjectAltName", "DNS"]]);
     let cases: [(_, _, Result<(Value, Value), _>); 9] = [
@@ -128,9 +128,9 @@ fn every_published_certificate_presents_or_is_refused_by_name() {
         ("amazon-rsa2048-leaf", 2025, Ok((both, json!([hosts[0], hosts])))),
         ("ed25519-test-leaf", 2020, common_name("CLIENT TEST")),
         ("rfc8410-ed25519", 2025, common_name("IETF Test Demo")),
-        ("amazon-p384-intermediate", 2025, Err(p384)),
-        ("amazon-p384-leaf", 2025, Err(p384)),
-        ("cloudflare-dns-leaf", 2022, Err(p384)),
+        ("amazon-p384-intermediate", 2025, Err(authority)),
+        ("amazon-p384-leaf", 2025, common_name("valid.rootca4.demo.amazontrust.com")),
+        ("cloudflare-dns-leaf", 2022, common_name("cloudflare-dns.com")),
     ];
     assert_eq!(root.read_dir().unwrap().count(), cases.len());
     for (name, year, expected) in cases {

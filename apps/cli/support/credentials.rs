@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use heirloom::{Claim, KeySet, Presentation, PublicKey, Request};
+use heirloom::{Claim, Disclosure, KeySet, Presentation, PublicKey, Request};
 use serde_json::{Value, json};
 
 use super::{Clock, Failure, files, output};
@@ -50,52 +50,62 @@ pub(crate) fn unknown_issuer(error: heirloom::Error, keys: &KeySet) -> Failure {
 }
 
 /// All that a presentation discloses, as labelled lines.
-pub(crate) fn disclosed(presentation: &Presentation) -> Vec<(&'static str, String)> {
+pub(crate) fn disclosed(shown: &Disclosure) -> Vec<(&'static str, String)> {
     let mut lines = vec![
-        ("format", presentation.format().to_string()),
-        ("alg", presentation.algorithm().to_string()),
-        ("issuer key", hex::encode(presentation.issuer_fingerprint())),
+        ("format", shown.format.to_string()),
+        ("alg", shown.algorithm.to_string()),
+        ("issuer key", hex::encode(shown.issuer_fingerprint)),
     ];
-    lines.extend(presentation.salt_length().map(|length| ("salt length", length.to_string())));
-    let sizes = presentation.size_classes().iter();
+    lines.extend(shown.salt_length.map(|length| ("salt length", length.to_string())));
+    let sizes = shown.size_classes.iter();
     lines
         .extend(sizes.map(|size| {
             ("size class", format!("{}: at most {} bytes", size.name(), size.bytes()))
         }));
-    lines.extend(
-        presentation.unverified_claims().iter().map(|claim| ("reveals", claim.to_string())),
-    );
-    lines.extend(presentation.unverified_facts().iter().map(|fact| ("proves", fact.clone())));
+    lines.extend(shown.claims.iter().map(|claim| ("reveals", claim.to_string())));
+    lines.extend(shown.facts.iter().map(|fact| ("proves", fact.clone())));
     lines
 }
 
+/// Prints the same as one JSON object, with the members of the object `about` added.
+pub(crate) fn print_json(shown: &Disclosure, mut about: Value) -> Result<(), Failure> {
+    let sizes = shown.size_classes.iter();
+    let members = [
+        ("circuit_version", json!(shown.circuit_version)),
+        ("format", json!(shown.format.to_string())),
+        ("alg", json!(shown.algorithm.to_string())),
+        ("salt_length", json!(shown.salt_length)),
+        ("issuer_key", json!(hex::encode(shown.issuer_fingerprint))),
+        (
+            "size_classes",
+            sizes.map(|size| json!({"name": size.name(), "bytes": size.bytes()})).collect(),
+        ),
+        ("proves", json!(shown.facts)),
+    ];
+    members.into_iter().for_each(|(name, value)| about[name] = value);
+    output::json_text(&format!(
+        r#"{{"claims":{},{}"#,
+        claims_json(&shown.claims),
+        &about.to_string()[1..]
+    ))
+}
+
 pub(crate) fn inspect(presentation: &Presentation, as_json: bool) -> Result<(), Failure> {
-    let (version, length) = (presentation.circuit_version(), presentation.to_bytes().len());
-    if !as_json {
-        let about = [
-            ("kind", "presentation".to_owned()),
-            ("verified", false.to_string()),
-            ("circuit version", version.to_string()),
-            ("proof bytes", length.to_string()),
-        ];
-        let mut lines = about.into_iter().chain(disclosed(presentation));
-        return lines.try_for_each(|(label, text)| output::line(format_args!("{label:<17}{text}")));
+    let (shown, length) = (presentation.disclosure(), presentation.to_bytes().len());
+    if as_json {
+        return print_json(
+            shown,
+            json!({"kind": "presentation", "verified": false, "proof_bytes": length}),
+        );
     }
-    let sizes = presentation.size_classes().iter();
-    let about = json!({
-        "kind": "presentation",
-        "verified": false,
-        "circuit_version": version,
-        "proof_bytes": length,
-        "format": presentation.format().to_string(),
-        "alg": presentation.algorithm().to_string(),
-        "salt_length": presentation.salt_length(),
-        "issuer_key": hex::encode(presentation.issuer_fingerprint()),
-        "size_classes": sizes.map(|size| json!({"name": size.name(), "bytes": size.bytes()})).collect::<Value>(),
-        "proves": presentation.unverified_facts(),
-    });
-    let claims = claims_json(presentation.unverified_claims());
-    output::json_text(&format!(r#"{{"claims":{claims},{}"#, &about.to_string()[1..]))
+    let about = [
+        ("kind", "presentation".to_owned()),
+        ("verified", false.to_string()),
+        ("circuit version", shown.circuit_version.to_string()),
+        ("proof bytes", length.to_string()),
+    ];
+    let mut lines = about.into_iter().chain(disclosed(shown));
+    lines.try_for_each(|(label, text)| output::line(format_args!("{label:<17}{text}")))
 }
 
 /// A JSON array of claims. It is written as text so that numbers keep their digits.

@@ -27,6 +27,16 @@ pub(crate) fn read(path: &Path, limit: usize) -> Result<Zeroizing<Vec<u8>>, Fail
     read().map_err(|cause| unread(path, &cause))
 }
 
+/// As [`read`] for a file that holds no secret, where `-` is standard input.
+pub(crate) fn read_or_stdin(path: &Path, limit: usize) -> Result<Zeroizing<Vec<u8>>, Failure> {
+    if path != Path::new("-") {
+        return read(path, limit);
+    }
+    let mut bytes = Zeroizing::default();
+    let outcome = io::stdin().take(limit as u64 + 1).read_to_end(&mut bytes);
+    outcome.map(|_| bytes).map_err(|cause| unread(path, &cause))
+}
+
 /// The length of a regular file of at most `limit` bytes.
 pub(crate) fn regular_length(path: &Path, limit: usize) -> Result<u64, Failure> {
     let about = fs::metadata(path).map_err(|cause| unread(path, &cause))?;

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
-use heirloom::{ErrorKind, PrivateKey, PublicKey};
+use heirloom::{ErrorKind, PrivateKey, PublicKey, Signer};
 use zeroize::Zeroizing;
 
 use super::{Failure, InFile, files, output};
@@ -44,4 +44,13 @@ fn ask(path: &Path) -> Result<Zeroizing<String>, Failure> {
              --passphrase-file",
         )
     })
+}
+
+/// The public half of a key file, which may be all that it holds.
+pub(crate) fn public_half(
+    path: &Path,
+    passphrase_file: Option<&Path>,
+) -> Result<PublicKey, Failure> {
+    files::load(path, PublicKey::MAX_INPUT_BYTES, PublicKey::parse)
+        .or_else(|_| load(path, passphrase_file).map(|key| key.public_key().clone()))
 }

@@ -8,6 +8,8 @@ use ed25519_dalek::Signer as _;
 use getrandom::SysRng;
 use getrandom::rand_core::UnwrapErr;
 use heirloom::Algorithm;
+use heirloom_core::key::{EcCurve, jwk_curve_names};
+use num_bigint::BigUint;
 use rsa::traits::PublicKeyParts;
 use rsa::{Pss, pkcs1v15::Pkcs1v15Sign};
 use serde_json::json;
@@ -17,11 +19,14 @@ use sha2::{Sha256, Sha384, Sha512};
 pub(crate) enum Signer {
     Rsa(Box<rsa::PrivateKey>),
     P256(p256::ecdsa::SigningKey),
+    /// A scalar on any other curve.
+    Ec(EcCurve, BigUint),
     Ed25519(Box<ed25519_dalek::SigningKey>),
 }
 
 impl Signer {
-    /// A fresh key that suits `algorithm`. For RSA it has 2,048 bits and the exponent 65537.
+    /// A fresh key that suits `algorithm`. For RSA it has 2,048 bits and the exponent 65537, and
+    /// for ES384 and ES512 it is on P-384.
     pub(crate) fn generate(algorithm: Algorithm) -> Result<Self, Box<dyn Error>> {
         let mut seed = [0; 32];
         getrandom::fill(&mut seed)?;
@@ -30,6 +35,9 @@ impl Signer {
                 // Below the group's order.
                 seed[0] >>= 1;
                 Self::P256(p256::ecdsa::SigningKey::from_slice(&seed)?)
+            }
+            Algorithm::Es384 | Algorithm::Es512 => {
+                Self::Ec(EcCurve::P384, BigUint::from_bytes_be(&seed))
             }
             Algorithm::EdDsa => Self::Ed25519(ed25519_dalek::SigningKey::from_bytes(&seed).into()),
             _ => Self::Rsa(rsa::PrivateKey::new(&mut UnwrapErr(SysRng), 2048)?.into()),
@@ -47,6 +55,10 @@ impl Signer {
                 let point = key.verifying_key().to_sec1_point(false);
                 let (x, y) = point.as_bytes()[1..].split_at(32);
                 json!({"kty": "EC", "crv": "P-256", "x": text(x), "y": text(y)})
+            }
+            Self::Ec(curve, secret) => {
+                let [x, y] = multiple(*curve, secret).map(|own| text(&curve.encode(&own)));
+                json!({"kty": "EC", "crv": jwk_curve_names(*curve)[0], "x": x, "y": y})
             }
             Self::Ed25519(key) => {
                 json!({"kty": "OKP", "crv": "Ed25519", "x": text(key.verifying_key().as_bytes())})
@@ -71,10 +83,33 @@ impl Signer {
                 let signature: p256::ecdsa::Signature = key.try_sign(message)?;
                 signature.to_bytes().to_vec()
             }
+            (Self::Ec(curve, secret), Es256) => {
+                sign_ecdsa(*curve, secret, &Sha256::digest(message))
+            }
+            (Self::Ec(curve, secret), Es384) => {
+                sign_ecdsa(*curve, secret, &Sha384::digest(message))
+            }
+            (Self::Ec(curve, secret), Es512) => {
+                sign_ecdsa(*curve, secret, &Sha512::digest(message))
+            }
             (Self::Ed25519(key), EdDsa) => key.try_sign(message)?.to_bytes().to_vec(),
             _ => return Err(format!("this key cannot sign with {algorithm}").into()),
         }))
     }
+}
+
+fn multiple(curve: EcCurve, scalar: &BigUint) -> [BigUint; 2] {
+    curve.numbers().sum_vartime(&[(scalar, &curve.numbers().generator)]).unwrap_or_default()
+}
+
+fn sign_ecdsa(curve: EcCurve, secret: &BigUint, digest: &[u8]) -> Vec<u8> {
+    let order = &curve.numbers().order;
+    let nonce =
+        BigUint::from_bytes_be(&Sha512::digest([&secret.to_bytes_be(), digest].concat())) % order;
+    let r = &multiple(curve, &nonce)[0] % order;
+    let h = BigUint::from_bytes_be(&digest[..digest.len().min(curve.bytes())]);
+    let s = (h + &r * secret) * nonce.modinv(order).unwrap_or_default() % order;
+    [curve.encode(&r), curve.encode(&s)].concat()
 }
 
 fn sign_rsa<D: Digest + FixedOutputReset + der::oid::AssociatedOid>(

@@ -44,5 +44,6 @@ pub use digits::NumberInput;
 pub use expression::Expression;
 pub use layout::Layout;
 pub use modulus::Modulus;
+pub(crate) use modulus::residue;
 pub use multiplier::Multiplier;
 pub use number::Number;

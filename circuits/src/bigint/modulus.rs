@@ -159,7 +159,7 @@ impl<F: PrimeField> Modulus<F> {
 }
 
 /// The representative in `0..modulus`, or zero for a modulus that is not positive.
-pub(super) fn residue(value: &BigInt, modulus: &BigInt) -> BigInt {
+pub(crate) fn residue(value: &BigInt, modulus: &BigInt) -> BigInt {
     if !modulus.is_positive() {
         return BigInt::ZERO;
     }

@@ -57,7 +57,7 @@ impl EcdsaSignature {
         let mut r_le = Zeroizing::new(*r);
         r_le.reverse();
         assign_bits(inputs, &self.r, &*r_le);
-        let [w, v] = signature_factors_vartime(r, s);
+        let [w, v] = signature_factors_vartime(r, s, &order());
         inputs.set_field(self.w, w.into());
         assign_bits(inputs, &self.v, &Zeroizing::new(v.to_bytes_le()));
     }

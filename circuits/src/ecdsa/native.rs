@@ -16,10 +16,12 @@ pub(super) fn order() -> BigUint {
     P256Scalar::MODULUS.into()
 }
 
-/// A point whose logarithm nobody knows: the first whose `x` is at least this text, times the
+pub(crate) const LADDER_LABEL: &[u8] = b"heirloom ECDSA ladder start";
+
+/// A point whose logarithm nobody knows: the first whose `x` is at least the label, times the
 /// cofactor.
 pub(crate) fn ladder_start<C: Curve>() -> Affine<C> {
-    let mut x = C::F::from_be_bytes_mod_order(b"heirloom ECDSA ladder start");
+    let mut x = C::F::from_be_bytes_mod_order(LADDER_LABEL);
     loop {
         if let Some(point) = Affine::lift_vartime(x) {
             return point.times_cofactor();
@@ -28,15 +30,14 @@ pub(crate) fn ladder_start<C: Curve>() -> Affine<C> {
     }
 }
 
-/// `[w, v]`, both below `2^128`, with `v/w = ±s/r` modulo the order. `v` is zero if `r` or `s` is.
+/// `[w, v]`, both below `2^bits`, with `v/w = ±ratio` modulo an order below `2^(2·bits)`.
 ///
-/// Euclid's algorithm on `(n, s/r)` keeps `|cofactor|·previous remainder ≤ n`, so the first
-/// remainder below `2^128` has a cofactor below `2^128` too.
-pub(crate) fn short_ratio_vartime<S: PrimeField>(r: S, s: S) -> [BigUint; 2] {
-    let ratio: BigUint = (s * r.inverse().unwrap_or_default()).into();
-    let mut previous = [BigUint::ZERO, S::MODULUS.into()];
+/// Euclid's algorithm on `(order, ratio)` keeps `|cofactor|·previous remainder ≤ order`, so the
+/// first remainder below `2^bits` has a cofactor below `2^bits` too.
+pub(crate) fn short_ratio_vartime(ratio: BigUint, order: &BigUint, bits: usize) -> [BigUint; 2] {
+    let mut previous = [BigUint::ZERO, order.clone()];
     let mut current = [BigUint::from(1u8), ratio];
-    while current[1].bits() > 128 {
+    while current[1].bits() > bits as u64 {
         let times = &previous[1] / &current[1];
         // Cofactors alternate in sign, so their magnitudes add.
         previous[0] += &times * &current[0];
@@ -46,12 +47,12 @@ pub(crate) fn short_ratio_vartime<S: PrimeField>(r: S, s: S) -> [BigUint; 2] {
     current
 }
 
-/// The short `[w, v]` that stand for a signature's big-endian `s`.
-pub(crate) fn signature_factors_vartime(r: &[u8; 32], s: &[u8; 32]) -> [BigUint; 2] {
+/// The short `[w, v]` with `v/w = ±s/r`, for big-endian `r` and `s`. `v` is zero if either is.
+pub(crate) fn signature_factors_vartime(r: &[u8], s: &[u8], order: &BigUint) -> [BigUint; 2] {
     // The circuit never sees `s`. Reducing one that is out of range would repair the signature.
-    let s = BigUint::from_bytes_be(s);
-    let s = if s < order() { P256Scalar::from(s) } else { P256Scalar::from(0) };
-    short_ratio_vartime(P256Scalar::from_be_bytes_mod_order(r), s)
+    let s = Some(BigUint::from_bytes_be(s)).filter(|s| s < order).unwrap_or_default();
+    let inverse = BigUint::from_bytes_be(r).modinv(order).unwrap_or_default();
+    short_ratio_vartime(s * inverse % order, order, order.bits().div_ceil(2) as usize)
 }
 
 /// The `R` with `v·R = −w·(h/r·G + Q)`, whatever its `x`.

@@ -1,11 +1,9 @@
 //! The chord law, and templates that repeat it.
 
-use std::marker::PhantomData;
-
-use ark_ff::{Field, PrimeField};
+use ark_ff::PrimeField;
 use heirloom_r1cs::{Builder, Lc, Template};
 
-use super::field::{Foreign, enforce_distinct, integer, residue};
+use super::field::{Curve, inverse, reduced};
 use super::point::{LazyPoint, Point};
 use crate::bigint::{Expression, Number, NumberInput};
 
@@ -24,19 +22,20 @@ impl<F: PrimeField> Chord<F> {
     }
 
     /// A level line, whose [`sum`](Self::sum) with `point` is `−point`. It starts a chain.
-    pub(super) fn level<C: Foreign>(point: &Point<F>) -> Self {
-        Self { slope: Number::constant(C::LAYOUT, 0), x: point.x.clone() }
+    pub(super) fn level(curve: Curve, point: &Point<F>) -> Self {
+        Self { slope: Number::constant(curve.layout, 0), x: point.x.clone() }
     }
 
     /// With the operands apart, the first congruence pins the slope and the second pins `x`.
-    fn enforce<C: Foreign>(
+    fn enforce(
         &self,
         b: &mut Builder<F>,
+        curve: Curve,
         [from, to]: Ends<'_, F>,
         rise: Expression<F>,
     ) {
-        let (Self { slope, x }, prime) = (self, C::prime());
-        enforce_distinct::<C, F>(b, from, to);
+        let (Self { slope, x }, prime) = (self, curve.prime());
+        curve.enforce_distinct(b, from, to);
         prime.enforce_divides(b, "chord", slope * &(to - from) - rise);
         prime.enforce_divides(b, "third point", slope * slope - from - to - x);
     }
@@ -56,16 +55,21 @@ pub(super) type Formula<F, const N: usize> =
 ///
 /// The formula runs once in the template, where each chord is an input that is range-checked and
 /// proved, and once for each call, where it is computed. Outputs would cost a row a limb.
-pub(super) struct Step<C, F, const N: usize> {
+pub(super) struct Step<F, const N: usize> {
     template: Template,
     formula: Formula<F, N>,
-    curve: PhantomData<C>,
+    curve: Curve,
 }
 
-impl<C: Foreign, F: PrimeField, const N: usize> Step<C, F, N> {
-    pub(super) fn new(b: &mut Builder<F>, name: &'static str, formula: Formula<F, N>) -> Self {
+impl<F: PrimeField, const N: usize> Step<F, N> {
+    pub(super) fn new(
+        b: &mut Builder<F>,
+        curve: Curve,
+        name: &'static str,
+        formula: Formula<F, N>,
+    ) -> Self {
         let port = |b: &mut Builder<F>, name| {
-            NumberInput::unchecked(C::LAYOUT, C::BITS, |size| b.input(name, size))
+            NumberInput::unchecked(curve.layout, curve.bits(), |size| b.input(name, size))
         };
         let template = b.template(name, |b| {
             let state = std::array::from_fn(|_| port(b, "state").number());
@@ -77,11 +81,11 @@ impl<C: Foreign, F: PrimeField, const N: usize> Step<C, F, N> {
                     input.number()
                 });
                 let chord = Chord { slope, x };
-                chord.enforce::<C>(b, ends, rise);
+                chord.enforce(b, curve, ends, rise);
                 chord
             });
         });
-        Self { template, formula, curve: PhantomData }
+        Self { template, formula, curve }
     }
 
     pub(super) fn call(
@@ -90,14 +94,14 @@ impl<C: Foreign, F: PrimeField, const N: usize> Step<C, F, N> {
         state: &[Number<F>; N],
         term: &Point<F>,
     ) -> [Number<F>; N] {
-        let mut inputs = Vec::new();
+        let (mut inputs, curve) = (Vec::new(), self.curve);
         let mut pass = |number: &Number<F>| {
             let padded = number.limbs().into_iter().chain(std::iter::repeat(Lc::zero()));
-            inputs.extend(padded.take(C::LIMBS));
+            inputs.extend(padded.take(curve.limb_count()));
         };
         state.iter().chain([&term.x, &term.y]).for_each(&mut pass);
         let next = (self.formula)(state, term, &mut |ends, rise| {
-            let chord = unchecked_chord::<C, F>(b, ends, rise);
+            let chord = unchecked_chord(b, curve, ends, rise);
             pass(&chord.slope);
             pass(&chord.x);
             chord
@@ -108,21 +112,23 @@ impl<C: Foreign, F: PrimeField, const N: usize> Step<C, F, N> {
 }
 
 /// Computes a chord, with no constraint.
-fn unchecked_chord<C: Foreign, F: PrimeField>(
+fn unchecked_chord<F: PrimeField>(
     b: &mut Builder<F>,
+    curve: Curve,
     ends: Ends<'_, F>,
     rise: Expression<F>,
 ) -> Chord<F> {
-    let [slope, x] = ["slope", "sum x"]
-        .map(|name| NumberInput::unchecked(C::LAYOUT, C::BITS, |size| b.witness(name, size)));
+    let [slope, x] = ["slope", "sum x"].map(|name| {
+        NumberInput::unchecked(curve.layout, curve.bits(), |size| b.witness(name, size))
+    });
     let chord = Chord { slope: slope.number(), x: x.number() };
     let (ends, written) = (ends.map(Number::clone), slope.number());
     b.hint(move |frame| {
-        let [from, to] = ends.each_ref().map(|end| residue::<C::F, F>(frame, end));
-        let rise: C::F = residue(frame, rise.clone());
-        slope.set(frame, integer(rise * (to - from).inverse().unwrap_or_default()));
+        let ([from, to], prime) =
+            (ends.each_ref().map(|end| end.value(frame)), &curve.numbers.prime);
+        slope.set(frame, reduced(rise.value(frame) * inverse(&to - &from, prime), prime).into());
         // Read back, so that a forged slope is followed through.
-        x.set(frame, integer(residue::<C::F, F>(frame, &written).square() - from - to));
+        x.set(frame, reduced(written.value(frame).pow(2) - from - to, prime).into());
     });
     chord
 }
@@ -131,8 +137,8 @@ fn unchecked_chord<C: Foreign, F: PrimeField>(
 pub(super) type Chain<F> = [Number<F>; 4];
 
 /// The chain whose sum is `−point`.
-pub(super) fn negated_chain<C: Foreign, F: PrimeField>(point: &Point<F>) -> Chain<F> {
-    link(Chord::level::<C>(point), point)
+pub(super) fn negated_chain<F: PrimeField>(curve: Curve, point: &Point<F>) -> Chain<F> {
+    link(Chord::level(curve, point), point)
 }
 
 /// The point that a chain stands for.

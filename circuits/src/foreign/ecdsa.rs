@@ -1,63 +1,68 @@
-//! ECDSA on P-256, by the scaled equation that [`ecdsa`](crate::ecdsa) derives:
+//! ECDSA on any named curve, by the scaled equation that [`ecdsa`](crate::ecdsa) derives. For an
+//! order `n` of `2N` bits:
 //!
 //! ```text
-//! t·G = w·Q + v·R        t·r + w·h ≡ 0 (mod n)        0 < w, v < 2^128
+//! t·G = w·Q + v·R        t·r + w·h ≡ 0 (mod n)        0 < w, v < 2^N
 //! x(R) ≡ r (mod n)       x(R) < p                     0 < r < n
 //! ```
 
-use ark_ff::{Field, PrimeField};
-use heirloom_curves::fields::P256Scalar as Scalar;
+use ark_ff::PrimeField;
 use heirloom_lookups::Costs;
 use heirloom_r1cs::{Bit, Builder, Inputs, Lc};
 use num_bigint::BigUint;
 use zeroize::Zeroizing;
 
-use super::field::{Foreign, SCALAR_BITS, residue};
-use super::ladder::{Factor, enforce_combination};
+use super::field::{Curve, inverse, reduced};
+use super::ladder::enforce_combination;
 use super::point::Point;
-use super::public::P256Point;
+use super::public::EcPoint;
 use crate::bigint::{Number, NumberInput};
 use crate::curve::assign_bits;
-use crate::ecdsa::native::{P256, nonce_point_vartime, signature_factors_vartime};
+use crate::ecdsa::native::signature_factors_vartime;
 
 /// The prover's handle on the signature that [`verify_ecdsa`] checks.
 #[derive(Clone)]
 pub struct EcdsaSignature<F> {
+    curve: Curve,
     r: NumberInput<F>,
     /// `w` and `v`.
-    factors: [Factor<F>; 2],
+    factors: [Vec<Bit<F>>; 2],
 }
 
 impl<F: PrimeField> EcdsaSignature<F> {
     /// Supplies big-endian `r` and `s`, in variable time. Any bytes are taken; an invalid signature
     /// fails a constraint.
-    pub fn assign(&self, inputs: &mut Inputs<'_, F>, r: &[u8; 32], s: &[u8; 32]) {
+    pub fn assign(&self, inputs: &mut Inputs<'_, F>, r: &[u8], s: &[u8]) {
         self.r.assign(inputs, &BigUint::from_bytes_be(r));
-        for (bits, factor) in self.factors.iter().zip(signature_factors_vartime(r, s)) {
+        let factors = signature_factors_vartime(r, s, &self.curve.numbers.order);
+        for (bits, factor) in self.factors.iter().zip(factors) {
             assign_bits(inputs, bits, &Zeroizing::new(factor.to_bytes_le()));
         }
     }
 }
 
-/// Proves that the prover holds an ECDSA signature under `key` on `digest`: 256 bits, least
-/// significant first, of any value. It accepts what [`crate::ecdsa::verify_ecdsa`] does.
+/// Proves that `key` is on its curve, and that the prover holds an ECDSA signature under it on
+/// `digest`: at most as many bits as the order has, least significant first, of any value. On P-256
+/// it accepts what [`crate::ecdsa::verify_ecdsa`] does.
 ///
 /// The caller must prove that `digest` is a hash, since anyone can sign a digest of their choice.
 pub fn verify_ecdsa<F: PrimeField>(
     b: &mut Builder<F>,
     costs: &Costs,
-    key: &P256Point<F>,
+    key: &EcPoint<F>,
     digest: &[Bit<F>],
 ) -> EcdsaSignature<F> {
     b.scope("ecdsa", |b| {
-        if digest.len() != SCALAR_BITS {
-            b.fail(format!("the digest has {} bits, not {SCALAR_BITS}", digest.len()));
+        let (curve, key) = (key.curve, &key.point);
+        if digest.len() > curve.scalar_bits() {
+            b.fail("the digest is longer than the order");
         }
-        let (layout, order, key) = (P256::LAYOUT, P256::order(), key.point());
-        b.scope("key", |b| key.enforce_on_curve::<P256>(b));
+        let (layout, order, n) = (curve.layout, curve.order(), &curve.numbers.order);
+        b.scope("key", |b| key.enforce_on_curve(b, curve));
         let signature = EcdsaSignature {
-            r: NumberInput::secret(b, "r", layout, SCALAR_BITS),
-            factors: ["w", "v"].map(|name| std::array::from_fn(|_| b.bit(name))),
+            curve,
+            r: NumberInput::secret(b, "r", layout, curve.scalar_bits()),
+            factors: ["w", "v"].map(|name| b.bits(name, curve.factor_bits())),
         };
         let (r, [w_bits, v_bits]) = (signature.r.number(), &signature.factors);
         order.enforce_canonical(b, "r is below the order", &r);
@@ -69,22 +74,24 @@ pub fn verify_ecdsa<F: PrimeField>(
 
         let nonce = b.scope("nonce", |b| {
             let (key, scalars) = (key.lazy(), [&h, &r, &w, &v].map(Number::clone));
-            let nonce = Point::hinted(b, move |values| {
-                let scalars = scalars.each_ref().map(|scalar| residue(values, scalar));
-                nonce_point_vartime(key.value(values), scalars)
+            let nonce = Point::hinted(b, curve, move |values| {
+                let [h, r, w, v] = scalars.each_ref().map(|scalar| scalar.value(values));
+                let factor = -w * inverse(v * &r, n);
+                let [of_base, of_key] = [h, r].map(|own| reduced(own * &factor, n));
+                let (base, key) = (&curve.numbers.generator, &key.value(curve, values));
+                curve.numbers.sum_vartime(&[(&of_base, base), (&of_key, key)]).unwrap_or_default()
             });
-            P256::prime().enforce_canonical(b, "x is below the prime", &nonce.x);
+            curve.prime().enforce_canonical(b, "x is below the prime", &nonce.x);
             order.enforce_divides(b, "x is r", &(&nonce.x - &r));
             nonce
         });
 
         let (product, divisor) = (&w * &h, r.clone());
-        let t = P256::hinted_scalar(b, "t", move |values| {
-            let inverse = residue::<Scalar, F>(values, &divisor).inverse().unwrap_or_default();
-            -inverse * residue::<Scalar, F>(values, product.clone())
+        let t = curve.hinted_scalar(b, "t", move |values| {
+            -inverse(divisor.value(values), n) * product.value(values)
         });
         order.enforce_divides(b, "congruence", &Number::from_bits(layout, &t) * &r + &w * &h);
-        enforce_combination::<P256, F>(b, costs, &t, [w_bits, v_bits], [&key, &nonce]);
+        enforce_combination(b, curve, costs, &t, [w_bits, v_bits], [key, &nonce]);
         signature
     })
 }

@@ -7,20 +7,20 @@
 //! `R` is proved to be eight times a point of the curve, so every point has order `ℓ` and dividing
 //! by `v` gives the equation back. An affine `R` is not the identity.
 
-use ark_ff::{Field, PrimeField};
+use ark_ff::PrimeField;
 use heirloom_curves::fields::Ed25519Scalar as Scalar;
 use heirloom_lookups::Costs;
 use heirloom_r1cs::{Bit, Builder, Inputs, Lc, Var};
 
 use super::encoding::enforce_encoding;
-use super::field::{Foreign, SCALAR_BITS, residue};
-use super::ladder::{Factor, enforce_combination};
+use super::field::{Foreign, SCALAR_BITS, coordinates, element};
+use super::ladder::enforce_combination;
 use super::point::Point;
 use super::public::Ed25519Point;
 use crate::bigint::Number;
 use crate::curve::assign_bits;
 use crate::ecdsa::native::short_ratio_vartime;
-use crate::ed25519::model::{ENCODING_BITS, Wei25519, decode_vartime};
+use crate::ed25519::model::{ENCODING_BITS, decode_vartime};
 use crate::{HashFunction, Hasher, Message};
 
 /// A public Ed25519 key in a circuit: a point of prime order and its canonical encoding.
@@ -89,52 +89,52 @@ pub fn verify_ed25519<F: PrimeField>(
     let challenge = hasher.digest(b, &message.with_prefix(prefix.collect())).bits_le();
 
     b.scope("ed25519", |b| {
-        let (order, number) =
-            (Wei25519::order(), |bits: &[_]| Number::from_bits(Wei25519::LAYOUT, bits));
+        let curve = Foreign::ed25519();
+        let (order, number) = (curve.order(), |bits: &[_]| Number::from_bits(curve.layout, bits));
         order.enforce_canonical(b, "s is below the order", &number(&s));
         let nonce = b.scope("nonce", |b| nonce_point(b, &nonce));
         let ([v, w], negative) = short_factors(b, &number(&challenge));
 
         let product = &number(&v) * &number(&s);
         let honest = product.clone();
-        let t = Wei25519::hinted_scalar(b, "t", move |values| residue(values, honest.clone()));
+        let t = curve.hinted_scalar(b, "t", move |values| honest.value(values));
         order.enforce_divides(b, "t is v times s", product - &number(&t));
 
         let Point { x, y } = key.point.point();
         let y = Number::select(b, "key sign", negative, &-&y, &y);
-        let key = Point { x, y: Wei25519::prime().reduce(b, "signed key", &y) };
-        enforce_combination::<Wei25519, F>(b, costs, &t, [&w, &v], [&key, &nonce]);
+        let key = Point { x, y: curve.prime().reduce(b, "signed key", &y) };
+        enforce_combination(b, curve, costs, &t, [&w, &v], [&key, &nonce]);
     });
     Ed25519Signature([nonce, s].concat())
 }
 
 /// The point of prime order whose canonical encoding this is.
 fn nonce_point<F: PrimeField>(b: &mut Builder<F>, encoding: &[Bit<F>]) -> Point<F> {
-    let bits = encoding.to_vec();
-    let eighth = Point::hinted(b, move |values| {
-        decode_vartime(&values.biguint(&bits))
-            .unwrap_or(heirloom_curves::Affine::INFINITY)
-            .over_cofactor()
+    let (bits, curve) = (encoding.to_vec(), Foreign::ed25519());
+    let eighth = Point::hinted(b, curve, move |values| {
+        let point = decode_vartime(&values.biguint(&bits));
+        coordinates(point.unwrap_or(heirloom_curves::Affine::INFINITY).over_cofactor())
     });
-    let point = (0..3).fold(eighth, |point, _| point.double::<Wei25519>(b));
+    let point = (0..3).fold(eighth, |point, _| point.double(b, curve));
     enforce_encoding(b, &point, encoding);
     point
 }
 
 /// `[v, w]` and a sign, with `±w ≡ v·c` and `v ≠ 0`.
-fn short_factors<F: PrimeField>(b: &mut Builder<F>, c: &Number<F>) -> ([Factor<F>; 2], Bit<F>) {
-    let factors: [Factor<F>; 2] = ["v", "w"].map(|name| std::array::from_fn(|_| b.bit(name)));
-    let (negative, challenge) = (b.bit("w is negative"), c.clone());
+fn short_factors<F: PrimeField>(b: &mut Builder<F>, c: &Number<F>) -> ([Vec<Bit<F>>; 2], Bit<F>) {
+    let curve = Foreign::ed25519();
+    let factors = ["v", "w"].map(|name| b.bits(name, curve.factor_bits()));
+    let (negative, challenge, targets) = (b.bit("w is negative"), c.clone(), factors.clone());
     b.hint(move |frame| {
-        let c: Scalar = residue(frame, &challenge);
-        let [v, w] = short_ratio_vartime(Scalar::ONE, c);
-        frame.set_biguint(&factors[0], &v);
-        frame.set_biguint(&factors[1], &w);
+        let c: Scalar = element(frame, &challenge);
+        let [v, w] = short_ratio_vartime(c.into(), &curve.numbers.order, curve.factor_bits());
+        frame.set_biguint(&targets[0], &v);
+        frame.set_biguint(&targets[1], &w);
         frame.set_bit(negative, Scalar::from(v) * c != Scalar::from(w));
     });
     b.enforce_nonzero("v is not zero", Lc::from_bits(&factors[0]));
-    let [v, w] = factors.map(|bits| Number::from_bits(Wei25519::LAYOUT, &bits));
+    let [v, w] = factors.each_ref().map(|bits| Number::from_bits(curve.layout, bits));
     let w = Number::select(b, "signed w", negative, &-&w, &w);
-    Wei25519::order().enforce_divides(b, "w is v times c", &v * c - &w);
+    curve.order().enforce_divides(b, "w is v times c", &v * c - &w);
     (factors, negative)
 }

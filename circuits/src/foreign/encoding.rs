@@ -1,9 +1,11 @@
 //! The encodings of Ed25519's points, by the maps of [`model`](crate::ed25519::model).
 
 use ark_ff::PrimeField;
-use heirloom_r1cs::{Bit, Builder};
+use heirloom_curves::Affine;
+use heirloom_r1cs::{Bit, Builder, Values};
+use num_bigint::BigUint;
 
-use super::field::{Foreign, integer};
+use super::field::{Foreign, element};
 use super::point::Point;
 use crate::bigint::Number;
 use crate::ed25519::model::{
@@ -13,8 +15,8 @@ use crate::ed25519::model::{
 /// The canonical encoding of `point`, which must have odd order.
 pub(super) fn encode<F: PrimeField>(b: &mut Builder<F>, point: &Point<F>) -> Vec<Bit<F>> {
     let encoding = b.bits("encoding bit", ENCODING_BITS);
-    let (targets, source) = (encoding.clone(), point.lazy());
-    b.hint(move |frame| set_encoding(frame, &targets, source.value(frame)));
+    let (targets, source) = (encoding.clone(), point.clone());
+    b.hint(move |frame| set_encoding(frame, &targets, value(&source, frame)));
     enforce_encoding(b, point, &encoding);
     encoding
 }
@@ -29,18 +31,23 @@ pub(super) fn enforce_encoding<F: PrimeField>(
     encoding: &[Bit<F>],
 ) {
     b.scope("encoding", |b| {
-        let (layout, prime) = (Wei25519::LAYOUT, Wei25519::prime());
-        let (u, one) = (&point.x - &Wei25519::constant(THIRD_OF_A), prime.number_of(1));
+        let curve = Foreign::ed25519();
+        let (layout, prime) = (curve.layout, curve.prime());
+        let (u, one) = (&point.x - &curve.constant(&THIRD_OF_A.into()), prime.number_of(1));
         let y = Number::from_bits(layout, &encoding[..Y_BITS]);
         prime.enforce_canonical(b, "y is below the prime", &y);
         prime.enforce_divides(b, "y", &y * &(&u + &one) - &u + &one);
 
-        let source = point.lazy();
+        let source = point.clone();
         let half = Number::hinted(b, "half of x", layout, Y_BITS - 1, move |values| {
-            integer(edwards(source.value(values))[0]) >> 1
+            (BigUint::from(edwards(value(&source, values))[0]) >> 1u8).into()
         });
         let x = &(&half * 2) + &Number::from_bits(layout, &encoding[Y_BITS..]);
         prime.enforce_canonical(b, "x is below the prime", &x);
-        prime.enforce_divides(b, "x", &x * &point.y - &u * &Wei25519::constant(X_SCALE));
+        prime.enforce_divides(b, "x", &x * &point.y - &u * &curve.constant(&X_SCALE.into()));
     });
+}
+
+fn value<F: PrimeField>(point: &Point<F>, values: &Values<F>) -> Affine<Wei25519> {
+    Affine::unchecked(element(values, &point.x), element(values, &point.y))
 }

@@ -1,74 +1,75 @@
 //! Multiples of points that are not known when the circuit is built.
 
-use ark_ff::{Field, PrimeField};
-use heirloom_curves::Affine;
+use ark_ff::PrimeField;
 use heirloom_lookups::Costs;
 use heirloom_r1cs::{Bit, Builder};
+use num_bigint::BigUint;
 
 use super::addition::{Chord, Chords, Step, chain_sum, extend_chain, negated_chain};
-use super::field::Foreign;
+use super::field::Curve;
 use super::fixed_base::subtract_multiple;
 use super::point::{LazyPoint, Point};
 use crate::bigint::Number;
-use crate::ecdsa::native::ladder_start;
-
-/// Half a scalar.
-pub(super) const FACTOR_BITS: usize = 128;
-
-/// The bits of a factor in the ladder, least significant first.
-pub(super) type Factor<F> = [Bit<F>; FACTOR_BITS];
 
 /// Proves `t·G = j·P + k·Q`, for any bits and any two points of the curve. `t` has as many bits as
-/// the order.
+/// the order, and `j` and `k` have the curve's `factor_bits`.
 ///
 /// Every point on the way carries a multiple of the ladder's start `H`, and the two operands of an
 /// addition never carry the same or opposite ones. So zero digits and `P = ±Q` are ordinary, and a
 /// true equation lacks a witness only if `H` is a known combination of `G`, `P` and `Q`.
-pub(super) fn enforce_combination<C: Foreign, F: PrimeField>(
+pub(super) fn enforce_combination<F: PrimeField>(
     b: &mut Builder<F>,
+    curve: Curve,
     costs: &Costs,
     t: &[Bit<F>],
-    factors: [&Factor<F>; 2],
+    factors: [&[Bit<F>]; 2],
     points: [&Point<F>; 2],
 ) {
-    let start = ladder_start::<C>();
-    let total = b.scope("ladder", |b| joint_multiple(b, start, factors, points));
-    let rest = subtract_multiple(b, costs, &total, t, C::BASE_POINT);
-    let [one, two, three] = [1u8, 2, 3].map(C::Exponent::from);
-    let offset = (start * (three * two.pow([FACTOR_BITS as u64]) - one)).affine();
+    let total = b.scope("ladder", |b| joint_multiple(b, curve, factors, points));
+    let rest = subtract_multiple(b, curve, costs, &total, t, &curve.numbers.generator);
+    let offset = start_times(curve, (BigUint::from(3u8) << curve.factor_bits()) - 1u8);
     b.scope("equation", |b| {
-        C::prime().enforce_divides(b, "x", &(&rest.x - &C::constant(offset.x())));
-        C::prime().enforce_divides(b, "y", rest.y - &C::constant(offset.y()));
+        curve.prime().enforce_divides(b, "x", &(&rest.x - &offset.x));
+        curve.prime().enforce_divides(b, "y", rest.y - &offset.y);
     });
 }
 
-/// `j·P + k·Q + (3·2^128 − 1)·H`: from `2H`, each step doubles and adds one of `H`, `H + P`, `H + Q`
-/// and `H + P + Q`.
-fn joint_multiple<C: Foreign, F: PrimeField>(
+/// `factor` is not a multiple of the order.
+fn start_times<F: PrimeField>(curve: Curve, factor: BigUint) -> Point<F> {
+    Point::constant(
+        curve,
+        &curve.numbers.sum_vartime(&[(&factor, &curve.start)]).unwrap_or_default(),
+    )
+}
+
+/// `j·P + k·Q + (3·2^N − 1)·H` for factors of `N` bits: from `2H`, each step doubles and adds one of
+/// `H`, `H + P`, `H + Q` and `H + P + Q`.
+fn joint_multiple<F: PrimeField>(
     b: &mut Builder<F>,
-    start: Affine<C>,
-    [j, k]: [&Factor<F>; 2],
+    curve: Curve,
+    [j, k]: [&[Bit<F>]; 2],
     [p, q]: [&Point<F>; 2],
 ) -> Point<F> {
-    let neither = Point::constant(start);
+    let neither = Point::constant(curve, &curve.start);
     let [only_p, only_q, both] = b.scope("table", |b| {
-        let add = Step::<C, F, 4>::new(b, "add", extend_chain);
-        let chain = negated_chain::<C, F>(&Point::constant(-start));
+        let add = Step::<F, 4>::new(b, curve, "add", extend_chain);
+        let chain =
+            negated_chain(curve, &Point::constant(curve, &curve.numbers.negate(&curve.start)));
         let [with_p, with_q] = [p, q].map(|point| add.call(b, &chain, point));
         let with_both = add.call(b, &with_p, q);
-        [with_p, with_q, with_both].map(|chain| chain_sum(&chain).settle::<C>(b))
+        [with_p, with_q, with_both].map(|chain| chain_sum(&chain).settle(b, curve))
     });
 
-    let step = Step::<C, F, 6>::new(b, "double and add", double_and_add);
-    let first = Point::constant(heirloom_curves::Point::from(start).double().affine());
-    let mut rung = rung(Chord::level::<C>(&first), Chord::level::<C>(&first), &first);
+    let step = Step::<F, 6>::new(b, curve, "double and add", double_and_add);
+    let first = start_times(curve, 2u8.into());
+    let mut rung = rung(Chord::level(curve, &first), Chord::level(curve, &first), &first);
     for (&j, &k) in j.iter().zip(k).rev() {
         let without_q = Point::select(b, j, &only_p, &neither);
         let with_q = Point::select(b, j, &both, &only_q);
         let term = Point::select(b, k, &with_q, &without_q);
         rung = step.call(b, &rung, &term);
     }
-    rung_sum(&rung).settle::<C>(b)
+    rung_sum(&rung).settle(b, curve)
 }
 
 /// The two chords of a step `(S + T) + S`, and its term `T`.

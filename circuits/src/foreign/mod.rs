@@ -1,7 +1,7 @@
-//! P-256 and Ed25519 in a field that is not their own, such as the scalars of BLS12-381.
+//! Curves in a field that is not their own. A curve is data here, so each gadget serves them all.
 //!
 //! Coordinates are [`bigint`](crate::bigint) numbers and points are affine, on the short Weierstrass
-//! form of either curve, so none is the identity. The addition law is incomplete, and *every*
+//! form of the curve, so none is the identity. The addition law is incomplete, and *every*
 //! addition proves that its operands have different `x`, which takes three rows. Soundness
 //! therefore rests on no claim about the digits or points that a prover can choose. Each gadget
 //! says why an honest prover does not meet the excluded case.
@@ -29,7 +29,8 @@ mod unblind;
 
 pub use ecdsa::{EcdsaSignature, verify_ecdsa};
 pub use ed25519::{Ed25519Key, Ed25519Signature, verify_ed25519};
+pub use public::EcPoint;
 #[doc(hidden)]
-pub use public::{Ed25519Point, P256Point};
+pub use public::Ed25519Point;
 #[doc(hidden)]
 pub use unblind::{Blinding, unblind_ed25519, unblind_p256};

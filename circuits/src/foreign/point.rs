@@ -1,11 +1,10 @@
 //! Points whose coordinates are limbs.
 
 use ark_ff::PrimeField;
-use heirloom_curves::Affine;
 use heirloom_r1cs::{Bit, Builder, Values};
 
 use super::addition::Chord;
-use super::field::{Foreign, integer, residue};
+use super::field::{Curve, Xy, reduced};
 use crate::bigint::{Expression, Number};
 
 /// A point of the curve with short coordinates, which need not be reduced.
@@ -24,39 +23,50 @@ pub(super) struct LazyPoint<F> {
 }
 
 impl<F: PrimeField> Point<F> {
-    pub(super) fn constant<C: Foreign>(point: Affine<C>) -> Self {
-        Self { x: C::constant(point.x()), y: C::constant(point.y()) }
+    pub(super) fn constant(curve: Curve, [x, y]: &Xy) -> Self {
+        Self { x: curve.constant(x), y: curve.constant(y) }
     }
 
     /// A point that a hint computes, proved to be on the curve.
-    pub(super) fn hinted<C: Foreign>(
+    pub(super) fn hinted(
         b: &mut Builder<F>,
-        hint: impl Fn(&Values<F>) -> Affine<C> + Clone + Send + Sync + 'static,
+        curve: Curve,
+        hint: impl Fn(&Values<F>) -> Xy + Clone + Send + Sync + 'static,
     ) -> Self {
-        let again = hint.clone();
-        let x = Number::hinted(b, "x", C::LAYOUT, C::BITS, move |values| integer(hint(values).x()));
-        let y =
-            Number::hinted(b, "y", C::LAYOUT, C::BITS, move |values| integer(again(values).y()));
+        let [x, y] = [("x", 0), ("y", 1)].map(|(name, axis)| {
+            let hint = hint.clone();
+            Number::hinted(b, name, curve.layout, curve.bits(), move |values| {
+                hint(values)[axis].clone().into()
+            })
+        });
         let point = Self { x, y };
-        point.enforce_on_curve::<C>(b);
+        point.enforce_on_curve(b, curve);
         point
     }
 
-    pub(super) fn enforce_on_curve<C: Foreign>(&self, b: &mut Builder<F>) {
-        let (Self { x, y }, prime) = (self, C::prime());
-        let factor = prime.reduce(b, "square", x * x + &C::constant(C::COEFF_A));
-        prime.enforce_divides(b, "on the curve", y * y - x * &factor - &C::constant(C::COEFF_B));
+    pub(super) fn enforce_on_curve(&self, b: &mut Builder<F>, curve: Curve) {
+        let (Self { x, y }, prime) = (self, curve.prime());
+        let factor = prime.reduce(b, "square", x * x + &curve.constant(&curve.numbers.a));
+        prime.enforce_divides(
+            b,
+            "on the curve",
+            y * y - x * &factor - &curve.constant(&curve.numbers.b),
+        );
     }
 
     /// Twice the point. The curve is smooth, so `2y` and `3x² + a` are not both zero: the slope is
     /// pinned, and a point of order two has none.
-    pub(super) fn double<C: Foreign>(&self, b: &mut Builder<F>) -> Self {
+    pub(super) fn double(&self, b: &mut Builder<F>, curve: Curve) -> Self {
         b.scope("double", |b| {
-            let (Self { x, y }, prime) = (self, C::prime());
-            let slope =
-                prime.divide(b, "tangent", x * &(x * 3) + &C::constant(C::COEFF_A), &(y * 2));
+            let (Self { x, y }, prime) = (self, curve.prime());
+            let slope = prime.divide(
+                b,
+                "tangent",
+                x * &(x * 3) + &curve.constant(&curve.numbers.a),
+                &(y * 2),
+            );
             let x = prime.reduce(b, "third point", &slope * &slope - &(x * 2));
-            Chord { slope, x }.sum(&self.lazy()).settle::<C>(b)
+            Chord { slope, x }.sum(&self.lazy()).settle(b, curve)
         })
     }
 
@@ -71,12 +81,12 @@ impl<F: PrimeField> Point<F> {
 }
 
 impl<F: PrimeField> LazyPoint<F> {
-    pub(super) fn settle<C: Foreign>(self, b: &mut Builder<F>) -> Point<F> {
-        Point { x: self.x, y: C::prime().reduce(b, "y", self.y) }
+    pub(super) fn settle(self, b: &mut Builder<F>, curve: Curve) -> Point<F> {
+        Point { x: self.x, y: curve.prime().reduce(b, "y", self.y) }
     }
 
     /// The coordinates, for a hint.
-    pub(super) fn value<C: Foreign>(&self, values: &Values<F>) -> Affine<C> {
-        Affine::unchecked(residue(values, &self.x), residue(values, self.y.clone()))
+    pub(super) fn value(&self, curve: Curve, values: &Values<F>) -> Xy {
+        [self.x.value(values), self.y.value(values)].map(|it| reduced(it, &curve.numbers.prime))
     }
 }

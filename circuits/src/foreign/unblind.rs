@@ -1,19 +1,17 @@
 //! The nonce point `R` behind a sidecar's commitment `C = R + v·K`.
 
 use ark_ff::PrimeField;
-use heirloom_curves::Affine;
+use heirloom_curves::EcCurve;
 use heirloom_lookups::Costs;
 use heirloom_r1cs::{Bit, Builder, Inputs};
 
 use super::encoding::encode;
-use super::field::{Foreign, SCALAR_BITS};
+use super::field::{Curve, Foreign, SCALAR_BITS, Xy};
 use super::fixed_base::subtract_multiple;
 use super::point::{LazyPoint, Point};
-use super::public::{Ed25519Point, P256Point, checked_ed25519, checked_p256};
+use super::public::{EcPoint, Ed25519Point, checked, checked_ed25519};
 use crate::bigint::Number;
 use crate::curve::assign_bits;
-use crate::ecdsa::native::P256;
-use crate::ed25519::model::Wei25519;
 
 /// The hidden scalar `v`, proved below the order of the group.
 #[derive(Clone)]
@@ -48,13 +46,13 @@ impl<F: PrimeField> Blinding<F> {
 pub fn unblind_p256<F: PrimeField>(
     b: &mut Builder<F>,
     costs: &Costs,
-    c: &P256Point<F>,
+    c: &EcPoint<F>,
     k_x: &[u8; 32],
     k_y: &[u8; 32],
 ) -> (Blinding<F>, Number<F>) {
     b.scope("unblind", |b| {
-        let (v, nonce) = unblind(b, costs, &c.point(), checked_p256(k_x, k_y));
-        P256::prime().enforce_canonical(b, "x is below the prime", &nonce.x);
+        let (v, nonce) = unblind(b, c.curve, costs, &c.point, checked(EcCurve::P256, k_x, k_y));
+        c.curve.prime().enforce_canonical(b, "x is below the prime", &nonce.x);
         (v, nonce.x)
     })
 }
@@ -71,25 +69,34 @@ pub fn unblind_ed25519<F: PrimeField>(
     k: &[u8; 32],
 ) -> (Blinding<F>, Vec<Bit<F>>) {
     b.scope("unblind", |b| {
-        let (v, nonce) = unblind(b, costs, &c.point(), checked_ed25519(k));
-        let nonce = nonce.settle::<Wei25519>(b);
+        let curve = Foreign::ed25519();
+        let (v, nonce) = unblind(b, curve, costs, &c.point(), checked_ed25519(k));
+        let nonce = nonce.settle(b, curve);
         (v, encode(b, &nonce))
     })
 }
 
-fn unblind<C: Foreign, F: PrimeField>(
+fn unblind<F: PrimeField>(
     b: &mut Builder<F>,
+    curve: Curve,
     costs: &Costs,
     c: &Point<F>,
-    k: Option<Affine<C>>,
+    k: Option<Xy>,
 ) -> (Blinding<F>, LazyPoint<F>) {
     if k.is_none() {
         b.fail("the blinding generator is not a point of prime order");
     }
     let bits = b.bits("v", SCALAR_BITS);
-    let number = Number::from_bits(C::LAYOUT, &bits);
-    C::order().enforce_canonical(b, "v is below the order", &number);
-    let scalar = &bits[..C::Exponent::MODULUS_BIT_SIZE as usize];
-    let nonce = subtract_multiple(b, costs, c, scalar, k.unwrap_or(C::BASE_POINT));
+    let number = Number::from_bits(curve.layout, &bits);
+    curve.order().enforce_canonical(b, "v is below the order", &number);
+    let scalar = &bits[..curve.scalar_bits()];
+    let nonce = subtract_multiple(
+        b,
+        curve,
+        costs,
+        c,
+        scalar,
+        k.as_ref().unwrap_or(&curve.numbers.generator),
+    );
     (Blinding { bits, number }, nonce)
 }

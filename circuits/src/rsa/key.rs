@@ -2,11 +2,11 @@
 
 use ark_ff::PrimeField;
 use heirloom_lookups::Costs;
-use heirloom_r1cs::{Builder, Inputs};
+use heirloom_r1cs::{Bit, Builder, Inputs, Lc};
 use num_bigint::BigUint;
 
 use super::{RsaError, RsaParameters};
-use crate::bigint::{Layout, Modulus, NumberInput};
+use crate::bigint::{Layout, Modulus, Number, NumberInput};
 
 /// The limbs that suit a back end. Each fits any field of 253 bits or more.
 fn layout(costs: &Costs) -> Layout {
@@ -22,11 +22,12 @@ fn layout(costs: &Costs) -> Layout {
     }
 }
 
-/// A key whose modulus is among the public inputs.
+/// A key whose modulus is among the public inputs, or is computed by the circuit.
 #[derive(Clone)]
 pub struct RsaPublicKey<F> {
     parameters: RsaParameters,
-    modulus: NumberInput<F>,
+    modulus: Number<F>,
+    input: Option<NumberInput<F>>,
 }
 
 impl<F: PrimeField> RsaPublicKey<F> {
@@ -34,7 +35,25 @@ impl<F: PrimeField> RsaPublicKey<F> {
     /// `costs`. Any choice is sound, whatever costs the circuit is finished with.
     pub fn public(b: &mut Builder<F>, parameters: RsaParameters, costs: &Costs) -> Self {
         let modulus = NumberInput::public(b, "modulus", layout(costs), parameters.modulus_bits());
-        Self { parameters, modulus }
+        Self { parameters, modulus: modulus.number(), input: Some(modulus) }
+    }
+
+    /// **Relation.** The big-endian `bytes` spell the key's modulus, which has exactly the length in
+    /// the parameters.
+    ///
+    /// **Left to the caller.** To tie the bytes to something that the verifier trusts.
+    pub fn hidden(
+        b: &mut Builder<F>,
+        parameters: RsaParameters,
+        costs: &Costs,
+        bytes: &[Lc<F>],
+    ) -> Self {
+        let mut bits = Vec::new();
+        bytes.iter().rev().for_each(|byte| bits.extend(b.to_bits("modulus", byte, 8)));
+        bits.resize(bits.len().max(parameters.modulus_bits()), Bit::constant(false));
+        b.enforce_equal("modulus length", Lc::from_bits(&bits[parameters.modulus_bits() - 1..]), 1);
+        let modulus = Number::from_bits(layout(costs), &bits[..parameters.modulus_bits()]);
+        Self { parameters, modulus, input: None }
     }
 
     /// The parameters that it was made with.
@@ -42,10 +61,10 @@ impl<F: PrimeField> RsaPublicKey<F> {
         self.parameters
     }
 
-    /// Gives the key its modulus, in big-endian bytes.
+    /// Gives a public key its modulus, in big-endian bytes.
     pub fn assign(&self, inputs: &mut Inputs<'_, F>, modulus: &[u8]) -> Result<(), RsaError> {
         self.public_inputs(modulus)?;
-        self.modulus.assign(inputs, &BigUint::from_bytes_be(modulus));
+        self.input.iter().for_each(|own| own.assign(inputs, &BigUint::from_bytes_be(modulus)));
         Ok(())
     }
 
@@ -54,12 +73,13 @@ impl<F: PrimeField> RsaPublicKey<F> {
     pub fn public_inputs(&self, modulus: &[u8]) -> Result<Vec<F>, RsaError> {
         let modulus = BigUint::from_bytes_be(modulus);
         let (expected, found) = (self.parameters.modulus_bits(), modulus.bits() as usize);
-        let limbs = self.modulus.public_inputs(&modulus).filter(|_| found == expected);
+        let limbs = self.input.as_ref().map_or(Some(Vec::new()), |own| own.public_inputs(&modulus));
+        let limbs = limbs.filter(|_| found == expected);
         let limbs = limbs.ok_or(RsaError::OtherModulus { expected, found })?;
         if modulus.bit(0) { Ok(limbs) } else { Err(RsaError::EvenModulus) }
     }
 
     pub(super) fn modulus(&self) -> Modulus<F> {
-        Modulus::variable(self.modulus.number(), self.parameters.modulus_bits())
+        Modulus::variable(self.modulus.clone(), self.parameters.modulus_bits())
     }
 }

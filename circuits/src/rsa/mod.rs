@@ -62,7 +62,7 @@ impl<F: PrimeField> RsaSignature<F> {
 /// **Relation.** `s < n` and `s^e mod n` is, in every bit, the encoding of the digest. `hasher`
 /// must be the one that made `digest`; PSS also uses it for the mask and the salted hash.
 ///
-/// **Left to the verifier.** The key's public inputs must come from
+/// **Left to the verifier.** A public key's inputs must come from
 /// [`RsaPublicKey::public_inputs`]. That fixes the length of `n`, and an encoding is shorter, so
 /// the encoding is the residue itself and not merely congruent to it.
 pub fn verify_rsa<F: PrimeField>(

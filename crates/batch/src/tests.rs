@@ -126,7 +126,7 @@ fn an_unreadable_line_names_its_cause_and_the_rest_go_on() {
         ("{}".to_owned(), Unreadable, "\"key\" is missing"),
         (with(r#""key": "other""#), Unreadable, "duplicate field `key`"),
         (with(r#""recovery_id": 27"#), Unreadable, "0, 1, 2 or 3"),
-        (with(r#""alg": "ES384""#), Unsupported, "ES384"),
+        (with(r#""alg": "HS256""#), Unsupported, "HS256"),
         (with(r#""alg": "EdDSA""#), InvalidOptions, "does not suit"),
         (with(&format!("\"note\": \"{}\"", "x".repeat(MAX_LINE_BYTES))), OverLimit, "64 KiB"),
         (naming("message", ": 7"), Unreadable, "\"message\" must be a string"),

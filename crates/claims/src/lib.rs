@@ -28,6 +28,8 @@ pub mod json;
 #[doc(hidden)]
 pub mod limits;
 mod path;
+#[cfg(test)]
+mod tests;
 mod value;
 mod witness;
 

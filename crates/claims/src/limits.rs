@@ -2,8 +2,12 @@
 
 use crate::Error;
 
-/// The longest credential, once it is out of any text encoding, and the longest request.
+/// The longest part of a credential that is hashed, and the longest request.
 pub const MAX_BYTES: usize = 64 * 1024;
+/// The longest text or bytes that are revealed.
+pub const MAX_REVEALED_BYTES: usize = 32 * 1024;
+/// The most values in a credential's file, which bounds the memory for reading it.
+pub const MAX_ITEMS: usize = 1 << 17;
 /// The deepest nesting of a value, and the longest path.
 pub const MAX_DEPTH: usize = 16;
 /// The longest nonce, audience, document type, key in a path, or text in a condition.

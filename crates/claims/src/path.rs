@@ -14,6 +14,8 @@ pub enum Step {
     Key(String),
     /// The element of an array at this position, from 0.
     Index(u16),
+    /// Some element of an array, which stays hidden. Only a condition can have it.
+    Any,
 }
 
 /// The keys and indices that lead to a claim. It prints as `address.country` or `roles[0]`.
@@ -40,16 +42,24 @@ impl Path {
         self
     }
 
+    /// The path of some element of this array, for a condition. It prints as `roles[*]`.
+    #[must_use]
+    pub fn any(mut self) -> Self {
+        self.0.push(Step::Any);
+        self
+    }
+
     /// The steps, outermost first.
     pub fn steps(&self) -> &[Step] {
         &self.0
     }
 
-    /// The path as a request writes it: an array of strings and integers.
+    /// The path as a request writes it: an array of strings, integers and nulls.
     pub fn to_value(&self) -> Value {
         let value = |step: &Step| match step {
             Step::Key(key) => Value::Text(key.clone()),
             Step::Index(index) => Value::Integer((*index).into()),
+            Step::Any => Value::Null,
         };
         Value::Array(self.0.iter().map(value).collect())
     }
@@ -59,12 +69,13 @@ impl Path {
         let step = |step: &Value| match step {
             Value::Text(key) => Some(Step::Key(key.clone())),
             Value::Integer(index) => u16::try_from(*index).ok().map(Step::Index),
+            Value::Null => Some(Step::Any),
             _ => None,
         };
         let steps = value.as_array().and_then(|steps| steps.iter().map(step).collect());
         steps.map(Self).ok_or_else(|| {
             Error::unreadable(
-                r#"a path is an array of keys and of indices from 0 to 65535, such as ["address", "country"]"#,
+                r#"a path is an array of keys, indices from 0 to 65535 and nulls, such as ["address", "country"]"#,
             )
         })
     }
@@ -77,7 +88,7 @@ impl Path {
         require_at_most("the length of a path", self.0.len(), MAX_DEPTH)?;
         self.0.iter().try_for_each(|step| match step {
             Step::Key(key) => require_at_most("the length of a key", key.len(), MAX_TEXT_BYTES),
-            Step::Index(_) => Ok(()),
+            Step::Index(_) | Step::Any => Ok(()),
         })
     }
 }
@@ -108,6 +119,7 @@ impl fmt::Display for Path {
             let dot = if position == 0 { "" } else { "." };
             match step {
                 Step::Index(index) => write!(f, "[{index}]"),
+                Step::Any => f.write_str("[*]"),
                 Step::Key(key) if !key.is_empty() && key.chars().all(is_plain) => {
                     write!(f, "{dot}{key}")
                 }

@@ -84,15 +84,6 @@ impl Value {
             _ => &[],
         }
     }
-
-    /// With the ASCII letters of any text in lower case.
-    pub(crate) fn to_lowercase(&self) -> Self {
-        match self {
-            Self::Text(text) => Self::Text(text.to_ascii_lowercase()),
-            Self::Array(elements) => Self::Array(elements.iter().map(Self::to_lowercase).collect()),
-            other => other.clone(),
-        }
-    }
 }
 
 macro_rules! conversions {

@@ -27,6 +27,13 @@ impl Witness {
         self.numbers.entry(name).or_default().push(number);
     }
 
+    /// Gives the next [`WitnessWires::bytes`] of this name.
+    pub fn bytes(&mut self, name: &'static str, bytes: &[u8]) {
+        let numbers = self.numbers.entry(name).or_default();
+        numbers.reserve(bytes.len());
+        numbers.extend(bytes.iter().copied().map(usize::from));
+    }
+
     /// Gives the next [`WitnessWires::message`] of this name.
     pub fn message(&mut self, name: &'static str, bytes: &[u8]) {
         self.messages.entry(name).or_default().push(Zeroizing::new(bytes.to_vec()));
@@ -46,6 +53,13 @@ impl<F: PrimeField> WitnessWires<F> {
         let var = b.secret(name, Size::Small(20));
         self.numbers.entry(name).or_default().push(var);
         var.into()
+    }
+
+    /// So many numbers, each proved below 256. The caller must pin them.
+    pub fn bytes(&mut self, b: &mut Builder<F>, name: &'static str, count: usize) -> Vec<Lc<F>> {
+        let bytes = Vec::from_iter((0..count).map(|_| self.number(b, name)));
+        bytes.iter().for_each(|byte| _ = b.to_bits(name, byte, 8));
+        bytes
     }
 
     /// Bytes of hidden length. The caller must hash them, which also proves them to be bytes.

@@ -20,15 +20,19 @@ pub enum Algorithm {
     Ps384,
     /// RSASSA-PSS with SHA-512, which MGF1 uses too.
     Ps512,
-    /// ECDSA on P-256 with SHA-256.
+    /// ECDSA with SHA-256, on the key's curve. It also parses as `ESP256`, `ESB256` and `ES256K`.
     Es256,
     /// Ed25519, which also parses under that name.
     EdDsa,
+    /// ECDSA with SHA-384, on the key's curve. It also parses as `ESP384` and `ESB384`.
+    Es384,
+    /// ECDSA with SHA-512, on the key's curve.
+    Es512,
 }
 
 impl Algorithm {
     #[doc(hidden)]
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 10] = [
         Self::Rs256,
         Self::Rs384,
         Self::Rs512,
@@ -37,6 +41,8 @@ impl Algorithm {
         Self::Ps512,
         Self::Es256,
         Self::EdDsa,
+        Self::Es384,
+        Self::Es512,
     ];
 
     fn name(self) -> &'static str {
@@ -49,6 +55,8 @@ impl Algorithm {
             Self::Ps512 => "PS512",
             Self::Es256 => "ES256",
             Self::EdDsa => "EdDSA",
+            Self::Es384 => "ES384",
+            Self::Es512 => "ES512",
         }
     }
 
@@ -63,23 +71,29 @@ impl Algorithm {
             Self::Ps512 => 6,
             Self::Es256 => 7,
             Self::EdDsa => 8,
+            Self::Es384 => 9,
+            Self::Es512 => 10,
         }
     }
 
-    /// The function that hashes the message.
     /// The length of its hash function's digest.
     #[doc(hidden)]
     pub fn digest_bytes(self) -> usize {
         match self {
             Self::Rs256 | Self::Ps256 | Self::Es256 => 32,
-            Self::Rs384 | Self::Ps384 => 48,
-            Self::Rs512 | Self::Ps512 | Self::EdDsa => 64,
+            Self::Rs384 | Self::Ps384 | Self::Es384 => 48,
+            Self::Rs512 | Self::Ps512 | Self::Es512 | Self::EdDsa => 64,
         }
     }
 
     #[doc(hidden)]
     pub fn is_rsa(self) -> bool {
         self.is_pss() || matches!(self, Self::Rs256 | Self::Rs384 | Self::Rs512)
+    }
+
+    #[doc(hidden)]
+    pub fn is_ecdsa(self) -> bool {
+        matches!(self, Self::Es256 | Self::Es384 | Self::Es512)
     }
 
     #[doc(hidden)]
@@ -109,9 +123,9 @@ impl FromStr for Algorithm {
         let (quoted, choices) = (escape(name), Self::list(&Self::ALL));
         let meaning = match name.to_ascii_uppercase().as_str() {
             "ED25519" => return Ok(Self::EdDsa),
-            "ES384" => "ECDSA on P-384",
-            "ES512" => "ECDSA on P-521",
-            "ES256K" => "ECDSA on secp256k1",
+            "ESP256" | "ESB256" | "ES256K" | "BP256R1" => return Ok(Self::Es256),
+            "ESP384" | "ESB384" | "BP384R1" => return Ok(Self::Es384),
+            "ESP512" | "ESB320" | "ESB512" => "ECDSA on P-521 or a Brainpool curve of that size",
             "ED448" => "EdDSA on Curve448",
             "RS1" => "RSA with SHA-1",
             "HS256" | "HS384" | "HS512" => "HMAC, which has no public key",
@@ -145,7 +159,7 @@ mod tests {
 
     #[test]
     fn other_algorithms_are_refused_by_name() {
-        for name in ["ES384", "es512", "ES256K", "Ed448", "RS1", "HS256", "HS512", "none"] {
+        for name in ["esp512", "ESB320", "Ed448", "RS1", "HS256", "HS512", "none"] {
             let error = name.parse::<Algorithm>().unwrap_err();
             assert_eq!(error.kind(), ErrorKind::Unsupported);
             assert!(error.to_string().contains(name), "{error}");

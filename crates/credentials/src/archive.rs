@@ -1,11 +1,12 @@
 //! Presentations of circuit version 1, which prove less and so are checked only as archives.
 
-use heirloom_core::PublicKey;
+use heirloom_core::key::EcCurve;
 use heirloom_core::text::{is_invisible, json_escapes};
-use heirloom_engine::Curve;
+use heirloom_core::{Algorithm, PublicKey};
 use heirloom_v1 as v1;
 
-use crate::presentation::Disclosed;
+use crate::holder::KeyType;
+use crate::presentation::Disclosure;
 use crate::trust::{self, Vouched};
 use crate::{CheckOptions, Error, Format, Presentation, Request, SizeClass};
 
@@ -18,16 +19,16 @@ const FORMATS: [(v1::Format, Format); 5] = [
 ];
 
 /// What `bytes` disclose, if they say that they are of version 1.
-pub(crate) fn read(bytes: &[u8]) -> Option<Result<Disclosed, Error>> {
+pub(crate) fn read(bytes: &[u8]) -> Option<Result<Disclosure, Error>> {
     let disclosed = |stored: v1::Presentation<'_>| {
         let v1::Presentation { algorithm, salt_length, fingerprint, summary, .. } = stored;
         let class = |class: &v1::SizeClass| SizeClass { name: class.name, bytes: class.bytes };
-        Disclosed {
-            version: v1::VERSION,
+        Disclosure {
+            circuit_version: v1::VERSION.into(),
             format: FORMATS[summary.format as usize].1,
             algorithm,
             salt_length,
-            fingerprint,
+            issuer_fingerprint: fingerprint,
             size_classes: summary.classes.iter().map(class).collect(),
             facts: summary.facts.iter().map(|fact| json_escapes(fact, is_invisible)).collect(),
             claims: summary.claims,
@@ -71,15 +72,26 @@ pub(crate) fn check(
             doc_type,
             session_transcript,
             capacity: None,
+            vct: None,
         } = request.clone()
         else {
             return Err(Error::proof_rejected(
-                "the presentation is of version 1, which cannot answer a request with a capacity",
+                "the presentation is of version 1, which cannot answer a request with a capacity or a vct",
             ));
         };
+        if let Some(condition) = require.iter().find(|own| !v1::knows(own)) {
+            return Err(Error::proof_rejected(format!(
+                "the presentation is of version 1, which cannot prove {condition}"
+            )));
+        }
         let shows_issuer = trust::reveals_as_asked(claims, request) && claims.len() > reveal.len();
         reveal.extend(shows_issuer.then(|| "iss".into()));
-        let signed = || format.holder_message(request, Curve::of(algorithm));
+        let holder = if algorithm == Algorithm::EdDsa {
+            KeyType::Ed25519
+        } else {
+            KeyType::Ec(EcCurve::P256)
+        };
+        let signed = || format.holder_messages(request, holder).swap_remove(0);
         let session_transcript = session_transcript.map(|transcript| [transcript, signed()]);
         let asked = asked.map(|_| stored.summary.format);
         let asked = v1::Request {

@@ -1,7 +1,7 @@
 //! Checking presentations.
 
 use heirloom_core::PublicKey;
-use heirloom_engine::{Curve, body_fault};
+use heirloom_engine::body_fault;
 
 use crate::header::Header;
 use crate::presentation::least_variables;
@@ -98,7 +98,7 @@ fn verify(
     let statement = Statement::new(issuer, request, header).map_err(reject)?;
     require_vouches(issuer, request, &statement.header)?;
     options.require_within(statement.hashed_bytes, request)?;
-    let curve = Curve::of(statement.header.algorithm);
+    let curve = statement.header.curve();
     if let Some(fault) = body_fault(body, curve, least_variables(statement.hashed_bytes)) {
         return Err(Error::damaged_presentation(fault));
     }
@@ -108,7 +108,8 @@ fn verify(
         return Ok(());
     }
     Err(Error::proof_rejected(
-        "the presentation does not hold: it is damaged, or was made for another request",
+        "the presentation does not hold: it is damaged, or was made for another request, which \
+         differs in a member that no presentation shows, such as `nonce` or `audience`",
     ))
 }
 

@@ -1,22 +1,27 @@
 //! The circuit of a presentation, the same for every format.
 //!
 //! **Relation.** The issuer's key signed a document that is valid at the time, and was signed
-//! between the given start and then. Each of its claims that is read passes its test. With holder
-//! binding, the key in the document signed the holder's message.
+//! between the given start and then. Each of its claims that is read passes its test, but of a
+//! group of alternatives only one is read. With holder binding, the key in the document signed.
+
+use std::ops::Range;
 
 use heirloom_claims::gadgets::{INTEGER_BITS, enforce_at_most};
-use heirloom_claims::{Context, Operands, Test, Witness, WitnessWires};
-use heirloom_core::PublicKey;
+use heirloom_claims::{Context, Form, Operands, Test, Witness, WitnessWires};
 use heirloom_engine::signature::{
-    CircuitField, SignatureShape, SignatureValues, SignatureWires, Signed,
+    CircuitField, Key, SignatureShape, SignatureValues, SignatureWires, Signed,
 };
 use heirloom_engine::{Curve, Relation, Transcript, Wires};
-use heirloom_r1cs::{Builder, Inputs, Var};
+use heirloom_r1cs::{Builder, Inputs, Lc, Var};
 use zeroize::Zeroizing;
 
 use crate::Error;
-use crate::formats::{Layout, SignedDocument};
+use crate::formats::{Asked, Layout, SignedDocument};
+use crate::holder::{HolderSignature, HolderWires, MessagesShape};
 use crate::statement::Statement;
+
+/// The name of the input that says of an alternative whether it is the one that holds.
+pub(crate) const CHOSEN: &str = "is chosen";
 
 /// All that decides the circuit.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -24,23 +29,26 @@ pub(crate) struct Shape {
     pub(crate) layout: Layout,
     /// One for each scalar that the layout reads.
     pub(crate) tests: Vec<Test>,
+    /// The reads of each `any`.
+    pub(crate) alternatives: Vec<Range<usize>>,
     pub(crate) curve: Curve,
     pub(crate) signature: SignatureShape,
-    pub(crate) holder_bytes: usize,
+    pub(crate) holder: Option<MessagesShape>,
 }
 
 /// What only the holder knows.
 pub(crate) struct Secrets {
     pub(crate) document: Witness,
     pub(crate) issuer_signature: Zeroizing<Vec<u8>>,
-    /// The key in the credential, and its signature: zeros until it has signed.
-    pub(crate) holder: Option<(PublicKey, Zeroizing<Vec<u8>>)>,
+    pub(crate) holder: Option<HolderSignature>,
 }
 
-/// The public inputs that come before the signatures'.
+/// What comes before the signatures.
 pub(crate) struct ClaimWires<F> {
     times: Vec<Var<F>>,
     operands: Vec<Operands<F>>,
+    /// The bytes of the key that the document names, with holder binding.
+    holder_key: Vec<Lc<F>>,
 }
 
 impl Shape {
@@ -50,9 +58,19 @@ impl Shape {
         b: &mut Builder<F>,
         cx: &mut Context<F>,
     ) -> Result<(SignedDocument<F>, ClaimWires<F>), Error> {
-        let mut document = self.layout.constrain(b, cx)?;
+        let layout = &self.layout;
+        let mut guards = vec![Lc::from(1); layout.reads.len()];
+        for group in self.alternatives.iter().cloned() {
+            for guard in &mut guards[group.clone()] {
+                *guard = cx.witness.number(b, CHOSEN);
+                b.enforce(CHOSEN, &*guard, &*guard, &*guard);
+            }
+            b.enforce_equal("one alternative is chosen", guards[group].iter().sum::<Lc<F>>(), 1);
+        }
+        let holder_key = layout.holder.map_or(Vec::new(), |it| it.key.allocate(b, &mut cx.witness));
+        let mut document =
+            Asked { layout, guards: &guards, holder_key: &holder_key }.constrain(b, cx)?;
         if document.claims.len() != self.tests.len()
-            || document.holder_key.is_some() != self.layout.holder.is_some()
             || document.signed_at.is_some() != self.layout.reads_signing_time
         {
             return Err(Error::bug("the format has not read what its layout asks for"));
@@ -66,10 +84,16 @@ impl Shape {
             enforce_at_most(b, "signed by a valid key", times[1], signed_at, INTEGER_BITS);
             enforce_at_most(b, "already signed", signed_at, time, INTEGER_BITS);
         }
-        let tests = self.tests.iter().zip(std::mem::take(&mut document.claims));
-        let operands = tests
-            .map(|(test, claim)| b.scope("claim", |b| test.enforce(b, &mut cx.selector, claim)));
-        Ok((document, ClaimWires { times, operands: operands.collect() }))
+        let scalars = layout
+            .reads
+            .iter()
+            .zip(&guards)
+            .filter(|(read, _)| matches!(read.form, Form::Scalar(..)));
+        let tests = self.tests.iter().zip(scalars).zip(std::mem::take(&mut document.claims));
+        let operands = tests.map(|((test, (_, guard)), claim)| {
+            b.scope("claim", |b| test.enforce(b, &mut cx.selector, guard, claim))
+        });
+        Ok((document, ClaimWires { times, operands: operands.collect(), holder_key }))
     }
 }
 
@@ -88,7 +112,7 @@ struct PresentationWires<F: CircuitField> {
     claims: ClaimWires<F>,
     document: WitnessWires<F>,
     issuer: SignatureWires<F>,
-    holder: Option<SignatureWires<F>>,
+    holder: Option<HolderWires<F>>,
 }
 
 impl Relation for Shape {
@@ -105,18 +129,12 @@ impl Relation for Shape {
     ) -> Result<Box<dyn Wires<Self, F>>, Error> {
         let mut cx = Context::default();
         let (document, claims) = self.constrain_claims(b, &mut cx)?;
-        let mut verify = |name, shape: SignatureShape, signed| {
-            b.scope(name, |b| {
-                shape.verify_signature(b, cx.hasher(shape.hash()), self.costs(), signed)
-            })
-        };
-        let issuer = verify("issuer", self.signature, Signed::ByPublicKey(&document.message))?;
-        let holder = document.holder_key.as_ref().map(|key| {
-            verify(
-                "holder",
-                self.curve.into(),
-                Signed::ByHiddenKey { key, length: self.holder_bytes },
-            )
+        let issuer = b.scope("issuer", |b| {
+            let key = self.signature.key(b, self.costs(), Key::Public)?;
+            key.verify(b, cx.hasher(self.signature.hash()), Signed::Message(&document.message))
+        })?;
+        let holder = self.holder.map(|signed| {
+            b.scope("holder", |b| signed.constrain(b, &mut cx, self.costs(), &claims.holder_key))
         });
         let holder = holder.transpose()?;
         Ok(Box::new(PresentationWires { claims, document: cx.witness, issuer, holder }))
@@ -136,10 +154,11 @@ impl<F: CircuitField> Wires<Shape, F> for PresentationWires<F> {
         }
         self.document.assign(inputs, &secrets.document)?;
         let (key, signature) = (statement.issuer.material(), &secrets.issuer_signature[..]);
-        self.issuer.assign(inputs, SignatureValues { key, signature, public_message: &[] })?;
-        if let Some((wires, (key, signature))) = self.holder.as_ref().zip(secrets.holder.as_ref()) {
-            let (key, public_message) = (key.material(), &statement.holder_message[..]);
-            wires.assign(inputs, SignatureValues { key, signature, public_message })?;
+        self.issuer.assign(inputs, SignatureValues { key, signature })?;
+        if let (Some(wires), Some(messages), Some(signature)) =
+            (&self.holder, &statement.holder, &secrets.holder)
+        {
+            wires.assign(inputs, messages, signature)?;
         }
         Ok(Vec::new())
     }
@@ -150,13 +169,11 @@ impl<F: CircuitField> Wires<Shape, F> for PresentationWires<F> {
         _: &mut &[u8],
         _: &mut Transcript,
     ) -> Result<Vec<F>, Error> {
-        let Statement { shape, issuer, holder_message, .. } = statement;
+        let Statement { shape, issuer, holder, .. } = statement;
         let mut inputs =
             Vec::from_iter(self.claims.inputs(statement).into_iter().map(|(_, value)| value));
         inputs.extend(shape.signature.key_inputs::<F>(shape.costs(), issuer.material())?);
-        if self.holder.is_some() {
-            inputs.extend(SignatureShape::from(shape.curve).message_inputs::<F>(holder_message));
-        }
+        inputs.extend(holder.iter().flat_map(|messages| messages.public_inputs::<F>()));
         Ok(inputs)
     }
 }

@@ -3,11 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
+use heirloom_claims::limits::{MAX_BYTES, require_at_most};
 use heirloom_core::signature::{self, CheckedSignature};
 use heirloom_core::{Algorithm, PublicKey, Signature, text};
 use rayon::prelude::*;
 
-use crate::formats::{self, DeviceSignature, Document};
+use crate::formats::{self, Document};
 use crate::{Error, Format, Request};
 
 /// A credential as its issuer made it. It is secret, and is zeroised on drop.
@@ -16,12 +17,14 @@ pub struct Credential {
     pub(crate) document: Arc<dyn Document>,
     algorithm: Algorithm,
     /// Takes the place of the one that an mdoc came with.
-    device_signature: Option<DeviceSignature>,
+    device_signature: Option<Signature>,
+    /// The same claims under each further signature of a JWS.
+    others: Vec<Self>,
 }
 
 impl Credential {
-    /// The longest input that [`parse`](Self::parse) reads. The credential in it is at most 64 KiB.
-    pub const MAX_INPUT_BYTES: usize = 512 * 1024;
+    /// The longest input that [`parse`](Self::parse) reads. What is hashed of it is at most 64 KiB.
+    pub const MAX_INPUT_BYTES: usize = 16 << 20;
 
     /// Reads a credential, recognising its format from the content.
     ///
@@ -45,26 +48,48 @@ impl Credential {
 
     fn read(bytes: &[u8], request: Option<&Request>) -> Result<Self, Error> {
         if bytes.len() > Self::MAX_INPUT_BYTES {
-            return Err(Error::over_limit("the credential is over the limit of 64 KiB"));
+            return Err(Error::over_limit("the credential's file is over the limit of 16 MiB"));
         }
-        let document: Arc<dyn Document> =
-            unwrapped(bytes, |bytes| formats::parse(bytes, request))?.into();
-        Ok(Self { algorithm: document.algorithm().parse()?, document, device_signature: None })
+        let one = |document: Result<Box<dyn Document>, Error>| {
+            let document: Arc<dyn Document> = document?.into();
+            require_at_most(
+                "the size of what the issuer signed",
+                document.signed_bytes().len(),
+                MAX_BYTES,
+            )?;
+            let algorithm = document.algorithm().parse()?;
+            Ok(Self { algorithm, document, device_signature: None, others: Vec::new() })
+        };
+        let mut all = Vec::from_iter(
+            unwrapped(bytes, |bytes| formats::parse(bytes, request)).into_iter().map(one),
+        );
+        // One usable signature is enough.
+        all.sort_by_key(Result::is_err);
+        let mut all = all.into_iter();
+        let first =
+            all.next().unwrap_or_else(|| Err(Error::unreadable("the token has no signature")))?;
+        Ok(Self { others: all.flatten().collect(), ..first })
     }
 
     /// This mdoc with a `DeviceSignature`, which answers a request with the session transcript
-    /// that it signs when [`present`](crate::present) gets no holder key. It may be inside a `DeviceAuth` or a
-    /// `DeviceSigned`, as CBOR, hex or base64.
+    /// that it signs when [`present`](crate::present) gets no holder key. It may be inside a `DeviceAuth`, a
+    /// `DeviceSigned`, a `Document` or a `DeviceResponse`, as CBOR, hex or base64.
     ///
     /// # Errors
     ///
     /// If it is malformed or a MAC, or covers elements of the device's own.
     pub fn with_device_signature(&self, bytes: &[u8]) -> Result<Self, Error> {
-        let device_signature = Some(unwrapped(bytes, DeviceSignature::parse)?);
+        require_at_most(
+            "the size of the device signature's file",
+            bytes.len(),
+            Self::MAX_INPUT_BYTES,
+        )?;
+        let parse = |bytes: &[u8]| formats::device_signature(bytes, self.document.signature());
+        let device_signature = Some(unwrapped(bytes, parse)?);
         Ok(Self { device_signature, ..self.clone() })
     }
 
-    pub(crate) fn device_signature(&self) -> Result<Option<DeviceSignature>, Error> {
+    pub(crate) fn device_signature(&self) -> Result<Option<Signature>, Error> {
         match &self.device_signature {
             Some(given) => Ok(Some(given.clone())),
             None => self.document.device_signature(),
@@ -93,13 +118,9 @@ impl Credential {
     /// A [rejection](Error::is_rejection) if none did.
     pub fn issuer_among<'k>(&self, keys: &'k [PublicKey]) -> Result<&'k PublicKey, Error> {
         if let [only] = keys {
-            return self.check_signature(only).map(|_| only);
+            return self.as_signed_by(only).map(|_| only);
         }
-        let signature = Signature::from_bytes(self.document.signature());
-        let signed = |key: &&PublicKey| {
-            key.require_suits(self.algorithm).is_ok()
-                && signature::holds(key, self.document.signed_bytes(), &signature)
-        };
+        let signed = |key: &&PublicKey| self.versions().any(|own| own.is_signed_by(key));
         // A `kid` is only a hint, since issuers rename and reuse them.
         let mut named = keys.iter().filter(|key| self.key_id().is_some_and(|kid| key.has_kid(kid)));
         let found = named.find(signed).or_else(|| keys.par_iter().find_first(signed));
@@ -110,10 +131,29 @@ impl Credential {
                 keys.len()
             ))
         })?;
-        self.check_signature(key).map(|_| key)
+        self.as_signed_by(key).map(|_| key)
     }
 
-    pub(crate) fn check_signature(&self, issuer: &PublicKey) -> Result<CheckedSignature, Error> {
+    fn versions(&self) -> impl Iterator<Item = &Self> {
+        [self].into_iter().chain(&self.others)
+    }
+
+    fn is_signed_by(&self, key: &PublicKey) -> bool {
+        let signature = Signature::from_bytes(self.document.signature());
+        key.require_suits(self.algorithm).is_ok()
+            && signature::holds(key, self.document.signed_bytes(), &signature)
+    }
+
+    /// The version of this credential that `issuer` signed, and that signature.
+    pub(crate) fn as_signed_by(
+        &self,
+        issuer: &PublicKey,
+    ) -> Result<(&Self, CheckedSignature), Error> {
+        let own = self.others.iter().find(|own| own.is_signed_by(issuer)).unwrap_or(self);
+        own.check_signature(issuer).map(|checked| (own, checked))
+    }
+
+    fn check_signature(&self, issuer: &PublicKey) -> Result<CheckedSignature, Error> {
         let signature = Signature::from_bytes(self.document.signature());
         let checked = signature::check(
             issuer,

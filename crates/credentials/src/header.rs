@@ -7,8 +7,10 @@ use heirloom_claims::encoding::{
 };
 use heirloom_core::envelope::Reader;
 use heirloom_core::{Algorithm, FileKind};
+use heirloom_engine::Curve;
 
 use crate::class::Class;
+use crate::holder::Holder;
 use crate::{Claim, Error, Format, Time};
 
 /// Rises with any change that would make a release's presentations fail.
@@ -32,6 +34,8 @@ pub(crate) struct Header {
     /// The hash of the parts that the issuer signs as digests.
     pub(crate) digest: HashFunction,
     pub(crate) binding: Binding,
+    /// Present exactly with a binding.
+    pub(crate) holder: Option<Holder>,
     pub(crate) time: Time,
     /// The credential was signed then or later. It comes from the file of the issuer's key, never
     /// from the credential, so an issuer cannot tag a holder with it.
@@ -53,6 +57,7 @@ impl Header {
             digest_code(self.digest),
             self.binding as u8,
         ]);
+        self.holder.into_iter().for_each(|holder| holder.write(&mut out));
         out.extend(self.time.unix().to_be_bytes());
         out.extend(self.signed_from.map_or(u64::MAX, Time::unix).to_be_bytes());
         out.extend(self.least_salt.to_be_bytes());
@@ -72,13 +77,18 @@ impl Header {
         let time = |input: &mut Reader<'_>| {
             Ok::<_, Error>(Time::from_unix(u64::from_be_bytes(input.array()?)).ok())
         };
+        let binding;
         let header = Self {
             algorithm: input.choice("algorithm", &Algorithm::ALL, Algorithm::code)?,
             fingerprint: input.array()?,
             format: input.choice("credential format", &Format::ALL, Format::code)?,
             class: input.choice("size class", &Class::LADDER, class_code)?,
             digest: input.choice("size of digest", &[Sha256, Sha384, Sha512], digest_code)?,
-            binding: input.choice("holder binding", &bindings, |binding| binding as u8)?,
+            binding: {
+                binding = input.choice("holder binding", &bindings, |binding| binding as u8)?;
+                binding
+            },
+            holder: (binding != Binding::None).then(|| Holder::read(input)).transpose()?,
             time: time(input)?.ok_or_else(|| input.damaged("its time is out of range"))?,
             signed_from: time(input)?,
             least_salt: input.u16()?,
@@ -93,10 +103,17 @@ impl Header {
         }
         if header.signed_from.is_some() && !header.format.has_signing_time()
             || header.least_salt > 0 && !header.format.hides_salt(header.algorithm)
+            || header.holder.is_some_and(|it| it.is_in_nonce && header.format != Format::Jwt)
+            || header.holder.is_some_and(|it| it.is_passkey && binding != Binding::Request)
         {
             return Err(input.damaged("its format cannot prove what it states"));
         }
         Ok((header, body))
+    }
+
+    /// The circuit's field. Of two curves the holder's is the native one, as a hidden Ed25519 key needs.
+    pub(crate) fn curve(&self) -> Curve {
+        self.holder.and_then(|it| it.key.native_curve()).unwrap_or(Curve::of(self.algorithm))
     }
 
     /// The length of a PSS salt, if the format fixes it.
@@ -111,13 +128,12 @@ impl Header {
         lines.extend(self.signed_from.map(|time| format!("signed at or after {time}")));
         let salt = self.least_salt;
         lines.extend((salt > 0).then(|| format!("signed with a salt of at least {salt} bytes")));
-        lines.extend(match self.binding {
-            Binding::None => None,
-            Binding::Request => Some("the holder's key signed for this request".to_owned()),
-            Binding::SessionTranscript => {
-                Some("the device signed the session transcript".to_owned())
-            }
-        });
+        let signed = if self.binding == Binding::Request {
+            "for this request"
+        } else {
+            "the session transcript"
+        };
+        lines.extend(self.holder.map(|holder| format!("{} signed {signed}", holder.describe())));
         lines
     }
 }

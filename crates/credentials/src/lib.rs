@@ -10,6 +10,7 @@
 //! | `formats` | One module a format, each of which turns bytes into a `SignedDocument` |
 //! | `statement`, `circuit` | The relation: a document, its conditions and its signatures |
 //! | `opening` | The same checks in the clear, and the witness |
+//! | `holder` | The key that a credential is bound to, and its signature |
 //! | `trust` | What an issuer's key vouches for |
 //! | `present`, `check`, `presentation` | The calls, and the file |
 //! | `archive` | The way to version 1 |
@@ -22,6 +23,7 @@ mod class;
 mod credential;
 mod formats;
 mod header;
+mod holder;
 mod json;
 mod opening;
 mod options;
@@ -44,9 +46,11 @@ pub use heirloom_claims::{
     Step, Value,
 };
 use heirloom_core::{Error, ErrorKind, Time};
+pub use holder::PasskeyAssertion;
+pub use holder::nonce::id_token_nonce;
 pub use options::{CheckOptions, PresentOptions};
 pub use present::{
     PendingPresentation, PreparedCredential, begin_presentation, present, present_with,
 };
-pub use presentation::Presentation;
+pub use presentation::{Disclosure, Presentation};
 pub use request::{MAX_REQUEST_BYTES, Request, parse_request};

@@ -1,17 +1,17 @@
 //! The holder's side of the circuit: its checks in the clear, so that failures have plain messages,
 //! and the least size class that fits.
 
-use heirloom_claims::{Among, Form, Question, Stated, Witness};
+use heirloom_claims::{Among, Form, Question, Read, Stated, Witness};
 use heirloom_core::{Algorithm, PublicKey};
-use heirloom_engine::Curve;
-use zeroize::Zeroizing;
 
+use crate::circuit::CHOSEN;
 use crate::class::Class;
 use crate::formats::Document;
 use crate::header::Header;
+use crate::holder::{self, Holder, KeyType};
 use crate::statement::Statement;
 use crate::trust::{self, Vouched};
-use crate::{Claim, Condition, Error, ErrorKind, Request, Time};
+use crate::{Claim, Condition, Error, ErrorKind, Request, Step, Time};
 
 /// What the issuer's signature turned out to be.
 #[derive(Clone, Copy)]
@@ -25,15 +25,17 @@ pub(crate) struct Issued<'a> {
 pub(crate) struct Opening {
     pub(crate) statement: Statement,
     pub(crate) witness: Witness,
-    pub(crate) holder_key: Option<Zeroizing<Vec<u8>>>,
+    pub(crate) holder_key: Option<PublicKey>,
 }
 
-/// Answers a valid `request` at `time`, in the first of `classes` that fits.
+/// Answers a valid `request` at `time`, in the first of `classes` that fits. `offered` is the key that
+/// the holder has, if that is known.
 pub(crate) fn open(
     document: &dyn Document,
     issued: Issued<'_>,
     request: &Request,
     time: Time,
+    offered: Option<&PublicKey>,
     classes: &[Class],
 ) -> Result<Opening, Error> {
     let (format, Issued { key, algorithm, salt_length }) = (document.format(), issued);
@@ -42,15 +44,15 @@ pub(crate) fn open(
     }
     document.require_usable(request)?;
     require_valid(document, time)?;
-    let holder_key = request.holder_binding().then(|| document.holder_key(Curve::of(algorithm)));
+    let holder_key = request.holder_binding().then(|| bound_key(document, offered));
     let reveal = |path| document.value(&path).map(|value| Claim::new(path, value));
     let claims = trust::paths_to_reveal(key, request).into_iter().map(reveal);
     let claims = claims.collect::<Result<Vec<_>, Error>>()?;
-    let mut choices = vec![0; claims.len()];
-    for condition in request.conditions() {
-        choices.push(choose(document, condition)?);
+    let (mut choices, conditions) = (vec![Some(0); claims.len()], request.all_conditions());
+    for condition in &conditions {
+        choices.extend(choose_among(document, condition)?);
     }
-    let holder_key = holder_key.transpose()?;
+    let (holder, holder_key) = holder_key.transpose()?.unzip();
 
     // The header states these terms, so nothing hidden may choose them.
     let fixed_salt = format.fixed_salt(algorithm);
@@ -70,11 +72,12 @@ pub(crate) fn open(
         class: Class::LADDER[0],
         digest: document.digest()?,
         binding: request.binding(),
+        holder,
         time,
         signed_from,
         least_salt: if format.hides_salt(algorithm) { terms.least_salt as u16 } else { 0 },
         claims,
-        conditions: request.conditions().iter().map(Stated::from).collect(),
+        conditions: conditions.iter().map(Stated::from).collect(),
     };
 
     let mut outcome = Err(Error::bug("there is no size class"));
@@ -90,11 +93,33 @@ pub(crate) fn open(
             break;
         }
     }
-    outcome.map(|(statement, witness)| Opening { statement, witness, holder_key })
+    let (statement, mut witness) = outcome?;
+    for read in statement.shape.alternatives.iter().cloned().flatten() {
+        witness.number(CHOSEN, choices[read].is_some().into());
+    }
+    holder_key.iter().for_each(|key| holder::key::give(&mut witness, key));
+    Ok(Opening { statement, witness, holder_key })
+}
+
+fn bound_key(
+    document: &dyn Document,
+    offered: Option<&PublicKey>,
+) -> Result<(Holder, PublicKey), Error> {
+    let named =
+        document.holder_key().map_err(|error| error.about("the credential's holder key"))?;
+    let is_in_nonce = named.is_none();
+    let key = named.or_else(|| offered.filter(|key| document.commits_to(key)).cloned());
+    let key = key.ok_or_else(|| {
+        Error::request_not_met(
+            "the request needs holder binding, but the credential has no holder key (cnf.jwk), \
+             and no nonce that commits to the one given",
+        )
+    })?;
+    Ok((Holder { key: KeyType::of(&key), is_passkey: false, is_in_nonce }, key))
 }
 
 fn require_valid(document: &dyn Document, time: Time) -> Result<(), Error> {
-    let ([first, last], now) = (document.period()?, document.format().time_number(time).into());
+    let ([first, last], now) = (document.period()?, document.format().time_number(time));
     if last < now {
         return Err(Error::request_not_met(format!("the credential has expired by {time}")));
     }
@@ -104,22 +129,47 @@ fn require_valid(document: &dyn Document, time: Time) -> Result<(), Error> {
     Ok(())
 }
 
-/// The position of the first candidate that meets `condition`.
-fn choose(document: &dyn Document, condition: &Condition) -> Result<usize, Error> {
-    let ignores_case = document.format().ignores_case(condition);
-    let Form::Scalar(among, _) = Question::requiring(condition, ignores_case)?.read.form else {
+/// A choice for each alternative of `condition`, of which only the first that holds is read.
+fn choose_among(
+    document: &dyn Document,
+    condition: &Condition,
+) -> Result<Vec<Option<usize>>, Error> {
+    let alternatives = condition.alternatives();
+    if let [only] = alternatives[..] {
+        return Ok(vec![Some(choose(document, only)?)]);
+    }
+    let (mut choices, mut failure) = (vec![None; alternatives.len()], condition.failure(""));
+    for (position, alternative) in alternatives.into_iter().enumerate() {
+        match choose(document, alternative) {
+            Ok(choice) => {
+                choices[position] = Some(choice);
+                return Ok(choices);
+            }
+            // It may be true, and only beyond proof.
+            Err(error) if !error.is_rejection() => failure = error,
+            Err(_) => {}
+        }
+    }
+    Err(failure)
+}
+
+/// The position of the first candidate that meets `asked`.
+fn choose(document: &dyn Document, asked: &Condition) -> Result<usize, Error> {
+    let condition = document.format().adapt(asked);
+    let Read { path, form: Form::Scalar(among, room), .. } = Question::requiring(&condition)?.read
+    else {
         return Err(Error::bug("a condition reads no scalar"));
     };
-    let candidates = document.candidates(condition.path(), among)?;
-    let candidates = candidates.ok_or_else(|| condition.failure(": the claim is not an array"))?;
-    if among == Among::Only && candidates.len() > 1 {
-        return Err(condition.failure(": the claim has several values, and this test needs one"));
+    let candidates = document.candidates(&path, room)?;
+    let has_choice = path.steps().contains(&Step::Any);
+    if among == Among::Only && !has_choice && candidates.len() > 1 {
+        return Err(asked.failure(": the claim has several values, and this test needs one"));
     }
     let check =
-        |candidate: Result<_, _>| candidate.and_then(|value| condition.check(&value, ignores_case));
+        |candidate: Result<_, _>| candidate.and_then(|value| condition.check(&value, asked));
     let verdicts = Vec::from_iter(candidates.into_iter().map(check));
     verdicts.iter().position(Result::is_ok).ok_or_else(|| {
         let first = verdicts.into_iter().find_map(Result::err);
-        first.unwrap_or_else(|| condition.failure(""))
+        first.unwrap_or_else(|| asked.failure(": the claim is not an array with such an element"))
     })
 }

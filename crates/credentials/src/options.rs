@@ -1,5 +1,7 @@
 //! What holder and verifier choose for themselves, apart from the request.
 
+use heirloom_core::PublicKey;
+
 use crate::{Condition, Error, Request, Time};
 
 /// How far a request's time may be from the clock.
@@ -9,6 +11,7 @@ const TOLERANCE_SECONDS: u64 = 10 * 60;
 #[derive(Clone, Debug, Default)]
 pub struct PresentOptions {
     pub(crate) clock: Clock,
+    pub(crate) holder_key: Option<PublicKey>,
 }
 
 impl PresentOptions {
@@ -21,7 +24,14 @@ impl PresentOptions {
     /// the time can search for the credential's hidden dates.
     #[must_use]
     pub fn now(self, time: impl Into<Option<Time>>) -> Self {
-        Self { clock: Clock(time.into()) }
+        Self { clock: Clock(time.into()), ..self }
+    }
+
+    /// The key that an ID token's [nonce](crate::id_token_nonce) commits to, which the token does not
+    /// show. A call that is given a signer takes that one's.
+    #[must_use]
+    pub fn holder_key(self, key: &PublicKey) -> Self {
+        Self { holder_key: Some(key.clone()), ..self }
     }
 }
 
@@ -59,8 +69,9 @@ impl CheckOptions {
         hashed_bytes: usize,
         request: &Request,
     ) -> Result<(), Error> {
-        let paths =
-            request.revealed().iter().chain(request.conditions().iter().map(Condition::path));
+        let paths = request.revealed().iter().chain(
+            request.conditions().iter().flat_map(Condition::alternatives).map(Condition::path),
+        );
         let steps: usize = paths.map(|path| path.steps().len()).sum();
         let portrait = if request.revealed().is_empty() { 0 } else { 24 };
         let usual =

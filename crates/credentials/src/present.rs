@@ -4,15 +4,17 @@ use std::fmt;
 use std::sync::Arc;
 
 use heirloom_claims::limits::require_at_most;
-use heirloom_core::signature;
 use heirloom_core::{PublicKey, Signature, Signer};
-use heirloom_engine::{Curve, Prepared, System};
+use heirloom_engine::{Prepared, System};
 
 use crate::circuit::{Secrets, Shape};
 use crate::class::Class;
+use crate::holder::{self, HolderSignature, Messages};
 use crate::opening::{Issued, Opening, open};
 use crate::statement::Statement;
-use crate::{Credential, Error, PresentOptions, Presentation, Request};
+use crate::{
+    Credential, Disclosure, Error, PasskeyAssertion, PresentOptions, Presentation, Request,
+};
 
 /// Proves that `credential`, which `issuer` signed, meets `request`.
 ///
@@ -48,7 +50,9 @@ pub fn present_with(
     holder: Option<&dyn Signer>,
     options: &PresentOptions,
 ) -> Result<Presentation, Error> {
-    begin_presentation(credential, issuer, request, options)?.sign_with(holder)
+    let options =
+        holder.into_iter().fold(options.clone(), |it, own| it.holder_key(own.public_key()));
+    begin_presentation(credential, issuer, request, &options)?.sign_with(holder)
 }
 
 /// The first half of [`present_with`], for a holder's key that signs asynchronously.
@@ -76,7 +80,7 @@ pub fn begin_presentation(
     options: &PresentOptions,
 ) -> Result<PendingPresentation, Error> {
     let span = heirloom_engine::phase!("native check");
-    let checked = credential.check_signature(issuer)?;
+    let (credential, checked) = credential.as_signed_by(issuer)?;
     span.exit();
     let _span = heirloom_engine::phase!("claims");
     request.validate()?;
@@ -89,28 +93,33 @@ pub fn begin_presentation(
     let pinned = request.capacity().map(|bytes| [Class(bytes)]);
     let classes = pinned.as_ref().map_or(&Class::LADDER[..], |only| only);
     let Opening { statement, witness, holder_key } =
-        open(&*credential.document, issued, request, time, classes)?;
+        open(&*credential.document, issued, request, time, options.holder_key.as_ref(), classes)?;
     let disclosed = statement.header.to_bytes().len();
     require_at_most("the size of what is disclosed", disclosed, Presentation::MAX_BYTES / 2)?;
-    let holder = holder_key.map(|bytes| match statement.shape.curve {
-        Curve::P256 => PublicKey::from_p256(&[&[4], &bytes[..]].concat()),
-        Curve::Ed25519 => PublicKey::from_ed25519(&bytes),
-    });
-    let holder = (holder.transpose())
-        .map_err(|cause| Error::unreadable(format!("the credential's holder key: {cause}")))?;
     let secrets = Secrets {
         document: witness,
         issuer_signature: checked.material().to_bytes(),
-        holder: holder.map(|key| (key, vec![0; 64].into())),
+        holder: statement
+            .holder
+            .as_ref()
+            .zip(holder_key)
+            .map(|(messages, key)| messages.unsigned(key)),
     };
     let with_device_signature = request.session_transcript().map(|_| credential.clone());
-    Ok(PendingPresentation { statement, secrets, with_device_signature, preparation: None })
+    Ok(PendingPresentation {
+        statement,
+        secrets,
+        request: request.clone(),
+        with_device_signature,
+        preparation: None,
+    })
 }
 
 /// A presentation that waits for its holder's signature. It is as secret as the credential.
 pub struct PendingPresentation {
     statement: Statement,
     secrets: Secrets,
+    request: Request,
     /// The credential, if a signature that it came with may answer the request.
     with_device_signature: Option<Credential>,
     preparation: Option<Arc<Preparation>>,
@@ -125,12 +134,25 @@ struct Preparation {
 impl PendingPresentation {
     /// The key that the credential is bound to, unless the request takes a bearer credential.
     pub fn holder_key(&self) -> Option<&PublicKey> {
-        self.secrets.holder.as_ref().map(|(key, _)| key)
+        self.secrets.holder.as_ref().map(|own| &own.key)
     }
 
-    /// What that key must sign, with ES256 or Ed25519.
+    /// What that key must sign: with RS256, Ed25519, or ECDSA over the SHA-2 as long as its curve.
     pub fn bytes_to_sign(&self) -> Option<&[u8]> {
-        self.holder_key().map(|_| &self.statement.holder_message[..])
+        Some(self.statement.holder.as_ref()?.choices.first()?)
+    }
+
+    /// The `challenge` to pass to `navigator.credentials.get`, if that key is a passkey. A request
+    /// with a session transcript has none.
+    pub fn passkey_challenge(&self) -> Option<[u8; 32]> {
+        self.bytes_to_sign()
+            .filter(|_| self.request.session_transcript().is_none())
+            .map(holder::challenge)
+    }
+
+    /// All that the presentation will show, but for whether the key is a passkey.
+    pub fn disclosure(&self) -> Disclosure {
+        (&self.statement.header).into()
     }
 
     /// Makes the proof. Without a `signature`, an mdoc's `DeviceSignature` answers a session transcript.
@@ -139,29 +161,57 @@ impl PendingPresentation {
     ///
     /// If a signature is needed and missing. A [rejection](Error::is_rejection) if it is not valid.
     pub fn finish(self, signature: Option<&Signature>) -> Result<Presentation, Error> {
-        let Self { statement, mut secrets, with_device_signature, preparation } = self;
-        if let Some((key, slot)) = &mut secrets.holder {
-            let stored = with_device_signature.filter(|_| signature.is_none());
-            let stored = stored.map_or(Ok(None), |credential| credential.device_signature())?;
-            let stored = stored.map(|own| Signature::from_bytes(own.as_bytes()));
+        let stored = self.with_device_signature.as_ref().filter(|_| signature.is_none());
+        let stored = stored.map_or(Ok(None), Credential::device_signature)?;
+        self.prove(|messages, key| {
             let signature = signature.or(stored.as_ref()).ok_or_else(|| {
                 Error::invalid_options(
                     "the request asks for holder binding; pass the holder's private key",
                 )
             })?;
-            let checked = signature::check(key, &statement.holder_message, signature, None);
-            let checked = checked.map_err(|_| {
-                Error::signature_rejected("the holder's signature is not valid for this request")
-            })?;
-            *slot = checked.material().to_bytes();
-        }
+            messages.signed(key, signature)
+        })
+    }
+
+    /// Makes the proof from a passkey's answer to the [challenge](Self::passkey_challenge). It proves
+    /// that a user was present, and hides the origin, the counter and the other flags.
+    ///
+    /// # Errors
+    ///
+    /// If there is no challenge. A [rejection](Error::is_rejection) if the assertion is not valid.
+    pub fn finish_with_passkey(self, assertion: &PasskeyAssertion) -> Result<Presentation, Error> {
+        self.with_passkey()?.prove(|messages, key| messages.asserted(key, assertion))
+    }
+
+    fn with_passkey(self) -> Result<Self, Error> {
+        let mut header = self.statement.header.clone();
+        let holder = header.holder.as_mut().filter(|_| self.passkey_challenge().is_some());
+        let holder = holder.ok_or_else(|| {
+            Error::unsupported(
+                "a passkey answers only a request with holder binding and no session_transcript",
+            )
+        })?;
+        holder.is_passkey = true;
+        Ok(Self {
+            statement: Statement::new(&self.statement.issuer, &self.request, header)?,
+            ..self
+        })
+    }
+
+    fn prove(
+        self,
+        sign: impl FnOnce(&Messages, PublicKey) -> Result<HolderSignature, Error>,
+    ) -> Result<Presentation, Error> {
+        let Self { statement, mut secrets, preparation, .. } = self;
+        let unsigned = statement.holder.as_ref().zip(secrets.holder);
+        secrets.holder = unsigned.map(|(messages, own)| sign(messages, own.key)).transpose()?;
         let preparation = preparation.filter(|own| own.shape == statement.shape);
         let system = preparation
             .as_ref()
             .map_or_else(|| statement.system(), |own| Ok(own.system.clone()))?;
         let commitments = preparation.as_ref().map(|own| &own.commitments);
         let body = system.prove(&statement, &secrets, commitments, statement.transcript())?;
-        Ok(Presentation::new(statement.header, &body))
+        Ok(Presentation::new(&statement.header, &body))
     }
 
     fn sign_with(self, signer: Option<&dyn Signer>) -> Result<Presentation, Error> {
@@ -170,7 +220,9 @@ impl PendingPresentation {
                 let message = "the holder key is not the one that the credential is bound to";
                 return Err(Error::request_not_met(message));
             }
-            Some((signer, _)) => Some(signer.sign(&self.statement.holder_message)?),
+            Some((signer, _)) => {
+                self.bytes_to_sign().map(|bytes| signer.sign(bytes)).transpose()?
+            }
             None => None,
         };
         self.finish(signature.as_ref())

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use heirloom_core::{Algorithm, Error, PublicKey};
-use heirloom_engine::{Curve, body_fault};
+use heirloom_core::{Algorithm, Error, PublicKey, text};
+use heirloom_engine::body_fault;
 
 use crate::header::{Header, VERSION};
 use crate::{Claim, Format, SizeClass};
@@ -13,21 +13,45 @@ use crate::{Claim, Format, SizeClass};
 /// Its accessors tell all that it discloses. Only [`check`](crate::check) tells whether that is true.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Presentation {
-    disclosed: Disclosed,
+    disclosed: Disclosure,
     pub(crate) bytes: Vec<u8>,
 }
 
-/// What the accessors tell.
+/// All that a presentation shows, for its holder to agree to. Nothing here has been verified.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Disclosed {
-    pub(crate) version: u8,
-    pub(crate) format: Format,
-    pub(crate) algorithm: Algorithm,
-    pub(crate) salt_length: Option<usize>,
-    pub(crate) fingerprint: [u8; 32],
-    pub(crate) size_classes: Vec<SizeClass>,
-    pub(crate) claims: Vec<Claim>,
-    pub(crate) facts: Vec<String>,
+#[non_exhaustive]
+pub struct Disclosure {
+    /// The version of the circuits and protocols.
+    pub circuit_version: u32,
+    /// The credential's format.
+    pub format: Format,
+    /// The issuer's algorithm.
+    pub algorithm: Algorithm,
+    /// The length of the salt in bytes, for RSA-PSS, unless it is hidden.
+    pub salt_length: Option<usize>,
+    /// The [fingerprint](PublicKey::fingerprint) of the issuer's key.
+    pub issuer_fingerprint: [u8; 32],
+    /// The one capacity within which the credential's lengths are hidden. An archive has several.
+    pub size_classes: Vec<SizeClass>,
+    /// The revealed claims.
+    pub claims: Vec<Claim>,
+    /// What is said of the hidden claims and of the holder, a printable line each.
+    pub facts: Vec<String>,
+}
+
+impl From<&Header> for Disclosure {
+    fn from(header: &Header) -> Self {
+        Self {
+            circuit_version: VERSION.into(),
+            format: header.format,
+            algorithm: header.algorithm,
+            salt_length: header.salt_length(),
+            issuer_fingerprint: header.fingerprint,
+            size_classes: vec![SizeClass { name: "credential", bytes: header.class.0 }],
+            claims: header.claims.clone(),
+            facts: header.describe(),
+        }
+    }
 }
 
 /// A number of variables that every circuit has which hashes so many bytes.
@@ -56,25 +80,31 @@ impl Presentation {
             return Ok(Self { disclosed: disclosed?, bytes: bytes.to_vec() });
         }
         let (header, body) = Header::read(bytes)?;
-        match body_fault(body, Curve::of(header.algorithm), least_variables(header.class.0)) {
+        match body_fault(body, header.curve(), least_variables(header.class.0)) {
             Some(fault) => Err(Error::damaged_presentation(fault)),
-            None => Ok(Self::new(header, body)),
+            None => Ok(Self::new(&header, body)),
         }
     }
 
-    pub(crate) fn new(header: Header, body: &[u8]) -> Self {
-        let bytes = [&header.to_bytes(), body].concat();
-        let disclosed = Disclosed {
-            version: VERSION,
-            format: header.format,
-            algorithm: header.algorithm,
-            salt_length: header.salt_length(),
-            fingerprint: header.fingerprint,
-            size_classes: vec![SizeClass { name: "credential", bytes: header.class.0 }],
-            facts: header.describe(),
-            claims: header.claims,
-        };
-        Self { disclosed, bytes }
+    /// As [`from_bytes`](Self::from_bytes), but also takes those bytes as base64url or base64.
+    ///
+    /// # Errors
+    ///
+    /// As for `from_bytes`.
+    pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
+        let text = (bytes.len() <= Self::MAX_BYTES).then(|| text::decode(bytes));
+        let decoded =
+            text.and_then(|text| text::decode_base64(text::unfence(&text).trim_matches('"')));
+        Self::from_bytes(decoded.as_ref().map_or(bytes, |decoded| decoded))
+    }
+
+    pub(crate) fn new(header: &Header, body: &[u8]) -> Self {
+        Self { disclosed: header.into(), bytes: [&header.to_bytes(), body].concat() }
+    }
+
+    /// All that the other accessors tell.
+    pub fn disclosure(&self) -> &Disclosure {
+        &self.disclosed
     }
 
     /// The bytes to store or send. Their number depends only on the request, the issuer's key and
@@ -85,7 +115,7 @@ impl Presentation {
 
     /// The version of the circuits and protocols that it was made with.
     pub fn circuit_version(&self) -> u32 {
-        self.disclosed.version.into()
+        self.disclosed.circuit_version
     }
 
     /// The credential's format.
@@ -105,7 +135,7 @@ impl Presentation {
 
     /// The [fingerprint](PublicKey::fingerprint) of the issuer's key.
     pub fn issuer_fingerprint(&self) -> [u8; 32] {
-        self.disclosed.fingerprint
+        self.disclosed.issuer_fingerprint
     }
 
     /// The one of `keys` that this presentation names. The caller must trust every one of them.
@@ -114,12 +144,14 @@ impl Presentation {
     ///
     /// A [rejection](Error::is_rejection) if it names none.
     pub fn issuer_among<'k>(&self, keys: &'k [PublicKey]) -> Result<&'k PublicKey, Error> {
-        keys.iter().find(|key| key.fingerprint() == self.disclosed.fingerprint).ok_or_else(|| {
-            Error::proof_rejected(format!(
-                "the presentation is from another issuer, whose key has the fingerprint {}",
-                base16ct::lower::encode_string(&self.disclosed.fingerprint)
-            ))
-        })
+        keys.iter().find(|key| key.fingerprint() == self.disclosed.issuer_fingerprint).ok_or_else(
+            || {
+                Error::proof_rejected(format!(
+                    "the presentation is from another issuer, whose key has the fingerprint {}",
+                    base16ct::lower::encode_string(&self.disclosed.issuer_fingerprint)
+                ))
+            },
+        )
     }
 
     /// The one capacity within which it hides the credential's lengths. An archive has several.

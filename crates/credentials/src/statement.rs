@@ -3,16 +3,17 @@
 use std::sync::LazyLock;
 
 use heirloom_circuits::rsa::RsaPadding;
-use heirloom_claims::limits::require_at_most;
+use heirloom_claims::limits::{MAX_REVEALED_BYTES, require_at_most};
 use heirloom_claims::{Form, Question, Stated, Test};
 use heirloom_core::PublicKey;
 use heirloom_engine::signature::SignatureShape;
-use heirloom_engine::{Cache, Curve, System, Transcript};
+use heirloom_engine::{Cache, System, Transcript};
 
 use crate::circuit::Shape;
 use crate::formats::Layout;
 use crate::header::{Binding, Header};
-use crate::{Error, Request, Value, trust};
+use crate::holder::Messages;
+use crate::{Condition, Error, Request, Value, trust};
 
 /// The most that any circuit hashes: the largest class, and its parts rounded up.
 const MAX_HASHED_BYTES: usize = 320 * 1024;
@@ -25,7 +26,7 @@ pub(crate) struct Statement {
     /// Those of each of the shape's tests.
     pub(crate) operands: Vec<Vec<Value>>,
     /// What the holder's key signs, if it must.
-    pub(crate) holder_message: Vec<u8>,
+    pub(crate) holder: Option<Messages>,
     /// What the circuit hashes for the credential, which decides most of its size.
     pub(crate) hashed_bytes: usize,
     request: Vec<u8>,
@@ -42,14 +43,15 @@ impl Statement {
         if let Some(mismatch) = request.format_mismatch(format) {
             return Err(Error::proof_rejected(mismatch));
         }
-        let is_answer = trust::reveals_as_asked(&header.claims, request)
-            && request.conditions().iter().map(Stated::from).eq(header.conditions.iter().cloned())
-            && request.binding() == header.binding
-            && request.time().is_none_or(|own| own == time)
-            && request.capacity().is_none_or(|own| own == class.0);
-        if !is_answer {
-            return Err(Error::proof_rejected(
-                "the presentation answers another request: its claims, conditions, capacity or time differ",
+        if let Some(member) = differing_member(&header, request) {
+            return Err(Error::proof_rejected(format!(
+                "the presentation answers another request: its `{member}` differs"
+            )));
+        }
+        if header.holder.is_some_and(|it| it.is_in_nonce) && !request.pins("aud") {
+            return Err(Error::request_not_met(
+                "any site that the user logs in to can choose a token's nonce, so a request takes \
+                 a key from there only if it reveals `aud`, or requires it with ==, in or contains",
             ));
         }
         issuer.require_suits(algorithm)?;
@@ -57,31 +59,47 @@ impl Statement {
         let pss = header.salt_length().map_or(any_salt, |salt_len| RsaPadding::Pss { salt_len });
         let signature = SignatureShape::new(algorithm, issuer.material(), pss)?;
 
-        let revealed = header.claims.iter().map(|claim| Ok(Question::revealing(claim)));
-        let required =
-            request.conditions().iter().map(|it| Question::requiring(it, format.ignores_case(it)));
+        let mut questions = Vec::new();
+        for claim in &header.claims {
+            require_at_most(
+                "the size of a revealed value",
+                claim.value().content().len(),
+                MAX_REVEALED_BYTES,
+            )
+            .map_err(|error| error.about(claim.path()))?;
+            questions.push(Question::revealing(claim));
+        }
+        let mut alternatives = Vec::new();
+        for all in request.all_conditions().iter().map(Condition::alternatives) {
+            alternatives
+                .extend((all.len() > 1).then_some(questions.len()..questions.len() + all.len()));
+            for condition in &all {
+                let mut question = Question::requiring(&format.adapt(condition))?;
+                question.read.is_optional = all.len() > 1;
+                questions.push(question);
+            }
+        }
         let (mut reads, mut tests, mut operands) = (Vec::new(), Vec::new(), Vec::new());
-        for question in revealed.chain(required) {
-            let question = question?;
+        for question in questions {
             reads.push(question.read);
             operands.extend(question.test.is_some().then_some(question.operands));
             tests.extend(question.test);
         }
 
-        let (request, curve) = (request.clone().with_time(time), Curve::of(algorithm));
-        let holder = (header.binding != Binding::None).then_some(curve);
-        let holder_message =
-            holder.map_or(Vec::new(), |curve| format.holder_message(&request, curve));
+        let (request, holder) = (request.clone().with_time(time), header.holder);
         let (doc_type, reads_signing_time) =
             (request.doc_type().to_owned(), header.signed_from.is_some());
         let layout = Layout { format, class, digest, reads, holder, doc_type, reads_signing_time };
         let hashed_bytes = layout.hashed_bytes()?;
         require_at_most("the size of all that is hashed", hashed_bytes, MAX_HASHED_BYTES)?;
-        // ECDSA takes only the message's digest.
-        let holder_bytes = if curve == Curve::Ed25519 { holder_message.len() } else { 0 };
-        let shape = Shape { layout, tests, curve, signature, holder_bytes };
+        let holder = holder.map(|holder| Messages {
+            holder,
+            choices: format.holder_messages(&request, holder.key),
+        });
+        let (curve, signed) = (header.curve(), holder.as_ref().map(Messages::shape));
+        let shape = Shape { layout, tests, alternatives, curve, signature, holder: signed };
         let (issuer, request) = (issuer.clone(), request.encode());
-        Ok(Self { shape, issuer, header, operands, holder_message, hashed_bytes, request })
+        Ok(Self { shape, issuer, header, operands, holder, hashed_bytes, request })
     }
 
     /// The header has the key's fingerprint, and with the request decides all the rest.
@@ -102,6 +120,25 @@ impl Statement {
         }
         System::new(&self.shape)
     }
+}
+
+/// The first member of `request` that `header` visibly does not answer.
+fn differing_member(header: &Header, request: &Request) -> Option<&'static str> {
+    let asked = Vec::from_iter(request.all_conditions().iter().map(Stated::from));
+    let own = request.conditions().len();
+    let is_transcript = [request.binding(), header.binding].contains(&Binding::SessionTranscript);
+    let agreements = [
+        ("reveal", trust::reveals_as_asked(&header.claims, request)),
+        ("require", header.conditions.starts_with(&asked[..own])),
+        (if own < asked.len() { "vct" } else { "require` or `vct" }, header.conditions == asked),
+        (
+            if is_transcript { "session_transcript" } else { "holder_binding" },
+            request.binding() == header.binding,
+        ),
+        ("time", request.time().is_none_or(|own| own == header.time)),
+        ("capacity", request.capacity().is_none_or(|own| own == header.class.0)),
+    ];
+    agreements.into_iter().find(|(_, agrees)| !agrees).map(|(member, _)| member)
 }
 
 impl Shape {

@@ -10,9 +10,10 @@ use heirloom_core::{Algorithm, PublicKey};
 use heirloom_curves::fields::P256Base as F;
 use heirloom_r1cs::{Builder, Circuit, Failure, Inputs};
 
-pub(crate) use self::whole::{IsOdd, LOOSE_TESTS, Party, Whole};
+pub(crate) use self::whole::{IDLE_TESTS, IsOdd, LOOSE_TESTS, Party, Whole};
 use crate::class::Class;
 use crate::header::Header;
+use crate::holder::{Holder, KeyType};
 use crate::opening::{Issued, Opening, open};
 use crate::statement::Statement;
 use crate::*;
@@ -39,12 +40,20 @@ pub(crate) fn issuer() -> PublicKey {
 impl Credential {
     /// No signature is checked, and two classes below the least keep the circuits quick.
     pub(crate) fn answer(&self, key: &PublicKey, request: &Request) -> Result<Opening, Error> {
-        let algorithms = [Algorithm::Es256, Algorithm::EdDsa, Algorithm::Rs256];
-        let algorithm = algorithms.into_iter().find(|&own| key.require_suits(own).is_ok()).unwrap();
+        self.answer_as(&Party::p256(2).key(), key, request)
+    }
+
+    pub(crate) fn answer_as(
+        &self,
+        holder: &PublicKey,
+        key: &PublicKey,
+        request: &Request,
+    ) -> Result<Opening, Error> {
+        let algorithm = KeyType::of(key).algorithm();
         let classes = [&[Class(512), Class(1024)][..], &Class::LADDER].concat();
         request.validate()?;
         let issued = Issued { key, algorithm, salt_length: None };
-        open(&*self.document, issued, request, request.time().unwrap(), &classes)
+        open(&*self.document, issued, request, request.time().unwrap(), Some(holder), &classes)
     }
 }
 
@@ -63,11 +72,16 @@ pub(crate) fn header(
         class: Class(class),
         digest: HashFunction::Sha256,
         binding: request.binding(),
+        holder: request.holder_binding().then(|| Holder {
+            key: KeyType::of(&issuer()),
+            is_passkey: false,
+            is_in_nonce: false,
+        }),
         time: request.time().unwrap(),
         signed_from: None,
         least_salt: 0,
         claims: claims.map(|(path, value)| Claim::new(path, value)).collect(),
-        conditions: request.conditions().iter().map(Stated::from).collect(),
+        conditions: request.all_conditions().iter().map(Stated::from).collect(),
     }
 }
 
@@ -112,11 +126,25 @@ impl Case {
         self
     }
 
+    /// Keeps the credential, but passes the key of `party` off as the one in it.
+    pub(crate) fn with_key(mut self, party: &Party) -> Self {
+        self.witness.numbers.remove("key byte");
+        crate::holder::key::give(&mut self.witness, &party.key());
+        self
+    }
+
+    /// Says of each alternative whether it is the one that holds.
+    pub(crate) fn choosing(mut self, flags: &[usize]) -> Self {
+        self.witness.numbers.insert(crate::circuit::CHOSEN, flags.to_vec().into());
+        self
+    }
+
     /// Keeps the witness, but claims to answer `request` with the `revealed` values.
     pub(crate) fn claiming(self, request: Request, revealed: &[Value]) -> Self {
-        let Header { format, class, digest, signed_from, .. } = self.header;
+        let Header { format, class, digest, signed_from, holder, .. } = self.header;
         let request = taking(format, request);
-        let header = Header { digest, signed_from, ..header(format, class.0, &request, revealed) };
+        let header =
+            Header { digest, signed_from, holder, ..header(format, class.0, &request, revealed) };
         Self { request, header, ..self }
     }
 

@@ -5,6 +5,7 @@ use heirloom_core::Algorithm;
 
 use crate::Predicate::*;
 use crate::header::Header;
+use crate::holder::{Holder, KeyType};
 use crate::statement::Statement;
 use crate::testing::*;
 use crate::*;
@@ -61,6 +62,7 @@ fn every_member_of_a_header_reaches_the_challenges() {
     let request = request().reveal(["a", "b"]);
     let plain = header(Format::Mdoc, 2048, &request, &[1.into()]);
     let mut statement = Statement::new(&issuer(), &request, plain.clone()).unwrap();
+    let holder = Holder { key: KeyType::Ed25519, is_passkey: false, is_in_nonce: false };
     let headers = [
         plain.clone(),
         Header { algorithm: Algorithm::EdDsa, ..plain.clone() },
@@ -69,6 +71,13 @@ fn every_member_of_a_header_reaches_the_challenges() {
         Header { class: class::Class(4096), ..plain.clone() },
         Header { digest: HashFunction::Sha384, ..plain.clone() },
         Header { binding: header::Binding::Request, ..plain.clone() },
+        Header { holder: Some(holder), ..plain.clone() },
+        Header { holder: Some(Holder { is_passkey: true, ..holder }), ..plain.clone() },
+        Header { holder: Some(Holder { is_in_nonce: true, ..holder }), ..plain.clone() },
+        Header {
+            holder: Some(Holder { key: KeyType::Rsa { bits: 2048, exponent: 3 }, ..holder }),
+            ..plain.clone()
+        },
         Header { time: Time::from_unix(1).unwrap(), ..plain.clone() },
         Header { signed_from: Time::from_unix(1).ok(), ..plain.clone() },
         Header { least_salt: 1, ..plain.clone() },
@@ -104,8 +113,26 @@ fn a_stranger_cannot_reveal_more_than_the_class_holds_or_than_was_asked() {
 fn every_spelling_of_a_countrys_claim_ignores_case() {
     let ignores = |name: &str| {
         let request = request().require(name, NotEqual("RU".into()));
-        Format::Jwt.ignores_case(&request.conditions()[0])
+        Format::Jwt.adapt(&request.conditions()[0]).ignores_case()
     };
     assert_eq!(["birth_country", "CountryOfBirth", "nationality"].map(ignores), [true; 3]);
     assert!(!ignores("county"));
+}
+
+#[test]
+fn a_mismatch_names_the_member() {
+    let typed = |request: Request| request.with_vct(["a"]);
+    let asking = || typed(request().reveal("a").require("b", Equal(1.into())));
+    let header = header(Format::SdJwt, 2048, &asking(), &[1.into()]);
+    for (other, member) in [
+        (asking().reveal("c"), "`reveal`"),
+        (asking().require("c", Equal(1.into())), "`require`"),
+        (asking().with_vct(["b"]), "`vct`"),
+        (asking().with_holder_binding(), "`holder_binding`"),
+        (asking().with_time(Time::from_unix(1).unwrap()), "`time`"),
+        (asking().with_capacity(4096), "`capacity`"),
+    ] {
+        let error = Statement::new(&issuer(), &other, header.clone()).err().unwrap();
+        assert!(error.to_string().ends_with(&format!("its {member} differs")), "{error}");
+    }
 }

@@ -13,7 +13,9 @@ fn is_issuer(path: &Path) -> bool {
 /// The `iss` that the request demands with `==`.
 fn required_issuer(request: &Request) -> Option<&str> {
     request.conditions().iter().find_map(|condition| match condition.predicate() {
-        Predicate::Equal(value) if is_issuer(condition.path()) => value.as_str(),
+        Predicate::Equal(value) if is_issuer(condition.path()) && !condition.ignores_case() => {
+            value.as_str()
+        }
         _ => None,
     })
 }

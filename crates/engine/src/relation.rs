@@ -20,7 +20,7 @@ pub enum Curve {
 }
 
 impl Curve {
-    /// RSA needs no curve, and takes P-256 so that a holder's key beside it is cheap.
+    /// RSA and the other curves are held in limbs in any field, and take P-256's.
     pub fn of(algorithm: Algorithm) -> Self {
         if algorithm == Algorithm::EdDsa { Self::Ed25519 } else { Self::P256 }
     }

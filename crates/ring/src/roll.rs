@@ -33,6 +33,7 @@ impl Member {
             KeyMaterial::P256 { x, y } => Key::P256(p256_point(x, y)?, key.fingerprint()),
             KeyMaterial::Ed25519(encoding) => Key::Ed25519(*encoding),
             KeyMaterial::Rsa { .. } => Key::Other("RSA".to_owned()),
+            KeyMaterial::Ec { curve, .. } => Key::Other(curve.to_string()),
         };
         Ok(Self { line, terms, key })
     }

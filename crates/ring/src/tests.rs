@@ -43,6 +43,7 @@ fn forms(key: &PublicKey) -> [String; 3] {
                 format!(r#"{{"kty":"EC","crv":"P-256","x":"{}","y":"{}"}}"#, url(x), url(y)),
             ]
         }
+        KeyMaterial::Ec { .. } => unreachable!(),
         KeyMaterial::Ed25519(x) => [
             ssh_line(&[b"ssh-ed25519", x]),
             format!(
@@ -95,9 +96,9 @@ fn every_form_and_order_of_a_list_is_the_same_ring() {
 fn a_mixed_ring_is_refused_with_its_counts_unless_one_type_is_selected() {
     let [p256, ed25519] = RingKeyType::ALL.map(keys);
     let all = [&p256[..2], &ed25519, &ed25519[..1], &[rsa_public(&RSA)]].concat();
-    let p384 = r#"{"kty":"EC","crv":"P-384"}"#;
-    let file = all.iter().map(|key| format!("{}\n", forms(key)[0])).collect::<String>() + p384;
-    let counts = "(3 Ed25519, 2 P-256, 1 P-384, 1 RSA)";
+    let p521 = r#"{"kty":"EC","crv":"P-521"}"#;
+    let file = all.iter().map(|key| format!("{}\n", forms(key)[0])).collect::<String>() + p521;
+    let counts = "(3 Ed25519, 2 P-256, 1 P-521, 1 RSA)";
     assert_fails(Ring::parse(file.as_bytes()), InvalidOptions, counts);
     for (key_type, keys) in [(RingKeyType::P256, &p256[..2]), (RingKeyType::Ed25519, &ed25519)] {
         let ring = Ring::parse_only(file.as_bytes(), key_type).unwrap();

@@ -4,6 +4,7 @@
 //! are constants, and the file's encoding. `circuits-v1.txt` pins those circuits with the gadgets
 //! below them, so a gadget that changes must leave its old form here.
 
+mod date;
 #[cfg(test)]
 mod digests;
 mod encoding;
@@ -20,6 +21,7 @@ use heirloom_core::envelope::Reader;
 use heirloom_core::{Algorithm, Error, FileKind, PublicKey};
 use heirloom_engine::{Curve, System, body_fault};
 
+pub use self::predicates::knows;
 pub use self::request::Request;
 use self::statement::Statement;
 pub use self::summary::{Format, SizeClass, Summary};

@@ -1,12 +1,12 @@
 //! Predicates whose operands are constants of the circuit.
 
+use crate::date::{Date, read_date};
 use ark_ff::PrimeField;
-use heirloom_claims::date::Date;
 use heirloom_claims::gadgets::{
     Buffer, INTEGER_BITS, Selector, enforce_any_nonzero, enforce_at_most, enforce_bytes,
-    enforce_one_of, gaps, read_date,
+    enforce_one_of, gaps,
 };
-use heirloom_claims::{Hidden, Predicate, Value};
+use heirloom_claims::{Condition, Hidden, Predicate, Step, Value};
 use heirloom_r1cs::{Builder, Lc};
 
 /// An ordered test's bound, with the `sign` and the `gap` of `sign · (claim − bound) ≥ gap`.
@@ -32,7 +32,9 @@ pub(crate) fn enforce<F: PrimeField>(
         (Predicate::Equal(value), ..) => {
             differences(claim, value).into_iter().for_each(|gap| b.enforce_equal("equals", gap, 0));
         }
-        (Predicate::NotEqual(value), ..) => enforce_any_nonzero(b, differences(claim, value)),
+        (Predicate::NotEqual(value), ..) => {
+            enforce_any_nonzero(b, &1.into(), differences(claim, value))
+        }
         (Predicate::In(values), ..) => {
             enforce_one_of(
                 b,
@@ -85,4 +87,14 @@ fn enforce_order<F: PrimeField>(
         _ => return b.fail("only integers and dates are ordered"),
     };
     enforce_at_most(b, "in order", gap, excess * sign, INTEGER_BITS);
+}
+
+/// Whether a request of version 1 could have this condition.
+pub fn knows(condition: &Condition) -> bool {
+    let predicate = condition.predicate();
+    let bound = order(predicate).and_then(|(bound, _)| bound.as_str());
+    !matches!(predicate, Predicate::NotIn(_) | Predicate::StartsWith(_) | Predicate::Any(_))
+        && bound.is_none_or(|date| Date::parse(date).is_some())
+        && !condition.ignores_case()
+        && !condition.path().steps().contains(&Step::Any)
 }

@@ -1,16 +1,19 @@
 //! "I hold a credential from this issuer that meets this request and has this summary."
 
-use heirloom_circuits::Message;
 use heirloom_circuits::rsa::RsaPadding;
+use heirloom_circuits::{HashFunction, Message};
 use heirloom_claims::Context;
-use heirloom_core::key::KeyMaterial;
+use heirloom_core::key::{EcCurve, KeyMaterial};
 use heirloom_core::{Algorithm, Error};
-use heirloom_engine::signature::{CircuitField, SignatureShape, Signed};
+use heirloom_engine::signature::{CircuitField, Key, SignatureShape, Signed};
 use heirloom_engine::{Curve, Relation, Transcript, Wires};
 use heirloom_r1cs::{Builder, Inputs, Lc};
+use sha2::{Digest, Sha256};
 
 use crate::encoding::Writer;
 use crate::{Format, Request, Summary, jwt, mdoc, x509};
+
+const ES256: SignatureShape = SignatureShape::Ecdsa(EcCurve::P256, HashFunction::Sha256);
 
 /// Its values are constants of its circuit, so it is its own shape, and is never cached.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -37,6 +40,11 @@ impl Statement {
             return Err(Error::proof_rejected(
                 "the presentation answers another request: its claims, conditions or time differ",
             ));
+        }
+        if algorithm.is_ecdsa()
+            && (algorithm != Algorithm::Es256 || matches!(key, KeyMaterial::Ec { .. }))
+        {
+            return Err(Error::proof_rejected("version 1 has no ECDSA but ES256 on P-256"));
         }
         let pss = RsaPadding::Pss { salt_len: salt_length.unwrap_or(0) };
         let signature = SignatureShape::new(algorithm, key, pss)?;
@@ -98,13 +106,23 @@ impl Relation for Statement {
             Format::Mdoc => mdoc::build(b, cx, self, &digits),
             Format::X509 => x509::build(b, cx, self, &digits),
         }?;
-        let mut verify = |shape: SignatureShape, signed| {
-            shape.verify_signature(b, cx.hasher(shape.hash()), self.costs(), signed)
-        };
-        verify(self.signature, Signed::ByPublicKey(&message))?;
-        if let Some(key) = &holder_key {
-            let length = self.request.holder_message().len();
-            verify(self.curve.into(), Signed::ByHiddenKey { key, length })?;
+        let issuer = self.signature.key(b, self.costs(), Key::Public)?;
+        issuer.verify(b, cx.hasher(self.signature.hash()), Signed::Message(&message))?;
+        match (&holder_key, self.curve) {
+            (None, _) => {}
+            (Some(key), Curve::P256) => {
+                let key = ES256.key(b, self.costs(), Key::Hidden(key))?;
+                let halves = [(); 2].map(|()| b.public("digest"));
+                let digest = halves.map(|half| b.to_bits("digest", half, 128)).concat();
+                key.verify(b, cx.hasher(ES256.hash()), Signed::Digest(&digest))?;
+            }
+            (Some(key), Curve::Ed25519) => {
+                let key = self.signature.key(b, self.costs(), Key::Hidden(key))?;
+                let bytes =
+                    self.request.holder_message().into_iter().map(|_| b.public("byte").into());
+                let message = Message::fixed(bytes.collect());
+                key.verify(b, cx.hasher(self.signature.hash()), Signed::Message(&message))?;
+            }
         }
         Ok(Box::new(VerifierOnly))
     }
@@ -132,9 +150,13 @@ impl<F: CircuitField> Wires<Statement, F> for VerifierOnly {
         let Statement { key, signature, request, .. } = statement;
         let mut inputs = vec![request.time.unix().into(), request.time.digits().into()];
         inputs.extend(signature.key_inputs::<F>(statement.costs(), key)?);
-        if let Some(curve) = statement.holder() {
-            inputs
-                .extend(SignatureShape::from(curve).message_inputs::<F>(&request.holder_message()));
+        let message = request.holder_message();
+        match statement.holder() {
+            None => {}
+            Some(Curve::P256) => {
+                inputs.extend(Sha256::digest(message).rchunks(16).map(F::from_be_bytes_mod_order))
+            }
+            Some(Curve::Ed25519) => inputs.extend(message.into_iter().map(F::from)),
         }
         Ok(inputs)
     }

@@ -12,7 +12,7 @@ use super::*;
 use crate::curve::assign_bits;
 use crate::curve::tests::forge_number;
 use crate::ecdsa::native::P256;
-use crate::foreign::{EcdsaSignature, P256Point, verify_ecdsa};
+use crate::foreign::{EcPoint, EcdsaSignature, verify_ecdsa};
 
 #[derive(Clone)]
 struct Case {
@@ -51,7 +51,7 @@ impl Case {
 
 struct Fixture {
     circuit: Circuit<F>,
-    key: P256Point<F>,
+    key: EcPoint<F>,
     digest: Vec<Bit<F>>,
     signature: EcdsaSignature<F>,
 }
@@ -61,7 +61,7 @@ static FIXTURE: LazyLock<Fixture> = LazyLock::new(|| Fixture::new(&Costs::ROWS))
 impl Fixture {
     fn new(costs: &Costs) -> Self {
         let mut b = Builder::new();
-        let (key, digest) = (P256Point::public(&mut b), b.bits("digest", 256));
+        let (key, digest) = (EcPoint::public(&mut b, EcCurve::P256), b.bits("digest", 256));
         let signature = verify_ecdsa(&mut b, costs, &key, &digest);
         Self { circuit: finish(b, costs).unwrap().0, key, digest, signature }
     }
@@ -108,7 +108,7 @@ fn row_counts_are_within_their_budgets_and_bits_alone_need_no_challenge() {
     let rows = [FIXTURE.circuit.rows(), plain.circuit.rows()];
     assert!(rows[0] <= 50_500 && rows[1] <= 233_000, "{rows:?}");
     let proved = plain.inputs(&case).solve().unwrap().public_inputs();
-    assert_eq!(Some(proved), P256Point::public_inputs(&case.key[0], &case.key[1]));
+    assert_eq!(Some(proved), EcPoint::public_inputs(EcCurve::P256, &case.key[0], &case.key[1]));
 }
 
 #[test]
@@ -130,8 +130,8 @@ fn scalars_out_of_range_are_rejected() {
 }
 
 fn forge_nonce(inputs: &mut Inputs<'_, F>, [x, y]: [BigUint; 2]) {
-    forge_limbs::<P256>(inputs, &FIXTURE.circuit.wires("nonce/x"), &x);
-    forge_limbs::<P256>(inputs, &FIXTURE.circuit.wires("nonce/y"), &y);
+    forge_limbs(inputs, &FIXTURE.circuit.wires("nonce/x"), &x);
+    forge_limbs(inputs, &FIXTURE.circuit.wires("nonce/y"), &y);
 }
 
 #[test]
@@ -154,7 +154,7 @@ fn a_nonce_with_an_unreduced_x_is_rejected() {
     let x = BigUint::from(nonce.x()) + modulus::<P256Base>();
     let case = Case::recovered(nonce, &x % modulus::<P256Scalar>(), one, one);
     let mut inputs = FIXTURE.inputs(&case);
-    forge_limbs::<P256>(&mut inputs, &FIXTURE.circuit.wires("nonce/x"), &x);
+    forge_limbs(&mut inputs, &FIXTURE.circuit.wires("nonce/x"), &x);
     assert!(!case.is_valid());
     assert_only(&FIXTURE.circuit, inputs, "x is below the prime");
 }

@@ -1,3 +1,4 @@
+mod curves;
 mod ecdsa;
 mod ed25519;
 mod parts;
@@ -5,13 +6,14 @@ mod unblind;
 
 use ark_ff::PrimeField;
 use curve25519_dalek::EdwardsPoint;
+use heirloom_curves::EcCurve;
 use heirloom_curves::fields::{Ed25519Scalar, P256Scalar};
 use heirloom_r1cs::{Circuit, Inputs, Wire};
 use num_bigint::BigUint;
 use p256::ProjectivePoint;
 use p256::elliptic_curve::sec1::ToSec1Point;
 
-use super::field::Foreign;
+use super::field::{Curve, Foreign};
 use crate::curve::tests::broken;
 
 /// The scalars of BLS12-381.
@@ -50,8 +52,12 @@ fn ed25519_multiple(scalar: impl Into<BigUint>) -> [u8; 32] {
     EdwardsPoint::mul_base(&curve25519_dalek::Scalar::from_bytes_mod_order(bytes)).compress().0
 }
 
-fn forge_limbs<C: Foreign>(inputs: &mut Inputs<'_, F>, limbs: &[Wire], number: &BigUint) {
-    let width = C::LAYOUT.limb_bits();
+fn p256() -> Curve {
+    Foreign::named(EcCurve::P256)
+}
+
+fn forge_limbs(inputs: &mut Inputs<'_, F>, limbs: &[Wire], number: &BigUint) {
+    let width = p256().layout.limb_bits();
     for (position, &wire) in limbs.iter().enumerate() {
         let limb = F::from((number >> (position * width)) % (1u64 << width));
         inputs.forge(wire, move |_| limb);

@@ -5,19 +5,20 @@ use heirloom_r1cs::{Bit, Builder};
 
 use super::*;
 use crate::bigint::NumberInput;
-use crate::ecdsa::native::P256;
 use crate::ed25519::model::{THIRD_OF_A, Wei25519, decode_vartime};
 use crate::foreign::encoding::enforce_encoding;
-use crate::foreign::field::enforce_distinct;
+use crate::foreign::field::coordinates;
 use crate::foreign::point::Point;
 
 /// A circuit over two short secrets, and what fails for the given values.
-fn run<C: Foreign>(
+fn run(
+    curve: Curve,
     values: [&BigUint; 2],
     gadget: impl FnOnce(&mut Builder<F>, Point<F>),
 ) -> Vec<String> {
     let mut b = Builder::new();
-    let secrets = ["x", "y"].map(|name| NumberInput::secret(&mut b, name, C::LAYOUT, C::BITS));
+    let secrets =
+        ["x", "y"].map(|name| NumberInput::secret(&mut b, name, curve.layout, curve.bits()));
     gadget(&mut b, Point { x: secrets[0].number(), y: secrets[1].number() });
     let circuit = finish(b, &Costs::BITS_ONLY).unwrap().0;
     let mut inputs = circuit.inputs();
@@ -25,37 +26,37 @@ fn run<C: Foreign>(
     broken(&circuit, inputs)
 }
 
-fn run_on<C: Foreign>(
-    point: Affine<C>,
-    gadget: impl FnOnce(&mut Builder<F>, Point<F>),
-) -> Vec<String> {
-    run::<C>([&point.x().into(), &point.y().into()], gadget)
+fn run_on(point: Affine<Wei25519>, gadget: impl FnOnce(&mut Builder<F>, Point<F>)) -> Vec<String> {
+    run(Foreign::ed25519(), [&point.x().into(), &point.y().into()], gadget)
+}
+
+fn every_curve() -> impl Iterator<Item = Curve> {
+    EcCurve::ALL.map(Foreign::named).into_iter().chain([Foreign::ed25519()])
 }
 
 #[test]
 fn coordinates_that_differ_by_the_prime_are_not_distinct() {
-    fn check<C: Foreign>() {
-        let distinct = |pair| run::<C>(pair, |b, p| enforce_distinct::<C, F>(b, &p.x, &p.y));
-        let (small, large) = (BigUint::from(3u8), modulus::<C::F>() + 3u8);
+    for curve in every_curve() {
+        let distinct = |pair| run(curve, pair, |b, p| curve.enforce_distinct(b, &p.x, &p.y));
+        let (small, large) = (BigUint::from(3u8), &curve.numbers.prime + 3u8);
         for pair in [[&small, &small], [&small, &large], [&large, &small]] {
             assert_eq!(distinct(pair), ["operands differ"]);
         }
         assert_eq!(distinct([&BigUint::ZERO, &large]), NONE);
     }
-    check::<P256>();
-    check::<Wei25519>();
 }
 
 #[test]
 fn folded_products_agree_with_plain_integers_at_the_limits() {
-    fn check<C: Foreign>() {
-        let (prime, largest) = (modulus::<C::F>(), (BigUint::from(1u8) << C::BITS) - 1u8);
+    for curve in every_curve() {
+        let (prime, largest) =
+            (curve.numbers.prime.clone(), (BigUint::from(1u8) << curve.bits()) - 1u8);
         let edges = [BigUint::ZERO, &prime - 1u8, &largest / 3u8, largest];
         for (x, y) in edges.iter().flat_map(|x| edges.iter().map(move |y| (x, y))) {
             let claim = |offset: BigUint| {
-                let product = C::prime().number_of((x * y + offset) % &prime);
-                run::<C>([x, y], |b, p| {
-                    C::prime().enforce_divides(b, "product", &p.x * &p.y - &product)
+                let product = curve.prime().number_of((x * y + offset) % &prime);
+                run(curve, [x, y], |b, p| {
+                    curve.prime().enforce_divides(b, "product", &p.x * &p.y - &product)
                 })
             };
             assert_eq!(claim(BigUint::ZERO), NONE);
@@ -64,23 +65,23 @@ fn folded_products_agree_with_plain_integers_at_the_limits() {
             }
         }
     }
-    check::<P256>();
-    check::<Wei25519>();
 }
 
 #[test]
 fn doubling_agrees_with_arkworks_and_refuses_the_point_of_order_two() {
     let generator = Wei25519::BASE_POINT;
     let twice = |b: &mut Builder<F>, point: Point<F>| {
-        let point = point.double::<Wei25519>(b);
-        let expected =
-            Point::constant((heirloom_curves::Point::from(generator) + generator).affine());
+        let point = point.double(b, Foreign::ed25519());
+        let expected = Point::constant(
+            Foreign::ed25519(),
+            &coordinates((heirloom_curves::Point::from(generator) + generator).affine()),
+        );
         point.x.enforce_equal(b, "x", &expected.x);
         point.y.enforce_equal(b, "y", &expected.y);
     };
     assert_eq!(run_on(generator, twice), NONE);
     let order_two = Affine::<Wei25519>::unchecked(THIRD_OF_A, 0.into());
-    assert_eq!(run_on(order_two, |b, point| point.enforce_on_curve::<Wei25519>(b)), NONE);
+    assert_eq!(run_on(order_two, |b, point| point.enforce_on_curve(b, Foreign::ed25519())), NONE);
     assert!(run_on(order_two, twice).iter().any(|path| path.starts_with("double/tangent")));
 }
 

@@ -9,9 +9,8 @@ use p256::ProjectivePoint;
 
 use super::*;
 use crate::bigint::Number;
-use crate::ecdsa::native::P256;
 use crate::foreign::fixed_base::window;
-use crate::foreign::{Blinding, Ed25519Point, P256Point, unblind_ed25519, unblind_p256};
+use crate::foreign::{Blinding, EcPoint, Ed25519Point, unblind_ed25519, unblind_p256};
 
 /// The logarithms of `K` and of the usual `R`.
 const K: u64 = 0x1234_5678_9abc_def1;
@@ -24,7 +23,7 @@ fn edge_scalars<E: PrimeField>() -> [BigUint; 6] {
 
 struct P256Case {
     circuit: Circuit<F>,
-    c: P256Point<F>,
+    c: EcPoint<F>,
     v: Blinding<F>,
     x: Number<F>,
 }
@@ -32,7 +31,8 @@ struct P256Case {
 impl P256Case {
     fn new(costs: &Costs) -> Self {
         let mut b = Builder::new();
-        let (c, [k_x, k_y]) = (P256Point::public(&mut b), coordinates(p256_multiple(K)));
+        let (c, [k_x, k_y]) =
+            (EcPoint::public(&mut b, EcCurve::P256), coordinates(p256_multiple(K)));
         let (v, x) = unblind_p256(&mut b, costs, &c, &k_x, &k_y);
         Self { circuit: finish(b, costs).unwrap().0, c, v, x }
     }
@@ -99,7 +99,7 @@ fn ed25519_nonces_agree_with_dalek() {
 #[test]
 fn the_curves_own_field_serves_under_dorians_costs() {
     let mut b = Builder::<P256Base>::new();
-    let (c, [k_x, k_y]) = (P256Point::public(&mut b), coordinates(p256_multiple(K)));
+    let (c, [k_x, k_y]) = (EcPoint::public(&mut b, EcCurve::P256), coordinates(p256_multiple(K)));
     let (v, x) = unblind_p256(&mut b, &Costs::DORIAN, &c, &k_x, &k_y);
     let circuit = finish(b, &Costs::DORIAN).unwrap().0;
     let (mut inputs, [c_x, c_y]) = (circuit.inputs(), coordinates(p256_multiple(R + 3 * K)));
@@ -134,7 +134,7 @@ fn a_blinding_at_or_above_the_order_is_rejected() {
 #[test]
 fn a_commitment_chosen_to_make_an_addition_exceptional_is_rejected() {
     let (case, order) = (P256Case::new(&Costs::ROWS), modulus::<P256Scalar>());
-    let width = window::<P256>(256, &Costs::ROWS);
+    let width = window(p256(), 256, &Costs::ROWS);
     let ones = (BigUint::from(1u8) << (255 / width * width)) - 1u8;
     // For `v = 0` the signed windows sum to this, and the last window is its negative.
     let windows = p256_multiple(&ones * K * ((&order + 1u8) >> 1));
@@ -177,7 +177,7 @@ fn an_oversized_limb_of_a_slope_is_rejected() {
     let case = P256Case::new(&Costs::BITS_ONLY);
     let mut inputs = case.inputs(p256_multiple(R), &BigUint::from(9u8));
     let limbs = case.circuit.wires("fixed base/slope");
-    inputs.forge(limbs[0], |limb| limb + F::from(1u64 << P256::LAYOUT.limb_bits()));
+    inputs.forge(limbs[0], |limb| limb + F::from(1u64 << p256().layout.limb_bits()));
     inputs.forge(limbs[1], |limb| limb - F::from(1u8));
     assert_only(&case.circuit, inputs, "add/slope");
 }
@@ -192,7 +192,7 @@ fn an_unreduced_x_is_rejected() {
     assert_eq!(broken(&case.circuit, inputs.clone()), NONE);
 
     let wires = case.circuit.wires("sum x");
-    forge_limbs::<P256>(&mut inputs, &wires[wires.len() - P256::LIMBS..], &modulus::<P256Base>());
+    forge_limbs(&mut inputs, &wires[wires.len() - p256().limb_count()..], &modulus::<P256Base>());
     assert_only(&case.circuit, inputs, "x is below the prime");
 }
 
@@ -212,7 +212,7 @@ fn points_outside_the_group_have_no_public_inputs_and_fail_the_build() {
     let [x, y] = coordinates(p256_multiple(R));
     let prime = big_endian(&modulus::<P256Base>());
     for (x, y) in [(&x, &x), (&[0; 32], &[0; 32]), (&prime, &y)] {
-        assert_eq!(P256Point::<F>::public_inputs(x, y), None);
+        assert_eq!(EcPoint::<F>::public_inputs(EcCurve::P256, x, y), None);
     }
     let mixed = EdwardsPoint::mul_base(&R.into()) + EIGHT_TORSION[1];
     for point in [mixed, EIGHT_TORSION[0], EIGHT_TORSION[2], EIGHT_TORSION[4]] {

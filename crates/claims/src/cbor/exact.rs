@@ -81,9 +81,7 @@ impl<F: PrimeField> Parser<'_, F> {
         for (name, value) in members {
             let start = self.cx.witness.number(b, MEMBER);
             let key = self.token(b, source, &start, name.len());
-            let text = key.gaps((Major::Text, name.len() as u64), name.as_bytes());
-            let integer = integer_head(name).map(|head| key.gaps(head, &[]));
-            enforce_one_of(b, "is the key", [text].into_iter().chain(integer).collect());
+            enforce_one_of(b, "is the key", key.named(name));
             ends.push(self.equals(b, source, &key.end, value));
             starts.push(start);
         }

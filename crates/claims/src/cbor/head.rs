@@ -20,7 +20,7 @@ pub struct Head<F> {
     pub(super) widths: [Lc<F>; 4],
     pub(super) is_string: Lc<F>,
     pub(super) is_array: Lc<F>,
-    pub(super) is_map: Lc<F>,
+    pub is_map: Lc<F>,
     pub(super) is_tag: Lc<F>,
 }
 

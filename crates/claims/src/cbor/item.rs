@@ -6,7 +6,7 @@ use std::collections::HashSet;
 
 use super::Key;
 use crate::Error;
-use crate::limits::MAX_DEPTH;
+use crate::limits::{MAX_DEPTH, MAX_ITEMS, require_at_most};
 
 /// Room for a value of the deepest nesting, with a tag at each level, inside a response.
 const MAX_NESTING: usize = 2 * MAX_DEPTH + 8;
@@ -58,14 +58,21 @@ impl<'a> Item<'a> {
     }
 
     fn parse_at(bytes: &'a [u8], offset: usize) -> Result<Self, Error> {
-        let item = Self::first(bytes, offset, 0)?;
+        let item = Self::first(bytes, offset, 0, &mut 0)?;
         if item.encoded.len() < bytes.len() {
             return Err(malformed("other bytes follow it"));
         }
         Ok(item)
     }
 
-    fn first(bytes: &'a [u8], offset: usize, nesting: usize) -> Result<Self, Error> {
+    fn first(
+        bytes: &'a [u8],
+        offset: usize,
+        nesting: usize,
+        seen: &mut usize,
+    ) -> Result<Self, Error> {
+        *seen += 1;
+        require_at_most("the number of items in the CBOR", *seen, MAX_ITEMS)?;
         if nesting > MAX_NESTING {
             return Err(too_deep());
         }
@@ -97,7 +104,7 @@ impl<'a> Item<'a> {
         };
         let mut children = Vec::new();
         for _ in 0..items {
-            let child = Self::first(&bytes[end..], offset + end, nesting + 1)?;
+            let child = Self::first(&bytes[end..], offset + end, nesting + 1, seen)?;
             end += child.encoded.len();
             children.push(child);
         }
@@ -136,6 +143,14 @@ impl<'a> Item<'a> {
         }
     }
 
+    pub fn as_bool(&self) -> Option<bool> {
+        matches!(self.encoded, [0xf4 | 0xf5]).then(|| self.encoded == [0xf5])
+    }
+
+    pub fn is_map(&self) -> bool {
+        self.major == Major::Map
+    }
+
     pub fn as_array(&self) -> Option<&[Self]> {
         (self.major == Major::Array).then_some(&self.children)
     }
@@ -160,7 +175,7 @@ impl<'a> Item<'a> {
     }
 
     /// A map's keys with their values. Anything else has none.
-    pub(crate) fn members(&self) -> impl Iterator<Item = (&Self, &Self)> {
+    pub fn members(&self) -> impl Iterator<Item = (&Self, &Self)> {
         let pairs = self.children.as_chunks().0.iter().filter(|_| self.major == Major::Map);
         pairs.map(|[key, value]| (key, value))
     }

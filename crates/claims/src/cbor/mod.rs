@@ -26,4 +26,4 @@ mod walk;
 pub use cost::{exact_rows, head_rows, items_and_bytes, token_rows};
 pub use exact::give_offsets;
 pub use item::{EMBEDDED, Item, Major, write_head, write_string};
-pub use parser::{Key, LONG_STRING, Map, Parser, Source};
+pub use parser::{Key, LONG_STRING, Map, Parser, Source, Token};

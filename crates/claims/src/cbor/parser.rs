@@ -13,6 +13,7 @@ use heirloom_r1cs::{Builder, Lc, Size, Value};
 use super::Major;
 use super::head::{Head, MAX_WIDTH, big_endian};
 use super::index::{Index, Machines, Place};
+use super::plain::integer_head;
 use super::walk::COUNT_BITS;
 use crate::Context;
 use crate::gadgets::{Buffer, enforce_at_most, gaps, logic};
@@ -76,10 +77,16 @@ impl<F: PrimeField> Token<F> {
     }
 
     /// Combinations that are all zero exactly when the item has this head and starts with `content`.
-    pub(super) fn gaps(&self, (major, argument): (Major, u64), content: &[u8]) -> Vec<Lc<F>> {
+    pub fn gaps(&self, (major, argument): (Major, u64), content: &[u8]) -> Vec<Lc<F>> {
         let argument = Value::from_bigint(&argument.into());
         let head = [&self.head.major - major as i64, &self.argument - argument];
         head.into_iter().chain(gaps(&self.bytes, content)).collect()
+    }
+
+    /// The [`gaps`](Self::gaps) for each key that has this name: text, and perhaps an integer.
+    pub fn named(&self, name: &str) -> Vec<Vec<Lc<F>>> {
+        let text = self.gaps((Major::Text, name.len() as u64), name.as_bytes());
+        [text].into_iter().chain(integer_head(name).map(|head| self.gaps(head, &[]))).collect()
     }
 
     /// **Relation.** The item has this head.
@@ -221,23 +228,23 @@ impl<'c, F: PrimeField> Parser<'c, F> {
         Map { source, index, level: 0, anchor: token.argument * 2, offset: at.clone() }
     }
 
-    /// **Relation.** The item at `at` is an array, and the result is the proved offset of the
-    /// element that the witness `name` points to.
+    /// **Relation.** The item at `at` is an array, and the results are the proved offset of the
+    /// element that the witness `name` points to, and its index.
     pub fn element(
         &mut self,
         b: &mut Builder<F>,
         source: &Source<F>,
         at: &Lc<F>,
         name: &'static str,
-    ) -> Lc<F> {
+    ) -> [Lc<F>; 2] {
         let token = self.token(b, source, at, 0);
         token.require(b, Major::Array);
         let index = self.machines.index(b, source.message.bytes(), &token.end, 1);
         let offset = self.cx.witness.number(b, name);
         let place = self.machines.locate(b, &index, &offset).remove(0);
         b.enforce_equal("is an element", place.is_head, 1);
-        enforce_at_most(b, "in its array", place.ordinal + 1, token.argument, COUNT_BITS);
-        offset
+        enforce_at_most(b, "in its array", &place.ordinal + 1, token.argument, COUNT_BITS);
+        [offset, place.ordinal]
     }
 
     /// **Relation.** `map` is a map with `key` at the offset that the witness `name` gives. The

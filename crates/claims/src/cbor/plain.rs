@@ -60,7 +60,7 @@ impl Item<'_> {
     }
 
     /// A map's keys and values, in the order of the keys' names.
-    pub(super) fn named_members(&self) -> Result<BTreeMap<String, (&Self, &Self)>, Error> {
+    pub fn named_members(&self) -> Result<BTreeMap<String, (&Self, &Self)>, Error> {
         let mut named = BTreeMap::new();
         for (key, value) in self.members() {
             let name = key.as_text().map(str::to_owned);

@@ -1,14 +1,15 @@
 //! The constraints of every predicate. Operands are public inputs, so they shape nothing.
 
 use ark_ff::PrimeField;
-use heirloom_r1cs::{Builder, Lc, Var};
+use heirloom_r1cs::{Builder, Lc, Size, Var};
 
-use super::Order;
+use super::predicate::Order;
+use crate::date::TICKS;
 use crate::gadgets::{
-    Buffer, INTEGER_BITS, Selector, Type, enforce_any_nonzero, enforce_at_most, enforce_one_of,
-    pack, read_date,
+    Buffer, INTEGER_BITS, Selector, Type, enforce_any_nonzero, enforce_at_most, one_of_if, pack,
+    read_date,
 };
-use crate::{Custom, Scalar, Value};
+use crate::{Custom, HiddenText, Scalar, Value};
 
 /// A predicate without its operands.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -21,8 +22,9 @@ pub struct Test {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Op {
     OneOf(usize),
-    Differs,
+    NoneOf(usize),
     Ordered(Order, Scale),
+    StartsWith,
     EndsWith,
     Custom(Custom),
 }
@@ -30,7 +32,7 @@ pub(super) enum Op {
 /// The number that a claim is ordered by.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Scale {
-    Integer,
+    Number,
     Day,
     Instant,
 }
@@ -73,7 +75,8 @@ impl Test {
         !matches!(self.op, Op::Custom(_))
     }
 
-    /// **Relation.** `claim` has the operands' type, and meets the predicate.
+    /// **Relation.** If the flag `guard` is set, `claim` has the operands' type, and meets the
+    /// predicate. A custom predicate holds either way.
     ///
     /// **Left to the verifier.** The next public inputs must be the result's
     /// [`inputs`](Operands::inputs).
@@ -81,6 +84,7 @@ impl Test {
         &self,
         b: &mut Builder<F>,
         selector: &mut Selector,
+        guard: &Lc<F>,
         mut claim: Scalar<F>,
     ) -> Operands<F> {
         if self.ignores_case {
@@ -93,42 +97,57 @@ impl Test {
                 operand
                     .gaps(0, &words)
                     .into_iter()
-                    .for_each(|gap| b.enforce_equal("equals", gap, 0));
+                    .for_each(|gap| b.enforce("equals", gap, guard, 0));
                 operand
             }
             &Op::OneOf(count) => {
                 let list = Operands::new(b, "choice", count, 0..words.len());
-                enforce_one_of(
+                one_of_if(
                     b,
                     "in the list",
+                    guard,
                     (0..count).map(|n| list.gaps(n, &words)).collect(),
                 );
                 list
             }
-            Op::Differs => {
-                let excluded = Operands::new(b, "excluded", 1, 0..words.len());
-                let mut gaps = excluded.gaps(0, &words);
-                b.enforce_equal("has the type", gaps.remove(Scalar::<F>::TYPE), 0);
-                enforce_any_nonzero(b, gaps);
-                excluded
+            &Op::NoneOf(count) => {
+                let list = Operands::new(b, "excluded", count, 0..words.len());
+                for mut gaps in (0..count).map(|n| list.gaps(n, &words)) {
+                    b.enforce("has the type", gaps.remove(Scalar::<F>::TYPE), guard, 0);
+                    enforce_any_nonzero(b, guard, gaps);
+                }
+                list
             }
             &Op::Ordered(order, scale) => {
-                let number = Scalar::<F>::NUMBER;
-                let bound = Operands::new(b, "bound", 1, number..number + 1);
-                let excess = position(b, &claim, scale) - bound.each[0][0];
-                enforce_at_most(b, "in order", order.gap, excess * order.sign, INTEGER_BITS);
-                bound
+                let (number, parts) =
+                    (Scalar::<F>::NUMBER, 1 + usize::from(scale == Scale::Instant));
+                let bounds = Operands::new(b, "bound", parts, number..number + 1);
+                let bound = bounds.each.iter().fold(Lc::zero(), |high, low| high * TICKS + low[0]);
+                let excess =
+                    (position(b, guard, &claim, order, scale) - bound) * order.sign - order.gap;
+                let excess = b.product("excess", Size::Full, excess, guard);
+                enforce_at_most(b, "in order", 0, excess, INTEGER_BITS);
+                bounds
             }
-            Op::EndsWith => {
-                claim.require(b, Type::Text);
-                let ending = Operands::new(b, "operand", 1, Scalar::<F>::LENGTH..words.len());
-                let (text, length) = (&claim.text, Lc::from(ending.each[0][0]));
-                // Zeros follow both the text's end and the operand.
-                let buffer = Buffer::new(b, text.bytes(), 1, text.length().clone());
-                let end = selector.peek(b, &buffer, &(text.length() - &length), text.bytes().len());
-                let gaps = ending.gaps(0, &[vec![length], pack(&end)].concat());
-                gaps.into_iter().skip(1).for_each(|gap| b.enforce_equal("ends with", gap, 0));
-                ending
+            Op::StartsWith | Op::EndsWith => {
+                claim.require(b, guard, Type::Text);
+                let affix = Operands::new(b, "operand", 1, Scalar::<F>::LENGTH..words.len());
+                let length =
+                    Lc::from(b.product("affix length", Size::Small(11), affix.each[0][0], guard));
+                let (text, rest) = (&claim.text, claim.text.length() - &length);
+                // Zeros follow both these bytes and the operand.
+                let (name, bytes) = if self.op == Op::StartsWith {
+                    enforce_at_most(b, "is long enough", 0, rest, 16);
+                    let start =
+                        HiddenText::new(text.bytes().to_vec(), length.clone()).zero_padded(b);
+                    ("starts with", start.bytes().to_vec())
+                } else {
+                    let buffer = Buffer::new(b, text.bytes(), 1, text.length().clone());
+                    ("ends with", selector.peek(b, &buffer, &rest, text.bytes().len()))
+                };
+                let gaps = affix.gaps(0, &[vec![length], pack(&bytes)].concat());
+                gaps.into_iter().skip(1).for_each(|gap| b.enforce(name, gap, guard, 0));
+                affix
             }
             Op::Custom(custom) => {
                 let hidden = claim.into_hidden(b, custom.kind());
@@ -139,17 +158,24 @@ impl Test {
     }
 }
 
-/// **Relation.** `claim` is on `scale`, at the result.
-fn position<F: PrimeField>(b: &mut Builder<F>, claim: &Scalar<F>, scale: Scale) -> Lc<F> {
-    if scale == Scale::Integer {
-        claim.require(b, Type::Integer);
-        return claim.number.clone();
+/// **Relation.** If the flag `guard` is set, `claim` is on `scale`, and is in `order` if the result is.
+fn position<F: PrimeField>(
+    b: &mut Builder<F>,
+    guard: &Lc<F>,
+    claim: &Scalar<F>,
+    order: Order,
+    scale: Scale,
+) -> Lc<F> {
+    if scale == Scale::Number {
+        let types = [Type::Integer, Type::Fraction].map(|own| vec![&claim.code - own as i64]);
+        let is_fraction = one_of_if(b, "has the type", guard, types.into())[1];
+        return &claim.number + is_fraction * i64::from(order.rounds_up());
     }
-    claim.require(b, Type::Text);
-    let date = read_date(b, &claim.text);
+    claim.require(b, guard, Type::Text);
+    let date = read_date(b, guard, &claim.text);
     if scale == Scale::Day {
-        return date.day;
+        return date.days[order.worst_day()].clone();
     }
-    b.enforce_equal("has a time of day", date.has_time, 1);
-    date.instant
+    b.enforce_equal("has a time of day", date.has_time, guard);
+    date.ticks
 }

@@ -22,6 +22,8 @@ pub struct Read {
     pub path: Path,
     /// What is made of it.
     pub form: Form,
+    /// Whether it is one of several alternatives, so that the prover may leave it idle.
+    pub is_optional: bool,
 }
 
 /// How a claim is read.
@@ -37,12 +39,10 @@ pub enum Form {
 /// Which of the values at a path the prover may choose.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Among {
-    /// The path has exactly one.
+    /// The path has exactly one, for each element that its [`Step::Any`](crate::Step::Any) picks.
     Only,
     /// Any, in a format whose paths can have several.
     Any,
-    /// Any element of the array there.
-    Elements,
 }
 
 /// How much text a scalar must be able to hold.
@@ -80,53 +80,65 @@ impl Question {
         let (path, value) = (claim.path().clone(), claim.value().clone());
         let is_scalar = !matches!(value, Value::Decimal(_) | Value::Array(_) | Value::Object(_));
         if !is_scalar || value.content().len() > Room::SHORT {
-            let read = Read { path, form: Form::Exact(value) };
+            let read = Read { path, form: Form::Exact(value), is_optional: false };
             return Self { read, test: None, operands: Vec::new() };
         }
-        let read = Read { path, form: Form::Scalar(Among::Only, Room::Revealed) };
+        let read =
+            Read { path, form: Form::Scalar(Among::Only, Room::Revealed), is_optional: false };
         let test = Test { op: Op::OneOf(1), ignores_case: false };
         Self { read, test: Some(test), operands: vec![value] }
     }
 
-    /// "The claim meets this condition", perhaps whatever the case of its ASCII letters.
+    /// "The claim meets this condition", which is no `any`.
     ///
     /// # Errors
     ///
     /// If the condition is not valid.
-    pub fn requiring(condition: &Condition, ignores_case: bool) -> Result<Self, Error> {
-        let (predicate, (_, operand)) = (&condition.predicate, condition.predicate.parts());
-        let is_text = predicate.kind() == Some(Kind::Text);
-        let mut room = if is_text { Room::Text } else { Room::None };
+    pub fn requiring(condition: &Condition) -> Result<Self, Error> {
+        let (predicate, mut path) = (&condition.predicate, condition.path.clone());
+        let mut operands =
+            Vec::from_iter(predicate.operands().iter().map(|it| condition.folded(it)));
+        let has_content = predicate.kind() == Some(Kind::Text)
+            || operands.iter().any(|it| matches!(it, Value::Bytes(_)));
+        let mut room = if has_content { Room::Text } else { Room::None };
+        // Lists of about one length share a circuit.
+        let count = operands.len().next_power_of_two();
+        operands = operands.into_iter().cycle().take(count).collect();
         // A test that one value could pass while another fails it needs the path to have only one.
-        let (among, op, operands) = match predicate {
-            Predicate::Equal(_) => (Among::Any, Op::OneOf(1), vec![operand]),
-            Predicate::Contains(_) => (Among::Elements, Op::OneOf(1), vec![operand]),
-            Predicate::In(values) => {
-                // Lists of about one length share a circuit.
-                let count = values.len().next_power_of_two();
-                (Among::Any, Op::OneOf(count), values.iter().cycle().take(count).cloned().collect())
+        let (among, op) = match predicate {
+            Predicate::Equal(_) | Predicate::In(_) => (Among::Any, Op::OneOf(count)),
+            Predicate::Contains(_) => {
+                path = path.any();
+                (Among::Any, Op::OneOf(1))
             }
-            Predicate::EndsWith(_) => (Among::Any, Op::EndsWith, vec![operand]),
-            Predicate::NotEqual(_) => (Among::Only, Op::Differs, vec![operand]),
-            Predicate::Custom(custom) => (Among::Only, Op::Custom(custom.clone()), Vec::new()),
+            Predicate::StartsWith(_) => (Among::Any, Op::StartsWith),
+            Predicate::EndsWith(_) => (Among::Any, Op::EndsWith),
+            Predicate::NotEqual(_) | Predicate::NotIn(_) => (Among::Only, Op::NoneOf(count)),
+            Predicate::Custom(custom) => {
+                operands.clear();
+                (Among::Only, Op::Custom(custom.clone()))
+            }
             ordered => {
-                let invalid = || Error::bug("the request was not validated");
-                let order = ordered.order().ok_or_else(invalid)?;
-                let (scale, bound) = match operand.as_str().and_then(Date::parse) {
-                    Some(Date { instant: Some(instant), .. }) => (Scale::Instant, instant),
-                    Some(Date { day, .. }) => (Scale::Day, day),
-                    None => (Scale::Integer, operand.as_i64().ok_or_else(invalid)?),
+                let order =
+                    ordered.order().ok_or_else(|| Error::bug("the request was not validated"))?;
+                let (op, bounds) = match operands[0].as_str().and_then(Date::parse) {
+                    Some(Date { instant: Some(parts), .. }) => {
+                        (Op::Ordered(order, Scale::Instant), parts.map(Value::from).into())
+                    }
+                    Some(Date { days: [day, _], .. }) => {
+                        let (order, day) = order.strictly(day);
+                        (Op::Ordered(order, Scale::Day), vec![day.into()])
+                    }
+                    None => (Op::Ordered(order, Scale::Number), operands),
                 };
-                room = if is_text { Room::Date } else { room };
-                (Among::Only, Op::Ordered(order, scale), vec![bound.into()])
+                (operands, room) = (bounds, if has_content { Room::Date } else { room });
+                (Among::Only, op)
             }
         };
-        let ignores_case = ignores_case && predicate.can_ignore_case();
-        let fold = |value: Value| if ignores_case { value.to_lowercase() } else { value };
         Ok(Self {
-            read: Read { path: condition.path.clone(), form: Form::Scalar(among, room) },
-            test: Some(Test { op, ignores_case }),
-            operands: operands.into_iter().map(fold).collect(),
+            read: Read { path, form: Form::Scalar(among, room), is_optional: false },
+            test: Some(Test { op, ignores_case: condition.ignores_case }),
+            operands,
         })
     }
 }

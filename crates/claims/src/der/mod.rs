@@ -5,15 +5,18 @@
 //! | `reader` | One element at a hidden offset |
 //! | `walk` | Every entry of a list |
 //! | `time` | UTCTime and GeneralizedTime |
-//! | `field` | The paths into a certificate |
+//! | `text` | Every type of string, as UTF-8 |
+//! | `names` | The names of attributes' types |
 
-mod field;
+mod names;
 mod reader;
+mod text;
 mod time;
 mod walk;
 
-pub use field::{Field, List};
+pub use names::type_label;
 pub use reader::{OFFSET, OFFSET_BITS, PRESENT, Reader, Span};
+pub use text::decode_text;
 pub use time::read_time;
 pub use walk::{Entries, Layout};
 
@@ -33,6 +36,8 @@ pub mod tag {
     pub const VERSION: u8 = 0xa0;
     pub const UNIQUE_IDS: [u8; 2] = [0x81, 0x82];
     pub const EXTENSIONS: u8 = 0xa3;
+    pub const OTHER_NAME: u8 = 0xa0;
+    pub const DIRECTORY_NAME: u8 = 0xa4;
     pub const EMAIL: u8 = 0x81;
     pub const DNS: u8 = 0x82;
 }

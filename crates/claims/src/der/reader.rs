@@ -6,7 +6,7 @@
 
 use ark_ff::PrimeField;
 use heirloom_circuits::Message;
-use heirloom_r1cs::{Builder, Lc, Size};
+use heirloom_r1cs::{Builder, Lc, Size, Template};
 
 use crate::Context;
 use crate::gadgets::{Buffer, Logic, enforce_at_most, logic};
@@ -55,11 +55,12 @@ pub struct Reader<'c, F> {
     pub cx: &'c mut Context<F>,
     pub message: Message<F>,
     pub buffer: Buffer<F>,
+    pub(super) transcoder: Option<Template>,
 }
 
 impl<'c, F: PrimeField> Reader<'c, F> {
     pub fn new(b: &mut Builder<F>, cx: &'c mut Context<F>, message: Message<F>) -> Self {
-        Self { cx, buffer: Buffer::of_message(b, &message), message }
+        Self { cx, buffer: Buffer::of_message(b, &message), message, transcoder: None }
     }
 
     /// The `count` bytes from `offset` on. The caller proves that those it uses are in the message.
@@ -77,7 +78,7 @@ impl<'c, F: PrimeField> Reader<'c, F> {
 
     /// As [`any`](Self::any) if the flag `guard` is set. If not, the tag is zero, the content is
     /// empty and `rest` stays.
-    fn any_if(
+    pub fn any_if(
         &mut self,
         b: &mut Builder<F>,
         guard: &Lc<F>,

@@ -34,7 +34,8 @@ pub enum Layout {
     Typed,
     /// As `Typed`, and a BOOLEAN is false unless it follows a label: no other extension is critical.
     Extensions,
-    /// Elements alone. A label is a tag.
+    /// Elements alone. A label is a tag, or a whole type. That counts the otherNames which begin
+    /// with it, or more if the list is malformed, and marks none.
     Flat,
 }
 
@@ -120,7 +121,7 @@ impl<'a, F: PrimeField> Entries<'a, F> {
         if guard.as_constant().is_none() {
             b.enforce("points nowhere", &start, -guard + 1, 0);
         }
-        let last = &start + (label.len() as i64 - 1);
+        let last = &start + guard * (label.len() as i64 - 1);
         let mark = reader.cx.selector.read(b, &self.marks, &last, 1).remove(0);
         let position = self.position(b, label);
         b.enforce_equal("is an entry", mark, guard * (position as i64 + 1));
@@ -156,6 +157,8 @@ struct State<'a, F> {
     /// For extensions: whether a label has just ended; and whether the length, or the content, of a
     /// BOOLEAN that follows no label is next.
     criticality: Option<[Lc<F>; 3]>,
+    /// For types in a flat list: whether this is an otherName, and whether its content is next.
+    other_name: Option<[Lc<F>; 2]>,
 }
 
 impl<'a, F: PrimeField> State<'a, F> {
@@ -173,6 +176,8 @@ impl<'a, F: PrimeField> State<'a, F> {
             is_entry: Lc::zero(),
             prefixes: prefixes.map(|prefix| (prefix, Lc::zero())).collect(),
             criticality: (layout == Layout::Extensions).then(Default::default),
+            other_name: (layout == Layout::Flat && labels.iter().any(|own| own.len() > 1))
+                .then(Default::default),
         }
     }
 
@@ -181,7 +186,9 @@ impl<'a, F: PrimeField> State<'a, F> {
         let numbers = numbers.into_iter().chain(&mut self.counts);
         let flags = [&mut self.is_skipped, &mut self.is_type, &mut self.is_entry];
         let flags = flags.into_iter().chain(&mut self.length).chain(self.prefixes.values_mut());
-        let flags = flags.chain(self.criticality.iter_mut().flatten());
+        let flags = flags
+            .chain(self.criticality.iter_mut().flatten())
+            .chain(self.other_name.iter_mut().flatten());
         numbers.map(|wire| (OFFSET, wire)).chain(flags.map(|wire| (Size::Bit, wire)))
     }
 
@@ -205,6 +212,7 @@ impl<'a, F: PrimeField> State<'a, F> {
         let place = first - &is_long + low + high * 256;
         let mut weight_if = |flag| l.gate("length", Size::Small(9), [&place, flag, &Lc::zero()]);
         let (weight, entry_weight) = (weight_if(&self.is_skipped), weight_if(&self.is_entry));
+        let ends_length = first - &is_long + low;
         let header = &is_head * 2 + &is_long + &has_two;
         let left = &self.before_head + &has_ended - 1 + header;
         self.before_head = l.gate("before the head", OFFSET, [byte, &weight, &left]);
@@ -236,7 +244,18 @@ impl<'a, F: PrimeField> State<'a, F> {
             let left = &self.unfilled - &self.is_skipped;
             self.unfilled = l.gate("unfilled", OFFSET, [byte, &entry_weight, &left]);
         }
-        let ends = self.match_labels(l, &mut decoder, &opens);
+        let mut type_opens = ("opens", opens.clone());
+        if let Some([is_other, content_is_next]) = &mut self.other_name {
+            type_opens = ("content", content_is_next.clone());
+            *content_is_next = l.and("content is next", is_other, &ends_length);
+            let begins = decoder.is(l, ("opens", &opens), tag::OTHER_NAME);
+            *is_other = l.gate("is an otherName", Size::Bit, [&continues, is_other, &begins]);
+        }
+        let mut ends = self.match_labels(l, &mut decoder, &opens, type_opens);
+        if layout == Layout::Flat {
+            let types = ends.iter_mut().zip(self.labels).filter(|(_, label)| label.len() > 1);
+            types.for_each(|(end, _)| *end = Lc::zero());
+        }
         if let Some([after_label, length_is_next, content_is_next]) = &self.criticality {
             l.b.enforce("is not critical", byte - 1, length_is_next, 0);
             l.b.enforce("is not critical", byte, content_is_next, 0);
@@ -253,10 +272,12 @@ impl<'a, F: PrimeField> State<'a, F> {
         l: &mut Logic<'_, F>,
         decoder: &mut Decoder<F>,
         opens: &Lc<F>,
+        (name, type_opens): (&'static str, Lc<F>),
     ) -> Vec<Lc<F>> {
         let earlier = self.prefixes.clone();
         let mut ends_here = |bytes: &[u8]| match bytes {
             [] => Lc::zero(),
+            [tag::OID] => decoder.is(l, (name, &type_opens), tag::OID),
             [only] => decoder.is(l, ("opens", opens), *only),
             [start @ .., last] => {
                 let is_last = decoder.is(l, ("label byte", &1.into()), *last);

@@ -12,7 +12,7 @@ use heirloom_r1cs::{Builder, Lc, Size, Template, Value};
 use super::{HiddenText, enforce_at_most, logic, one_hot};
 
 /// The bytes in a word, which stays below every field's modulus.
-pub(crate) const WORD_BYTES: usize = 30;
+pub const WORD_BYTES: usize = 30;
 /// The distances of the shifter's stages. Their subsets add up to every number below a word.
 const STAGES: [usize; 5] = [14, 8, 4, 2, 1];
 /// Enough for any offset or length.

@@ -43,12 +43,23 @@ pub fn one_hot<F: PrimeField>(
     count: usize,
     position: impl Fn(&Values<F>) -> usize + Send + Sync + 'static,
 ) -> Vec<Bit<F>> {
+    one_hot_if(b, name, &1.into(), count, position)
+}
+
+/// As [`one_hot`] if the flag `guard` is set. If not, no bit is.
+pub fn one_hot_if<F: PrimeField>(
+    b: &mut Builder<F>,
+    name: &'static str,
+    guard: &Lc<F>,
+    count: usize,
+    position: impl Fn(&Values<F>) -> usize + Send + Sync + 'static,
+) -> Vec<Bit<F>> {
     let bits = b.bits(name, count);
-    b.enforce_equal(name, bits.iter().copied().sum::<Lc<F>>(), 1);
-    let targets = bits.clone();
+    b.enforce_equal(name, bits.iter().copied().sum::<Lc<F>>(), guard);
+    let (targets, guard) = (bits.clone(), guard.clone());
     b.hint(move |frame| {
-        let chosen = position(frame);
-        targets.iter().enumerate().for_each(|(own, &bit)| frame.set_bit(bit, own == chosen));
+        let chosen = (!frame.eval(&guard).is_zero()).then(|| position(frame));
+        targets.iter().enumerate().for_each(|(own, &bit)| frame.set_bit(bit, Some(own) == chosen));
     });
     bits
 }
@@ -59,17 +70,28 @@ pub fn enforce_one_of<F: PrimeField>(
     name: &'static str,
     options: Vec<Vec<Lc<F>>>,
 ) {
+    one_of_if(b, name, &1.into(), options);
+}
+
+/// As [`enforce_one_of`] if the flag `guard` is set. The result has a flag for each option.
+pub fn one_of_if<F: PrimeField>(
+    b: &mut Builder<F>,
+    name: &'static str,
+    guard: &Lc<F>,
+    options: Vec<Vec<Lc<F>>>,
+) -> Vec<Bit<F>> {
     let tried = options.clone();
-    let choices = one_hot(b, name, options.len(), move |frame| {
+    let choices = one_hot_if(b, name, guard, options.len(), move |frame| {
         tried.iter().position(|gaps| gaps.iter().all(|gap| frame.eval(gap).is_zero())).unwrap_or(0)
     });
-    for (choice, gaps) in choices.into_iter().zip(options) {
+    for (&choice, gaps) in choices.iter().zip(options) {
         gaps.into_iter().for_each(|gap| b.enforce(name, gap, choice, 0));
     }
+    choices
 }
 
 /// The little-endian words that `bytes` fill. Equal words mean equal bytes.
-pub(crate) fn pack<F: PrimeField>(bytes: &[Lc<F>]) -> Vec<Lc<F>> {
+pub fn pack<F: PrimeField>(bytes: &[Lc<F>]) -> Vec<Lc<F>> {
     let word = |bytes: &[Lc<F>]| {
         let weights = std::iter::successors(Some(Value::Int(1)), |&w| Some(w * Value::Int(256)));
         bytes.iter().zip(weights).map(|(byte, weight)| byte * weight).sum()
@@ -111,13 +133,18 @@ pub fn enforce_same<F: PrimeField>(
     }
 }
 
-/// **Relation.** Some combination of `gaps` is 1, so they are not all zero.
-pub fn enforce_any_nonzero<F: PrimeField>(b: &mut Builder<F>, gaps: Vec<Lc<F>>) {
+/// Words that are all zero exactly when the shorter of two hidden strings begins the other.
+pub fn differences<F: PrimeField>(left: &[Lc<F>], right: &[Lc<F>]) -> Vec<Lc<F>> {
+    pack(&Vec::from_iter(left.iter().zip(right).map(|(left, right)| left - right)))
+}
+
+/// **Relation.** Some combination of `gaps` is the flag `guard`. If that is set, they are not all zero.
+pub fn enforce_any_nonzero<F: PrimeField>(b: &mut Builder<F>, guard: &Lc<F>, gaps: Vec<Lc<F>>) {
     let factors: Vec<_> = gaps.iter().map(|_| b.witness("factor", Size::Full)).collect();
     let pairs: Vec<_> = factors.into_iter().zip(gaps).collect();
-    let solved = pairs.clone();
+    let (solved, wanted) = (pairs.clone(), guard.clone());
     b.hint(move |frame| {
-        let mut found = false;
+        let mut found = frame.eval(&wanted).is_zero();
         for (factor, gap) in &solved {
             let inverse = Field::inverse(&frame.eval(gap).to_field()).filter(|_| !found);
             found |= inverse.is_some();
@@ -126,5 +153,5 @@ pub fn enforce_any_nonzero<F: PrimeField>(b: &mut Builder<F>, gaps: Vec<Lc<F>>) 
     });
     let terms = pairs.into_iter().map(|(factor, gap)| b.product("term", Size::Bit, gap, factor));
     let sum: Lc<F> = terms.sum();
-    b.enforce_equal("differs", sum, 1);
+    b.enforce_equal("differs", sum, guard);
 }

@@ -5,20 +5,21 @@ mod compare;
 mod date;
 mod logic;
 mod scalar;
+mod spread;
 #[cfg(test)]
 mod tests;
 mod text;
 
-pub(crate) use buffer::WORD_BYTES;
-pub use buffer::{Buffer, Selector};
+pub use buffer::{Buffer, Selector, WORD_BYTES};
+pub(crate) use compare::multiply_add;
 pub use compare::{
-    INTEGER_BITS, enforce_any_nonzero, enforce_at_most, enforce_bytes, enforce_one_of,
-    enforce_same, gaps, one_hot,
+    INTEGER_BITS, differences, enforce_any_nonzero, enforce_at_most, enforce_bytes, enforce_one_of,
+    enforce_same, gaps, one_hot, one_hot_if, one_of_if, pack,
 };
-pub(crate) use compare::{multiply_add, pack};
-pub use date::{read_date, read_digits};
+pub use date::{HiddenDate, read_date, read_digits};
 pub(crate) use logic::{Case, Decoder};
 pub use logic::{Logic, logic};
 pub(crate) use scalar::Type;
 pub use scalar::{Hidden, Scalar};
+pub use spread::Spread;
 pub use text::HiddenText;

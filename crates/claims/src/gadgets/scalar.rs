@@ -1,9 +1,10 @@
 //! A claim's value inside the circuit.
 
 use ark_ff::PrimeField;
-use heirloom_r1cs::{Builder, Lc};
+use heirloom_r1cs::{Builder, Lc, Size};
 
 use super::{HiddenText, WORD_BYTES, pack};
+use crate::date::{DATE_FIELDS, UNKNOWN};
 use crate::{Kind, Value};
 
 /// A value that the circuit has proved to be a claim's, and of a known type.
@@ -25,13 +26,15 @@ pub(crate) enum Type {
     Integer = 2,
     Text = 3,
     Bytes = 4,
+    /// A number strictly between two integers.
+    Fraction = 5,
 }
 
 /// A value of hidden type that is no container. Equal values have equal fields in every format.
 pub struct Scalar<F> {
     /// A [`Type`].
     pub(crate) code: Lc<F>,
-    /// A boolean's or an integer's value, as in [`Hidden`]. Otherwise zero.
+    /// A boolean's or an integer's value, as in [`Hidden`], or a fraction's floor. Otherwise zero.
     pub(crate) number: Lc<F>,
     /// The content of text or bytes, then zeros. Otherwise empty.
     pub(crate) text: HiddenText<F>,
@@ -45,6 +48,22 @@ impl<F: PrimeField> Scalar<F> {
     /// **Relation.** The result is `text`, whatever follows its end.
     pub fn of_text(b: &mut Builder<F>, text: &HiddenText<F>) -> Self {
         Self { code: (Type::Text as i64).into(), number: Lc::zero(), text: text.zero_padded(b) }
+    }
+
+    /// The same for binary data.
+    pub fn of_bytes(b: &mut Builder<F>, bytes: &HiddenText<F>) -> Self {
+        Self { code: (Type::Bytes as i64).into(), ..Self::of_text(b, bytes) }
+    }
+
+    /// **Relation.** The result is this date, with each digit of `YYYYMMDD` unknown whose flag is set.
+    pub fn masked(self, b: &mut Builder<F>, flags: &[Lc<F>]) -> Self {
+        let mut bytes = self.text.bytes().to_vec();
+        for (at, flag) in DATE_FIELDS.into_iter().flatten().zip(flags) {
+            if let Some(byte) = bytes.get_mut(at) {
+                *byte += b.product("masked", Size::Small(8), -&*byte + i64::from(UNKNOWN), flag);
+            }
+        }
+        Self { text: HiddenText::new(bytes, self.text.length().clone()), ..self }
     }
 
     /// The content, which is empty unless this is text or bytes.
@@ -76,8 +95,8 @@ impl<F: PrimeField> Scalar<F> {
             .collect()
     }
 
-    pub(crate) fn require(&self, b: &mut Builder<F>, wanted: Type) {
-        b.enforce_equal("has the type", &self.code, wanted as i64);
+    pub(crate) fn require(&self, b: &mut Builder<F>, guard: &Lc<F>, wanted: Type) {
+        b.enforce("has the type", &self.code - wanted as i64, guard, 0);
     }
 
     /// **Relation.** This value is of the `kind`, and is the result.
@@ -90,7 +109,7 @@ impl<F: PrimeField> Scalar<F> {
                 (Type::Text, Hidden::Text(self.text.clone()))
             }
         };
-        self.require(b, wanted);
+        self.require(b, &1.into(), wanted);
         hidden
     }
 }

@@ -31,21 +31,26 @@ impl<F: PrimeField> HiddenText<F> {
 
     /// **Relation.** The length is within the capacity, and the result has zeros from there on.
     pub(crate) fn zero_padded(&self, b: &mut Builder<F>) -> Self {
+        let bytes = self.with_flags(b).into_iter().map(|[_, byte]| byte);
+        Self::new(bytes.collect(), self.length.clone())
+    }
+
+    /// The same bytes, each after the flag that says whether it is before the end.
+    pub(crate) fn with_flags(&self, b: &mut Builder<F>) -> Vec<[Lc<F>; 2]> {
         let length = self.length.clone();
         let ends = one_hot(b, "end", self.bytes.len() + 1, move |frame| {
             frame.eval(&length).to_int().unwrap_or(0) as usize
         });
         let spelt: Lc<F> = ends.iter().zip(0..).map(|(&end, position)| end * position).sum();
         b.enforce_equal("length fits", &self.length, spelt);
-        let bytes = logic(b, |l| {
+        logic(b, |l| {
             let mut inside = Lc::from(1);
             let kept = |(byte, end)| {
                 inside = l.alias("inside", &(&inside - end));
-                l.gate("kept byte", Size::Small(8), [byte, &inside, &Lc::zero()])
+                [inside.clone(), l.gate("kept byte", Size::Small(8), [byte, &inside, &Lc::zero()])]
             };
             self.bytes.iter().zip(ends).map(kept).collect()
-        });
-        Self::new(bytes, self.length.clone())
+        })
     }
 
     /// **Relation.** The result is this text with `a` to `z` for `A` to `Z`.

@@ -1,4 +1,4 @@
-//! Decoding base64url without padding.
+//! Decoding base64url.
 //!
 //! The prover supplies each character's six bits, and the circuit spells the character from them.
 //! Different bits spell different characters, so the prover has no choice.
@@ -7,7 +7,7 @@ use ark_ff::PrimeField;
 use heirloom_circuits::Message;
 use heirloom_r1cs::{Builder, Lc, Size, Template};
 
-use crate::gadgets::{Logic, logic};
+use crate::gadgets::{HiddenText, Logic, logic, one_of_if};
 
 const CHUNK_CHARS: usize = 64;
 pub const CHUNK_BYTES: usize = 48;
@@ -17,18 +17,25 @@ pub(super) const PIECE_BYTES: usize = 3;
 pub const QUOTED_CHARS: usize = 45;
 
 const GROUP: usize = 4;
-/// Beside the six bits of a character, the prover says if it is past the end, or a dot.
+/// Beside the six bits of a character, the prover says if it is past the end, a dot, or padding.
 const END: i64 = 1 << 6;
 const DOT: i64 = 1 << 7;
+const PAD: i64 = 1 << 8;
 
 /// The decoding templates of one circuit.
 #[derive(Default)]
 pub struct Base64 {
     chunk: Option<Template>,
     quoted: Option<Template>,
+    takes_padding: bool,
 }
 
 impl Base64 {
+    /// Reads each `=` as zeros. The default refuses it.
+    pub fn padded() -> Self {
+        Self { takes_padding: true, ..Self::default() }
+    }
+
     /// **Relation.** `message` is two runs of base64url with one dot between them. The results are
     /// where the second starts in the text, and that text: each run decoded, then zeros.
     pub fn dotted<F: PrimeField>(
@@ -75,7 +82,9 @@ impl Base64 {
         message: &Message<F>,
         dots: Lc<F>,
     ) -> (Lc<F>, Vec<Lc<F>>) {
-        let template = *self.chunk.get_or_insert_with(|| b.template("base64", chunk));
+        let template = *self
+            .chunk
+            .get_or_insert_with(|| b.template("base64", |b| chunk(b, self.takes_padding)));
         let mut chars = vec![Lc::zero(); GROUP - 1];
         chars.extend_from_slice(message.bytes());
         chars.resize(GROUP - 1 + Self::chunks(message.bytes().len()) * CHUNK_CHARS, Lc::zero());
@@ -97,7 +106,7 @@ impl Base64 {
 ///
 /// Takes the number of dots so far for each lag, and the characters. Returns those numbers, the
 /// number of groups that begin before any dot, and the pieces.
-fn chunk<F: PrimeField>(b: &mut Builder<F>) {
+fn chunk<F: PrimeField>(b: &mut Builder<F>, takes_padding: bool) {
     let mut lags = [(); GROUP].map(|()| Lc::from(b.input("dots", Size::Bit)));
     let chars: Vec<Lc<F>> =
         (0..GROUP - 1 + CHUNK_CHARS).map(|_| b.input("character", Size::Small(8)).into()).collect();
@@ -111,13 +120,18 @@ fn chunk<F: PrimeField>(b: &mut Builder<F>) {
                 flags[0] = -&is_lagging - &is_cut + 1;
                 let cases =
                     Vec::from_iter(flags.iter().cloned().zip(candidates.iter().rev().cloned()));
-                let bits = l.hinted("sextet", &cases, classify, 8);
+                let bits = l.hinted("sextet", &cases, classify, 8 + u32::from(takes_padding));
                 let (sextet, end, dot) = (&bits[..6], &bits[6], &bits[7]);
-                l.b.enforce("no bits", Logic::number(sextet), end + dot, 0);
+                let pad = Logic::number(&bits[8..]);
+                // Padding has no bits and no other flag, and the end and a dot have no bits.
+                l.b.enforce("no bits", Logic::number(sextet) + &pad, end + dot + &pad, &pad);
                 if is_cut.as_constant().is_none() {
                     l.b.enforce("nothing follows a dot", Logic::number(&bits) - END, &is_cut, 0);
                 }
-                let spelt = spell(l, sextet) - end * i64::from(b'A') - dot * i64::from(b'A' - b'.');
+                let spelt = spell(l, sextet)
+                    - end * i64::from(b'A')
+                    - dot * i64::from(b'A' - b'.')
+                    - pad * i64::from(b'A' - b'=');
                 cases
                     .iter()
                     .for_each(|(flag, char)| l.b.enforce("character", &spelt - char, flag, 0));
@@ -145,6 +159,35 @@ fn quoted<F: PrimeField>(b: &mut Builder<F>) {
     b.enforce("idle bits are zero", sextets.iter().flatten().sum::<Lc<F>>(), -guard + 1, 0);
     b.enforce_equal("no spare bits", Logic::number(&sextets[inner.len() - 1][..2]), 0);
     bytes_of(&sextets).into_iter().for_each(|byte| b.output("byte", Size::Small(8), byte));
+}
+
+/// **Relation.** If the flag `guard` is set, `chars` start with a JSON string that is base64url up
+/// to its end or an `=`. The result is what that spells, and has one of `lengths`, in rising order.
+/// If not, it is empty.
+pub fn string_of<F: PrimeField>(
+    b: &mut Builder<F>,
+    guard: &Lc<F>,
+    lengths: &[usize],
+    chars: impl FnOnce(&mut Builder<F>, usize) -> Vec<Lc<F>>,
+) -> HiddenText<F> {
+    let ends = Vec::from_iter(lengths.iter().map(|length| 1 + (4 * length).div_ceil(3)));
+    let last = ends.last().copied().unwrap_or(1);
+    let chars = chars(b, last + 1);
+    b.enforce("quote", &chars[0] - i64::from(b'"'), guard, 0);
+    let options = ends.iter().flat_map(|&end| b"\"=".map(|c| vec![&chars[end] - i64::from(c)]));
+    let flags = one_of_if(b, "base64 ends", guard, options.collect());
+    let flags = Vec::from_iter(flags.chunks(2).map(|pair| pair.iter().copied().sum::<Lc<F>>()));
+
+    let (mut all, mut start) = (Vec::new(), 1);
+    for (shortest, &end) in ends.iter().enumerate() {
+        let inside: Lc<F> = flags[shortest..].iter().sum();
+        let own = sextets(b, &inside, &chars[start..end]);
+        b.enforce("idle bits are zero", own.iter().flatten().sum::<Lc<F>>(), -inside + 1, 0);
+        all.extend(own);
+        start = end;
+    }
+    let length = flags.iter().zip(lengths).map(|(flag, &length)| flag * length as i64);
+    HiddenText::new(bytes_of(&all), length.sum())
 }
 
 /// **Relation.** If the flag `guard` is set, `chars` are base64url, and the result has the six bits
@@ -194,6 +237,7 @@ pub fn classify(char: i64) -> i64 {
         b'-' => 62,
         b'_' => 63,
         b'.' => DOT,
+        b'=' => PAD,
         _ => END,
     }
 }

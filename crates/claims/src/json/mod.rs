@@ -7,6 +7,7 @@
 //! The machines do not validate: they are right about valid JSON, which is what issuers sign.
 
 mod base64;
+mod decimal;
 mod lexer;
 mod number;
 mod plan;
@@ -15,7 +16,12 @@ mod scanner;
 mod string;
 mod tracker;
 
-pub use base64::{Base64, CHUNK_BYTES, QUOTED_CHARS, bytes_of, classify, sextets, spell};
+pub use base64::{
+    Base64, CHUNK_BYTES, QUOTED_CHARS, bytes_of, classify, sextets, spell, string_of,
+};
+pub use decimal::floor_of;
+#[cfg(test)]
+pub(crate) use decimal::template as decimal_template;
 pub use number::NUMBER_CHARS;
 pub use plan::{Container, Edge, Place, Plan};
 pub use reader::{Reader, window};

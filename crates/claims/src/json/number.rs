@@ -1,4 +1,4 @@
-//! Reading a JSON number that has no exponent.
+//! Reading a JSON number that has no exponent, as the circuits of version 1 do.
 
 use ark_ff::PrimeField;
 use heirloom_r1cs::{Builder, Lc, Size};

@@ -5,8 +5,8 @@ use heirloom_r1cs::{Builder, Lc, Size, Template};
 
 use super::base64::{CHUNK_BYTES, PIECE_BYTES};
 use super::lexer::Carried;
-use super::tracker::{Tracker, commas_before};
-use super::{Place, Plan};
+use super::tracker::{Tracker, commas_before, counter_bits};
+use super::{Edge, Place, Plan};
 use crate::Error;
 use crate::gadgets::{Buffer, Logic, logic};
 use crate::limits::require_at_most;
@@ -27,18 +27,21 @@ pub struct Tally<F> {
     pub size: Lc<F>,
     /// Zero exactly if it is the only member of every object where it occurs.
     pub company: Lc<F>,
+    /// How often the place that it passes occurs before it.
+    pub passed: Lc<F>,
 }
 
 /// What scanning proved. Offsets count through all the texts in order.
 pub struct Scan<F> {
     pub(crate) tallies: Vec<Tally<F>>,
     pub(crate) text: Buffer<F>,
-    /// For each byte of text, the tag of the tagged place that starts there, or zero.
-    pub(crate) tags: Buffer<F>,
+    /// For each layer and each byte of text, the tag of the place that starts there, or zero.
+    pub(crate) tags: Vec<Buffer<F>>,
 }
 
 /// **Relation.** Each text is complete JSON, and the `Scan` describes the document in which each
-/// fragment's value stands at the fragment's place. The prover chooses nothing here.
+/// fragment's value stands at the fragment's place. The prover chooses nothing here but the
+/// [shifts](Self::shift).
 ///
 /// **Left to the caller.** That the texts are valid JSON, and that each fragment belongs at its place.
 pub struct Scanner<'p, F> {
@@ -48,7 +51,9 @@ pub struct Scanner<'p, F> {
     replaced: Vec<Lc<F>>,
     tallies: Vec<Tally<F>>,
     pieces: Vec<Lc<F>>,
-    tags: Vec<Lc<F>>,
+    tags: Vec<Vec<Lc<F>>>,
+    /// How the counters of shifted indices start.
+    shifted: Vec<(Place, Vec<Lc<F>>)>,
 }
 
 impl Plan {
@@ -68,7 +73,21 @@ impl<'p, F: PrimeField> Scanner<'p, F> {
         let tracker = Tracker::new(plan);
         let template = b.template("json", |b| chunk(b, &tracker));
         let tallies = vec![Tally::default(); plan.iter().len()];
-        Self { tracker, template, replaced, tallies, pieces: Vec::new(), tags: Vec::new() }
+        let tags = vec![Vec::new(); plan.layers()];
+        Self { tracker, template, replaced, tallies, pieces: Vec::new(), tags, shifted: Vec::new() }
+    }
+
+    /// Looks for the element of `place` so many places after its index, in all texts from now on.
+    ///
+    /// **Left to the caller.** That `by` is not negative, and that it is right.
+    pub fn shift(&mut self, b: &mut Builder<F>, place: Place, by: &Lc<F>) {
+        let wanted = &self.tracker.plan[place];
+        let (Edge::Index(index) | Edge::StandIn(index)) = wanted.edge else {
+            return b.fail("only an index can be shifted");
+        };
+        let bits =
+            b.to_bits("shifted index", by + i64::from(index), counter_bits(index, wanted.slack));
+        self.shifted.push((place, bits.into_iter().map(|bit| Lc::from(!bit)).collect()));
     }
 
     /// Scans the document itself.
@@ -81,6 +100,9 @@ impl<'p, F: PrimeField> Scanner<'p, F> {
     pub fn fragment(&mut self, b: &mut Builder<F>, pieces: Vec<Lc<F>>, own: &[Lc<F>]) {
         let plan = self.tracker.plan;
         let mut state = self.tracker.start(own, &self.replaced);
+        for (place, bits) in &self.shifted {
+            state.counters.entry(*place).or_default()[..bits.len()].clone_from_slice(bits);
+        }
         let (first_depth, mut commas) = (Logic::number(&state.depth), Lc::zero());
         let given = plan.iter().zip(own).filter(|((place, _), _)| has_own_text(plan, *place));
         let given: Vec<_> = given.map(|(_, own)| own.clone()).collect();
@@ -93,13 +115,16 @@ impl<'p, F: PrimeField> Scanner<'p, F> {
             let base = (self.pieces.len() * PIECE_BYTES) as i64;
             commas += next(true);
             for ((_, wanted), tally) in plan.iter().zip(&mut self.tallies) {
-                let count = next(wanted.counted);
+                let count = next(wanted.counted || wanted.totalled);
                 tally.offset += next(wanted.located) + &count * base;
                 tally.count += count;
                 tally.size += next(wanted.sized.is_some());
                 tally.company += next(wanted.solitary);
+                tally.passed += next(wanted.passes.is_some());
             }
-            self.tags.extend(outputs);
+            for layer in &mut self.tags {
+                layer.extend(outputs.by_ref().take(CHUNK_BYTES / TAGS_PER_PIECE));
+            }
             self.pieces.extend_from_slice(chunk);
         }
         b.enforce_equal("ends outside a string", &state.lexer.in_string, 0);
@@ -114,7 +139,11 @@ impl<'p, F: PrimeField> Scanner<'p, F> {
         Scan {
             tallies: self.tallies,
             text: Buffer::new(b, &self.pieces, PIECE_BYTES, length.clone()),
-            tags: Buffer::new(b, &self.tags, TAGS_PER_PIECE, length),
+            tags: self
+                .tags
+                .iter()
+                .map(|own| Buffer::new(b, own, TAGS_PER_PIECE, length.clone()))
+                .collect(),
         }
     }
 }
@@ -137,7 +166,7 @@ fn chunk<F: PrimeField>(b: &mut Builder<F>, tracker: &Tracker<'_>) {
         [(); CHUNK_BYTES / PIECE_BYTES].map(|()| Lc::from(b.input("piece", Size::Small(24))));
 
     let (mut tallies, mut commas) = (vec![Tally::default(); own.len()], Lc::zero());
-    let mut tags = vec![Lc::zero(); CHUNK_BYTES / TAGS_PER_PIECE];
+    let mut tags = vec![vec![Lc::zero(); CHUNK_BYTES / TAGS_PER_PIECE]; plan.layers()];
     logic(b, |l| {
         let bits: Vec<_> = pieces.iter().flat_map(|piece| l.bits("bit", piece, 24)).collect();
         for (position, raw) in bits.chunks(8).enumerate() {
@@ -148,30 +177,32 @@ fn chunk<F: PrimeField>(b: &mut Builder<F>, tracker: &Tracker<'_>) {
             {
                 if wanted.tagged {
                     let weight = place.tag() << (8 * (position % TAGS_PER_PIECE));
-                    tags[position / TAGS_PER_PIECE] += &start * weight;
+                    tags[wanted.layer][position / TAGS_PER_PIECE] += &start * weight;
                 }
                 tally.offset += &start * position as i64;
                 tally.count += start;
                 tally.size += events.sizes.remove(&place).unwrap_or_default();
                 tally.company += events.company.remove(&place).unwrap_or_default();
+                tally.passed += events.passed.remove(&place).unwrap_or_default();
             }
         }
     });
 
     state.give_outputs(b);
     b.output("outer commas", Size::Small(6), commas);
-    for ((_, wanted), Tally { count, offset, size, company }) in plan.iter().zip(tallies) {
+    for ((_, wanted), Tally { count, offset, size, company, passed }) in plan.iter().zip(tallies) {
         let parts = [
-            ("count", wanted.counted, count),
+            ("count", wanted.counted || wanted.totalled, count),
             ("offset", wanted.located, offset),
             ("size", wanted.sized.is_some(), size),
             ("company", wanted.solitary, company),
+            ("passed", wanted.passes.is_some(), passed),
         ];
         for (name, _, value) in parts.into_iter().filter(|part| part.1) {
             b.output(name, Size::Small(12), value.merged());
         }
     }
     if plan.iter().any(|(_, wanted)| wanted.tagged) {
-        tags.into_iter().for_each(|piece| b.output("tags", Size::Small(48), piece));
+        tags.into_iter().flatten().for_each(|piece| b.output("tags", Size::Small(48), piece));
     }
 }

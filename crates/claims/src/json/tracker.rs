@@ -74,7 +74,7 @@ pub(super) struct State<F> {
     prefixes: Vec<Lc<F>>,
     inside: Vec<Lc<F>>,
     /// For each index, a counter whose top bit is set once that element has started.
-    counters: BTreeMap<Place, Vec<Lc<F>>>,
+    pub(super) counters: BTreeMap<Place, Vec<Lc<F>>>,
     /// For each solitary place, whether the object around it has had any member, and that one.
     seen: BTreeMap<Place, [Lc<F>; 2]>,
 }
@@ -87,6 +87,8 @@ pub(super) struct Events<F> {
     pub(super) sizes: BTreeMap<Place, Lc<F>>,
     /// For each solitary place, whether it starts after another member, or another starts after it.
     pub(super) company: BTreeMap<Place, Lc<F>>,
+    /// For each place that passes another, whether that starts before it has.
+    pub(super) passed: BTreeMap<Place, Lc<F>>,
     /// Whether this is a comma beside the value that the text is for.
     pub(super) outer_comma: Lc<F>,
 }
@@ -140,8 +142,8 @@ impl<'p> Tracker<'p> {
                 state.seen.insert(place, Default::default());
             }
             if let Edge::Index(index) | Edge::StandIn(index) = wanted.edge {
-                let width = u16::BITS - index.leading_zeros();
-                let bits = (0..width).map(|position| i64::from(!index >> position & 1).into());
+                let bits = (0..counter_bits(index, wanted.slack))
+                    .map(|position| (!i64::from(index) >> position & 1).into());
                 state.counters.insert(place, bits.chain([replaced[place.0].clone()]).collect());
             }
         }
@@ -224,6 +226,12 @@ impl<'p> Tracker<'p> {
                 *own_by_depth.entry(wanted.depth).or_default() += own;
             }
         }
+        let mut passed = BTreeMap::new();
+        for (&place, counter) in &state.counters {
+            if let Some((other, is_full)) = self.plan[place].passes.zip(counter.last()) {
+                passed.insert(place, l.and("passed", &starts[other.0], &(-is_full + 1)));
+            }
+        }
         let beside_own = own_by_depth.iter().fold(Lc::zero(), |sum, (&depth, own)| {
             let level = at_depth(l, depth);
             l.gate("own depth", Size::Bit, [own, &level, &sum])
@@ -242,7 +250,13 @@ impl<'p> Tracker<'p> {
         let deeper = Logic::number(&state.depth) + brace + bracket - close;
         state.depth = l.bits("depth", &deeper, DEPTH_BITS);
         self.walk_trie(l, &mut state.prefixes, &mut lexed);
-        Events { starts, sizes, company, outer_comma: l.and("outer comma", &beside_own, &comma) }
+        Events {
+            starts,
+            sizes,
+            company,
+            passed,
+            outer_comma: l.and("outer comma", &beside_own, &comma),
+        }
     }
 
     fn walk_trie<F: PrimeField>(
@@ -270,6 +284,11 @@ pub(super) fn commas_before(edge: &Edge) -> usize {
         Edge::Key(_) => 2,
         _ => 1,
     }
+}
+
+/// The bits of a counter below its top one. They start as the complement of the index.
+pub(super) fn counter_bits(index: u16, slack: usize) -> usize {
+    (usize::BITS - (usize::from(index) + slack).leading_zeros()) as usize
 }
 
 /// Counts an element unless the counter is full, and tells whether this one fills it.

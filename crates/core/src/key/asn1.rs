@@ -10,13 +10,12 @@ use x509_cert::certificate::{CertificateInner, Raw};
 use x509_cert::request::CertReq;
 
 use super::material::{damaged, encrypted, unsupported_type};
-use super::{KeyMaterial, PublicKey, restrictions};
+use super::{EcCurve, KeyMaterial, PublicKey, curve, curve_oid, restrictions};
 use crate::{Error, text::escape};
 
 const RSA: ObjectIdentifier = pkcs1::ALGORITHM_OID;
 const RSA_PSS: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.113549.1.1.10");
 const EC: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.2.1");
-const P256: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.3.1.7");
 const ED25519: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.3.101.112");
 
 pub(super) const OPENSSL_PUBLIC_HALF: &str = "openssl pkey -in FILE -pubout";
@@ -25,7 +24,7 @@ pub(super) const OPENSSL_PUBLIC_HALF: &str = "openssl pkey -in FILE -pubout";
 pub(super) fn read_binary(bytes: &[u8]) -> Option<Result<PublicKey, Error>> {
     match (bytes.first(), bytes.len()) {
         (Some(2 | 3), 33) | (Some(4), 65) => Some(PublicKey::from_p256(bytes)),
-        (Some(4), 97) => Some(Err(unsupported_type("P-384"))),
+        (Some(4), 97) => Some(PublicKey::from_point(EcCurve::P384, bytes)),
         (Some(4), 133) => Some(Err(unsupported_type("P-521"))),
         _ => read(bytes, None),
     }
@@ -91,7 +90,7 @@ fn name_unusable_structure(der: &[u8]) -> Option<Error> {
 
 enum KeyType {
     Rsa,
-    P256,
+    Ec(EcCurve),
     Ed25519,
 }
 
@@ -99,17 +98,20 @@ fn key_type(algorithm: &AlgorithmIdentifierRef) -> Result<KeyType, Error> {
     match algorithm.oid {
         RSA | RSA_PSS => Ok(KeyType::Rsa),
         ED25519 => Ok(KeyType::Ed25519),
-        EC => require_p256(algorithm.parameters_oid().ok()).map(|()| KeyType::P256),
+        EC => match algorithm.parameters.filter(|it| it.tag() == Tag::Sequence) {
+            Some(explicit) => curve::of_explicit(explicit)
+                .ok_or_else(|| unsupported_type("with these explicit parameters, EC")),
+            None => named_curve(algorithm.parameters_oid().ok()),
+        }
+        .map(KeyType::Ec),
         other => Err(unsupported_oid(other)),
     }
 }
 
-fn require_p256(curve: Option<ObjectIdentifier>) -> Result<(), Error> {
-    match curve {
-        Some(P256) => Ok(()),
-        Some(other) => Err(unsupported_oid(other)),
-        None => Err(unnamed_curve()),
-    }
+fn named_curve(oid: Option<ObjectIdentifier>) -> Result<EcCurve, Error> {
+    let oid = oid.ok_or_else(unnamed_curve)?;
+    let curve = EcCurve::ALL.into_iter().find(|&curve| curve_oid(curve) == oid);
+    curve.ok_or_else(|| unsupported_oid(oid))
 }
 
 fn unnamed_curve() -> Error {
@@ -124,11 +126,7 @@ fn unsupported_oid(oid: ObjectIdentifier) -> Error {
     unsupported_type(match dotted.as_str() {
         "1.2.840.10045.3.1.1" => "P-192",
         "1.3.132.0.33" => "P-224",
-        "1.3.132.0.34" => "P-384",
         "1.3.132.0.35" => "P-521",
-        "1.3.132.0.10" => "secp256k1",
-        "1.3.36.3.3.2.8.1.1.7" => "brainpoolP256r1",
-        "1.3.36.3.3.2.8.1.1.11" => "brainpoolP384r1",
         "1.3.36.3.3.2.8.1.1.13" => "brainpoolP512r1",
         "1.2.156.10197.1.301" => "SM2",
         "1.3.101.110" => "X25519",
@@ -153,7 +151,7 @@ fn from_spki(algorithm: &AlgorithmIdentifierRef, key: Option<&[u8]>) -> Result<P
             let key = RsaPublicKeyRef::from_der(key).map_err(malformed)?;
             from_rsa(algorithm, key.modulus, key.public_exponent)
         }
-        KeyType::P256 => PublicKey::from_p256(key),
+        KeyType::Ec(curve) => PublicKey::from_point(curve, key),
         KeyType::Ed25519 => PublicKey::from_ed25519(key),
     }
 }
@@ -177,7 +175,9 @@ fn from_pkcs8(info: &PrivateKeyInfoRef) -> Result<PublicKey, Error> {
             let key = RsaPrivateKeyRef::from_der(secret).map_err(malformed)?;
             from_rsa(&info.algorithm, key.modulus, key.public_exponent)
         }
-        KeyType::P256 => from_sec1(&EcPrivateKey::from_der(secret).map_err(malformed)?, Some(P256)),
+        KeyType::Ec(curve) => {
+            from_sec1(&EcPrivateKey::from_der(secret).map_err(malformed)?, Some(curve_oid(curve)))
+        }
         KeyType::Ed25519 => {
             let seed = <&OctetStringRef>::from_der(secret).map_err(malformed)?.as_bytes();
             let secret = ed25519_dalek::SigningKey::try_from(seed).map_err(malformed)?;
@@ -188,7 +188,16 @@ fn from_pkcs8(info: &PrivateKeyInfoRef) -> Result<PublicKey, Error> {
 }
 
 fn from_sec1(key: &EcPrivateKey, curve: Option<ObjectIdentifier>) -> Result<PublicKey, Error> {
-    require_p256(key.parameters.and_then(|parameters| parameters.named_curve()).or(curve))?;
+    let curve = named_curve(key.parameters.and_then(|it| it.named_curve()).or(curve))?;
+    // Only P-256 has arithmetic that is fit for secrets.
+    if curve != EcCurve::P256 {
+        let point = key.public_key.ok_or_else(|| {
+            Error::unsupported(format!(
+                "the {curve} private key lacks its public half; pass what `{OPENSSL_PUBLIC_HALF}` prints"
+            ))
+        })?;
+        return PublicKey::from_point(curve, point);
+    }
     let secret = p256::SecretKey::from_slice(key.private_key).map_err(malformed)?;
     let derived = PublicKey::from_p256(&secret.public_key().to_sec1_bytes())?;
     require_match(derived, key.public_key.map(PublicKey::from_p256))
@@ -212,6 +221,8 @@ fn malformed<Cause>(_: Cause) -> Error {
 
 /// The one SubjectPublicKeyInfo that stands for a key in its fingerprint.
 pub(super) fn encode_spki(material: &KeyMaterial) -> der::Result<Vec<u8>> {
+    let curve = material.as_point().map(|(curve, _)| curve_oid(curve));
+    let named = |x: &[u8], y: &[u8]| (EC, curve.as_ref().map(AnyRef::from), [&[4], x, y].concat());
     let (oid, parameters, key) = match material {
         KeyMaterial::Rsa { modulus, exponent } => {
             let exponent = exponent.to_be_bytes();
@@ -221,7 +232,8 @@ pub(super) fn encode_spki(material: &KeyMaterial) -> der::Result<Vec<u8>> {
             };
             (RSA, Some(AnyRef::NULL), key.to_der()?)
         }
-        KeyMaterial::P256 { x, y } => (EC, Some(AnyRef::from(&P256)), [&[4][..], x, y].concat()),
+        KeyMaterial::P256 { x, y } => named(x, y),
+        KeyMaterial::Ec { x, y, .. } => named(x, y),
         KeyMaterial::Ed25519(point) => (ED25519, None, point.to_vec()),
     };
     let algorithm = AlgorithmIdentifierRef { oid, parameters };

@@ -51,7 +51,6 @@ fn security_key_lines_are_read() {
 fn published_files_without_a_usable_key_are_named() {
     for (path, kind, words) in [
         ("rfc7515/a4-es512.jwk.json", ErrorKind::Unsupported, "P-521"),
-        ("x509/amazon-p384-leaf/issuer.pem", ErrorKind::Unsupported, "P-384"),
         ("x509/rfc8410-ed25519/cert.pem", ErrorKind::Unsupported, "X25519"),
         ("sshsig/openssh/rsa.sig", ErrorKind::Unreadable, "a signature"),
         ("rfc7515/a2-rs256.jws", ErrorKind::Unreadable, "token"),

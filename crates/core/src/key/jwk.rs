@@ -6,9 +6,9 @@ use zeroize::Zeroizing;
 
 use super::material::{damaged, trim_zeros, unsupported_type};
 use super::terms::Terms;
-use super::{MAX_KEY_BYTES, PublicKey, json};
+use super::{EcCurve, MAX_KEY_BYTES, PublicKey, json, jwk_curve_names};
+use crate::Error;
 use crate::text::{decode_base64, escape};
-use crate::{Algorithm, Error};
 
 type Member<'a> = Option<&'a RawValue>;
 
@@ -42,13 +42,16 @@ impl<'a> Jwk<'a> {
     }
 
     pub(super) fn key(&self) -> Result<PublicKey, Error> {
-        match (&*self.kty, self.crv.as_deref()) {
+        let crv = self.crv.as_deref();
+        let is_named = |&curve: &_| crv.is_some_and(|name| jwk_curve_names(curve).contains(&name));
+        if let Some(curve) = EcCurve::ALL.into_iter().find(is_named).filter(|_| self.kty == "EC") {
+            let [x, y] = [coordinate(curve, "x", self.x)?, coordinate(curve, "y", self.y)?];
+            return PublicKey::from_point(curve, &[vec![4], x, y].concat());
+        }
+        match (&*self.kty, crv) {
             ("RSA", _) => PublicKey::from_rsa(&bytes("n", self.n)?, &bytes("e", self.e)?),
-            ("EC", Some("P-256")) => PublicKey::from_p256(
-                &[vec![4], coordinate("x", self.x)?, coordinate("y", self.y)?].concat(),
-            ),
             ("OKP", Some("Ed25519")) => PublicKey::from_ed25519(&bytes("x", self.x)?),
-            ("EC" | "OKP", None | Some("P-256" | "Ed25519")) => {
+            ("EC" | "OKP", None | Some("P-256" | "P-384" | "Ed25519")) => {
                 Err(damaged("its \"crv\" is missing or does not suit its \"kty\""))
             }
             ("EC" | "OKP", Some(curve)) => Err(unsupported_type(&escape(curve))),
@@ -84,10 +87,7 @@ impl<'a> Jwk<'a> {
         terms.kid = typed("kid", self.kid).ok().flatten();
         terms.is_revoked = self.revoked.is_some_and(|revoked| revoked.get() != "false");
         if let Some(name) = typed::<String>("alg", self.alg)?.filter(|name| !name.is_empty()) {
-            // RFC 9864's name for ES256 on its one curve.
-            let algorithm =
-                if name == "ESP256" { Some(Algorithm::Es256) } else { name.parse().ok() };
-            terms.algorithms = Some(algorithm.into_iter().collect());
+            terms.algorithms = Some(name.parse().into_iter().collect());
         }
         typed("nbf", self.nbf)?
             .into_iter()
@@ -109,11 +109,12 @@ fn bytes(name: &str, member: Member<'_>) -> Result<Zeroizing<Vec<u8>>, Error> {
 }
 
 /// Some libraries drop a coordinate's leading zeros, and others add one as a sign.
-fn coordinate(name: &str, member: Member<'_>) -> Result<Vec<u8>, Error> {
+fn coordinate(curve: EcCurve, name: &str, member: Member<'_>) -> Result<Vec<u8>, Error> {
     let bytes = bytes(name, member)?;
     let digits = trim_zeros(&bytes);
-    let padding = 32usize
+    let padding = curve
+        .bytes()
         .checked_sub(digits.len())
-        .ok_or_else(|| damaged(&format!("its member \"{name}\" is too long for P-256")))?;
+        .ok_or_else(|| damaged(&format!("its member \"{name}\" is too long for {curve}")))?;
     Ok([&vec![0; padding], digits].concat())
 }

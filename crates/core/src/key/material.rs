@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use curve25519_dalek::{edwards::CompressedEdwardsY, traits::IsIdentity};
+use heirloom_curves::EcCurve;
 use p256::elliptic_curve::point::AffineCoordinates;
 use sha2::{Digest, Sha256};
 
@@ -19,8 +20,27 @@ pub enum KeyMaterial {
     Rsa { modulus: Vec<u8>, exponent: u32 },
     /// The big-endian affine coordinates of a point on the curve.
     P256 { x: [u8; 32], y: [u8; 32] },
+    /// The same, each as long as the prime, on any other curve.
+    Ec { curve: EcCurve, x: Vec<u8>, y: Vec<u8> },
     /// The canonical encoding of a point of prime order.
     Ed25519([u8; 32]),
+}
+
+impl KeyMaterial {
+    /// Its one SubjectPublicKeyInfo in DER.
+    pub fn to_spki(&self) -> Result<Vec<u8>, Error> {
+        asn1::encode_spki(self)
+            .map_err(|cause| Error::internal(format!("cannot encode the key: {cause}")))
+    }
+
+    /// The curve and the coordinates of an ECDSA key.
+    pub fn as_point(&self) -> Option<(EcCurve, [&[u8]; 2])> {
+        match self {
+            Self::P256 { x, y } => Some((EcCurve::P256, [x, y])),
+            Self::Ec { curve, x, y } => Some((*curve, [x, y])),
+            Self::Rsa { .. } | Self::Ed25519(_) => None,
+        }
+    }
 }
 
 impl PublicKey {
@@ -52,17 +72,27 @@ impl PublicKey {
         Self::from_checked(KeyMaterial::Rsa { modulus: modulus.to_vec(), exponent })
     }
 
-    /// Checks a P-256 key given as a SEC1 point, compressed or not.
+    /// Checks an ECDSA key given as a SEC1 point, compressed or not.
     #[doc(hidden)]
-    pub fn from_p256(point: &[u8]) -> Result<Self, Error> {
+    pub fn from_point(curve: EcCurve, point: &[u8]) -> Result<Self, Error> {
         if let [6 | 7, ..] = point {
             return Err(Error::unsupported(
                 "EC points in hybrid form are not supported; convert the key with \
                  `openssl ec -pubin -in FILE -conv_form uncompressed`",
             ));
         }
-        let key = p256::PublicKey::from_sec1_bytes(point)
-            .map_err(|_| damaged("its point is not on the curve P-256"))?;
+        if curve == EcCurve::P256 {
+            return Self::from_p256(point);
+        }
+        let point = curve.decode(point).ok_or_else(|| off_the_curve(curve))?;
+        let [x, y] = point.map(|coordinate| curve.encode(&coordinate));
+        Self::from_checked(KeyMaterial::Ec { curve, x, y })
+    }
+
+    #[doc(hidden)]
+    pub fn from_p256(point: &[u8]) -> Result<Self, Error> {
+        let key =
+            p256::PublicKey::from_sec1_bytes(point).map_err(|_| off_the_curve(EcCurve::P256))?;
         let point = key.as_affine();
         Self::from_checked(KeyMaterial::P256 { x: point.x().into(), y: point.y().into() })
     }
@@ -89,10 +119,13 @@ impl PublicKey {
     }
 
     fn from_checked(material: KeyMaterial) -> Result<Self, Error> {
-        let spki = asn1::encode_spki(&material)
-            .map_err(|cause| Error::internal(format!("cannot encode the key: {cause}")))?;
+        let spki = material.to_spki()?;
         Ok(Self { material, fingerprint: Sha256::digest(spki).into(), terms: Vec::new() })
     }
+}
+
+fn off_the_curve(curve: EcCurve) -> Error {
+    damaged(&format!("its point is not on the curve {curve}"))
 }
 
 /// The error for a key of a known form whose content is wrong.
@@ -102,7 +135,10 @@ pub(super) fn damaged(cause: &str) -> Error {
 
 /// The error for a key of another type. `name` must already be escaped.
 pub(super) fn unsupported_type(name: &str) -> Error {
-    Error::unsupported(format!("{name} keys are not supported; use an RSA, P-256 or Ed25519 key"))
+    let curves = EcCurve::ALL.map(|curve| curve.to_string()).join(", ");
+    Error::unsupported(format!(
+        "{name} keys are not supported; use an RSA, {curves} or Ed25519 key"
+    ))
 }
 
 /// The type or the RSA size that `error` refuses, if that is what it does.
@@ -122,7 +158,7 @@ pub fn bit_length(integer: &[u8]) -> usize {
     integer.first().map_or(0, |top| 8 * integer.len() - top.leading_zeros() as usize)
 }
 
-pub(super) fn trim_zeros(mut integer: &[u8]) -> &[u8] {
+pub fn trim_zeros(mut integer: &[u8]) -> &[u8] {
     while let [0, rest @ ..] = integer {
         integer = rest;
     }

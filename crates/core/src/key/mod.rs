@@ -3,6 +3,7 @@
 mod asn1;
 #[cfg(test)]
 mod conformance;
+mod curve;
 mod dump;
 mod entry;
 mod file;
@@ -25,11 +26,13 @@ mod tests;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
+pub use curve::{curve_oid, jwk_curve_names};
 pub use entry::{Entry, Form};
 pub use file::{entries, unrecognised};
+pub use heirloom_curves::EcCurve;
 pub(crate) use jwk::Jwk;
 pub use listing::Listing;
-pub use material::{KeyMaterial, RSA_BITS, bit_length, unsupported_type_in};
+pub use material::{KeyMaterial, RSA_BITS, bit_length, trim_zeros, unsupported_type_in};
 #[cfg(feature = "openssh")]
 pub(crate) use openssh::from_key_data as from_ssh_key_data;
 pub use scanner::scan;
@@ -46,7 +49,7 @@ pub(crate) fn needs_openssh<T>() -> Result<T, Error> {
 /// The longest spelling of one key.
 pub(crate) const MAX_KEY_BYTES: usize = 256 * 1024;
 
-/// An RSA, P-256 or Ed25519 public key that has passed its checks.
+/// An RSA, ECDSA or Ed25519 public key that has passed its checks.
 ///
 /// It keeps the restrictions that its file states, such as a JWK's `alg` or a certificate's dates,
 /// and every call that takes it enforces them. Two keys are equal when their numbers are.
@@ -100,13 +103,14 @@ impl PublicKey {
         match &self.material {
             KeyMaterial::Rsa { modulus, .. } => format!("RSA-{}", bit_length(modulus)),
             KeyMaterial::P256 { .. } => "P-256".to_owned(),
+            KeyMaterial::Ec { curve, .. } => curve.to_string(),
             KeyMaterial::Ed25519(_) => "Ed25519".to_owned(),
         }
     }
 
     /// SHA-256 of the key as a DER SubjectPublicKeyInfo, the same for every form of one key.
     ///
-    /// An RSA key is encoded as `rsaEncryption`, and a P-256 point uncompressed.
+    /// An RSA key is encoded as `rsaEncryption`, and a point uncompressed, on its named curve.
     pub fn fingerprint(&self) -> [u8; 32] {
         self.fingerprint
     }
@@ -178,7 +182,7 @@ impl PublicKey {
         use Algorithm::*;
         let suitable: &[Algorithm] = match self.material {
             KeyMaterial::Rsa { .. } => &[Rs256, Rs384, Rs512, Ps256, Ps384, Ps512],
-            KeyMaterial::P256 { .. } => &[Es256],
+            KeyMaterial::P256 { .. } | KeyMaterial::Ec { .. } => &[Es256, Es384, Es512],
             KeyMaterial::Ed25519(_) => &[EdDsa],
         };
         if suitable.contains(&algorithm) {

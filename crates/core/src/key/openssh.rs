@@ -2,9 +2,9 @@
 
 use ssh_key::public::{EcdsaPublicKey, KeyData};
 
-use super::PublicKey;
 use super::material::{damaged, encrypted, unsupported_type};
 use super::terms::Terms;
+use super::{EcCurve, PublicKey};
 use crate::Error;
 use crate::text::{decode_base64, escape};
 
@@ -39,7 +39,9 @@ pub(crate) fn from_key_data(key: &KeyData) -> Result<PublicKey, Error> {
     match key {
         KeyData::Rsa(key) => PublicKey::from_rsa(key.n().as_bytes(), key.e().as_bytes()),
         KeyData::Ecdsa(EcdsaPublicKey::NistP256(point)) => PublicKey::from_p256(point.as_bytes()),
-        KeyData::Ecdsa(EcdsaPublicKey::NistP384(_)) => Err(unsupported_type("P-384")),
+        KeyData::Ecdsa(EcdsaPublicKey::NistP384(point)) => {
+            PublicKey::from_point(EcCurve::P384, point.as_bytes())
+        }
         KeyData::Ecdsa(EcdsaPublicKey::NistP521(_)) => Err(unsupported_type("P-521")),
         KeyData::Ed25519(key) => PublicKey::from_ed25519(&key.0),
         KeyData::SkEcdsaSha2NistP256(key) => PublicKey::from_p256(key.ec_point().as_bytes()),

@@ -3,7 +3,7 @@
 use zeroize::Zeroizing;
 
 use super::{Signature, ecdsa, ed25519, line_ends, rsa};
-use crate::key::{KeyMaterial, Usage};
+use crate::key::{EcCurve, KeyMaterial, Usage};
 use crate::{Algorithm, Error, PublicKey};
 
 /// A signature that verified. It has no `Debug`, and its material is zeroised on drop.
@@ -17,8 +17,8 @@ pub struct CheckedSignature {
 pub enum SignatureMaterial {
     /// Big-endian, as long as the modulus and below it.
     Rsa(Zeroizing<Vec<u8>>),
-    /// Big-endian, each from 1 to the group's order less one. `s` is as signed, high or low.
-    Ecdsa { r: Zeroizing<[u8; 32]>, s: Zeroizing<[u8; 32]> },
+    /// Big-endian `r‖s`, each from 1 to the group's order less one. `s` is as signed, high or low.
+    Ecdsa(Zeroizing<Vec<u8>>),
     /// `R‖s` as in RFC 8032, with `R` canonical and of prime order, and `s` reduced.
     Ed25519(Zeroizing<[u8; 64]>),
 }
@@ -27,8 +27,7 @@ impl SignatureMaterial {
     /// As long as an RSA modulus, `r‖s` or `R‖s`.
     pub fn to_bytes(&self) -> Zeroizing<Vec<u8>> {
         Zeroizing::new(match self {
-            Self::Rsa(bytes) => bytes.to_vec(),
-            Self::Ecdsa { r, s } => [&r[..], &s[..]].concat(),
+            Self::Rsa(bytes) | Self::Ecdsa(bytes) => bytes.to_vec(),
             Self::Ed25519(bytes) => bytes.to_vec(),
         })
     }
@@ -60,9 +59,9 @@ pub fn check(
         key.require_suits(algorithm)?;
     }
     let Some(checked) = verify(key, message, signature)? else {
-        let change = match key.material() {
-            KeyMaterial::P256 { x, y } => ecdsa::explain(x, y, message, &signature.bytes)?,
-            _ => line_ends::find_change(message, |other| holds(key, other, signature)),
+        let change = match key.material().as_point() {
+            Some(point) => ecdsa::explain(point, message, &signature.bytes)?,
+            None => line_ends::find_change(message, |other| holds(key, other, signature)),
         };
         return Err(Error::signature_rejected(match change {
             Some(change) => format!(
@@ -101,7 +100,8 @@ fn verify(
     let bytes = &signature.bytes;
     match key.material() {
         KeyMaterial::Rsa { modulus, exponent } => rsa::verify(modulus, *exponent, message, bytes),
-        KeyMaterial::P256 { x, y } => ecdsa::verify(x, y, message, bytes),
+        KeyMaterial::P256 { x, y } => ecdsa::verify((EcCurve::P256, [x, y]), message, bytes),
+        KeyMaterial::Ec { curve, x, y } => ecdsa::verify((*curve, [x, y]), message, bytes),
         KeyMaterial::Ed25519(point) => ed25519::verify(point, message, bytes),
     }
 }

@@ -16,7 +16,6 @@ fn every_case_behaves_as_its_metadata_says() {
         let meta: Value = serde_json::from_slice(&file("meta.json")).unwrap();
         let (name, key) = (meta["alg"].as_str().unwrap(), PublicKey::parse(&file("key.pem")));
         let unsupported = match name {
-            "ES384" => Some("P-384"),
             "ES512" => Some("P-521"),
             _ => (meta["rsa_bits"] == 1024).then_some("RSA-1024"),
         };
@@ -47,7 +46,7 @@ fn every_case_behaves_as_its_metadata_says() {
 
 #[test]
 #[ignore = "needs HEIRLOOM_VECTORS"]
-fn rfc_6979_signatures_pass_with_sha256_and_are_named_otherwise() {
+fn rfc_6979_signatures_pass_with_sha2_of_256_bits_or_more_and_are_named_otherwise() {
     let file: Value = serde_json::from_slice(&vector("rfc6979/p256.json")).unwrap();
     let text = |value: &Value| value.as_str().unwrap().to_owned();
     let key = format!("04{}{}", text(&file["Ux"]), text(&file["Uy"]));
@@ -60,6 +59,8 @@ fn rfc_6979_signatures_pass_with_sha256_and_are_named_otherwise() {
         let result = key.verify_signature(text(&case["message"]).as_bytes(), &signature, None);
         match text(&case["hash"]).as_str() {
             "SHA-256" => assert_eq!(result.unwrap(), Algorithm::Es256),
+            "SHA-384" => assert_eq!(result.unwrap(), Algorithm::Es384),
+            "SHA-512" => assert_eq!(result.unwrap(), Algorithm::Es512),
             other => assert_fails(result, ErrorKind::Unsupported, other),
         }
     }

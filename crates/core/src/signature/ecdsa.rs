@@ -1,70 +1,95 @@
-//! ECDSA on P-256.
+//! ECDSA, on any of its curves and with any SHA-2 of 256 bits or more.
 
+use der::Decode;
+use num_bigint::BigUint;
 use p256::ecdsa::signature::hazmat::PrehashVerifier;
-use p256::ecdsa::{Signature, VerifyingKey};
-use p256::elliptic_curve::Group;
-use p256::elliptic_curve::ops::{Invert, Reduce};
-use p256::elliptic_curve::point::AffineCoordinates;
-use p256::{FieldBytes, ProjectivePoint, Scalar};
+use pkcs1::RsaPublicKeyRef;
 use zeroize::Zeroizing;
 
-use super::check::{unsupported_scheme, unusable_key, wrong_shape};
+use super::check::{unsupported_scheme, wrong_shape};
 use super::hash::Hash;
 use super::{CheckedSignature, SignatureMaterial, line_ends};
+use crate::key::EcCurve;
 use crate::{Algorithm, Error};
 
+/// A curve, and the coordinates of a key on it.
+pub(super) type Key<'a> = (EcCurve, [&'a [u8]; 2]);
+
+const SCHEMES: [(Algorithm, Hash); 3] = [
+    (Algorithm::Es256, Hash::Sha256),
+    (Algorithm::Es384, Hash::Sha384),
+    (Algorithm::Es512, Hash::Sha512),
+];
+
 pub(super) fn verify(
-    x: &[u8; 32],
-    y: &[u8; 32],
+    key @ (curve, _): Key<'_>,
     message: &[u8],
     bytes: &[u8],
 ) -> Result<Option<CheckedSignature>, Error> {
-    let key = VerifyingKey::from_sec1_bytes(&[&[4][..], x, y].concat()).map_err(unusable_key)?;
-    let readings = readings(bytes);
-    if readings.iter().all(Option::is_none) {
-        let expected = "DER or 64 bytes of r and s, each above zero and below the group's order";
-        return Err(wrong_shape(expected));
+    let readings = readings(curve, bytes);
+    if readings.is_empty() {
+        return Err(wrong_shape(&format!(
+            "DER or {} bytes of r and s, each above zero and below the group's order",
+            2 * curve.bytes()
+        )));
     }
-    let digest = Hash::Sha256.digest(&[message]);
-    let valid = readings.iter().flatten().find(|it| key.verify_prehash(&digest, *it).is_ok());
-    Ok(valid.map(|signature| {
-        let (r, s) = signature.split_bytes();
-        let (r, s) = (Zeroizing::new(r.into()), Zeroizing::new(s.into()));
-        let material = SignatureMaterial::Ecdsa { r, s };
-        CheckedSignature { algorithm: Algorithm::Es256, salt_length: None, material }
+    Ok(schemes(curve).into_iter().find_map(|(algorithm, hash)| {
+        let digest = hash.digest(&[message]);
+        let valid = readings.iter().find(|signature| holds(key, &digest, signature))?;
+        let material = SignatureMaterial::Ecdsa(valid.clone());
+        Some(CheckedSignature { algorithm, salt_length: None, material })
     }))
 }
 
 /// For a signature that failed: the change of line ends that would mend it, or as an error the
 /// hash that it was made with. This only words a message, and accepts nothing.
 pub(super) fn explain(
-    x: &[u8; 32],
-    y: &[u8; 32],
+    key @ (curve, _): Key<'_>,
     message: &[u8],
     bytes: &[u8],
 ) -> Result<Option<String>, Error> {
-    let key = p256::PublicKey::from_sec1_bytes(&[&[4][..], x, y].concat()).map_err(unusable_key)?;
-    let Some(signature) = readings(bytes).iter().flatten().next().copied() else { return Ok(None) };
-    // The nonce is (digest·G + r·key)/s, and all guesses at the digest share the costlier half.
-    let (r, inverse) = (*signature.r(), *signature.s().invert());
-    let shared = key.to_projective() * (r * inverse);
-    let is_signed = |hash: Hash, message: &[u8]| {
-        let (digest, mut leftmost) = (hash.digest(&[message]), FieldBytes::default());
-        let length = digest.len().min(leftmost.len());
-        leftmost[32 - length..].copy_from_slice(&digest[..length]);
-        let nonce =
-            ProjectivePoint::mul_by_generator(&(Scalar::reduce(&leftmost) * inverse)) + shared;
-        Scalar::reduce(&nonce.to_affine().x()) == r
-    };
-    if let Some(hash) =
-        Hash::ALL.iter().copied().find(|&hash| hash != Hash::Sha256 && is_signed(hash, message))
-    {
-        return Err(unsupported_scheme(&format!("ECDSA on P-256 with {}", hash.name())));
+    let Some(signature) = readings(curve, bytes).into_iter().next() else { return Ok(None) };
+    let is_signed = |hash: Hash, message: &[u8]| holds(key, &hash.digest(&[message]), &signature);
+    let mut weak = Hash::ALL.iter().filter(|hash| hash.output_bytes() < 32);
+    if let Some(hash) = weak.find(|&&hash| is_signed(hash, message)) {
+        return Err(unsupported_scheme(&format!("ECDSA on {curve} with {}", hash.name())));
     }
-    Ok(line_ends::find_change(message, |other| is_signed(Hash::Sha256, other)))
+    Ok(line_ends::find_change(message, |other| is_signed(schemes(curve)[0].1, other)))
 }
 
-/// The bytes as DER and as `r‖s`. 64 bytes can be both.
-pub(super) fn readings(bytes: &[u8]) -> Zeroizing<[Option<Signature>; 2]> {
-    Zeroizing::new([Signature::from_der(bytes).ok(), Signature::from_slice(bytes).ok()])
+/// The bytes as DER and as they are, each as `r‖s` with both in range. They can be both.
+pub(super) fn readings(curve: EcCurve, bytes: &[u8]) -> Vec<Zeroizing<Vec<u8>>> {
+    let size = curve.bytes();
+    // That is the same SEQUENCE of two integers.
+    let from_der = RsaPublicKeyRef::from_der(bytes).ok().and_then(|pair| {
+        let mut padded = Zeroizing::new(vec![0; 2 * size]);
+        for (half, number) in
+            padded.chunks_mut(size).zip([pair.modulus.as_bytes(), pair.public_exponent.as_bytes()])
+        {
+            half[size.checked_sub(number.len())?..].copy_from_slice(number);
+        }
+        Some(padded)
+    });
+    let as_is = (bytes.len() == 2 * size).then(|| Zeroizing::new(bytes.to_vec()));
+    let order = curve.encode(&curve.numbers().order);
+    let is_in_range = |half: &[u8]| half < &order[..] && half.iter().any(|&byte| byte > 0);
+    from_der.into_iter().chain(as_is).filter(|it| it.chunks(size).all(is_in_range)).collect()
+}
+
+/// The likeliest first.
+fn schemes(curve: EcCurve) -> [(Algorithm, Hash); 3] {
+    let mut schemes = SCHEMES;
+    schemes.sort_by_key(|(_, hash)| hash.output_bytes() != curve.bytes());
+    schemes
+}
+
+fn holds((curve, [x, y]): Key<'_>, digest: &[u8], signature: &[u8]) -> bool {
+    if curve == EcCurve::P256 {
+        let key = p256::ecdsa::VerifyingKey::from_sec1_bytes(&[&[4], x, y].concat());
+        let signature = p256::ecdsa::Signature::from_slice(signature).map(Zeroizing::new);
+        return key.and_then(|key| key.verify_prehash(digest, &*signature?)).is_ok();
+    }
+    let [key, signature] = [[x, y], signature.split_at(curve.bytes()).into()]
+        .map(|pair: [&[u8]; 2]| pair.map(BigUint::from_bytes_be));
+    curve.numbers().verifies_vartime(&key, digest, &signature)
 }

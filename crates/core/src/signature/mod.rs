@@ -82,8 +82,8 @@ impl Signature {
 
     /// `r‖s`, if the bytes can be a P-256 signature. Of two readings, this is the first.
     pub fn as_ecdsa(&self) -> Option<Zeroizing<[u8; 64]>> {
-        let reading = ecdsa::readings(&self.bytes).iter().flatten().next()?.to_bytes();
-        Some(Zeroizing::new(reading.into()))
+        let readings = ecdsa::readings(crate::key::EcCurve::P256, &self.bytes);
+        readings.first()?[..].try_into().ok().map(Zeroizing::new)
     }
 
     pub fn as_ed25519(&self) -> Option<&[u8; 64]> {

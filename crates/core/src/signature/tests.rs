@@ -153,8 +153,7 @@ fn ecdsa_keeps_a_high_or_low_s_and_leading_zeros() {
         for signature in [low, p256::ecdsa::Signature::from_scalars(low.r(), -low.s()).unwrap()] {
             for bytes in [signature.to_der().as_bytes(), &signature.to_vec()] {
                 let checked = checked(&p256_pair(0).1, &message, bytes);
-                let SignatureMaterial::Ecdsa { r, s } = checked.material() else { panic!() };
-                assert_eq!([**r, **s].concat(), signature.to_vec());
+                assert_eq!(*checked.material().to_bytes(), signature.to_vec());
             }
         }
     }
@@ -217,7 +216,7 @@ fn other_files_are_named() {
     let point = hex::encode(p256_pair(0).0.verifying_key().to_sec1_bytes());
     for (file, kind, words) in [
         (point.as_str(), Unreadable, "this is a key"),
-        (r#"{"kty": "EC", "crv": "P-384"}"#, Unreadable, "this is a key"),
+        (r#"{"kty": "EC", "crv": "P-521"}"#, Unreadable, "this is a key"),
         ("eyJhbGciOiJFUzI1NiJ9.e30.AAAA\n", Unreadable, "whole token"),
         ("-----BEGIN SSH SIGNATURE-----\n", Unsupported, "SSHSIG"),
         ("Dear reader, hello.", Unreadable, "not complete hex"),

@@ -12,17 +12,17 @@ use std::str::FromStr;
 
 use ark_ff::PrimeField;
 use heirloom_circuits::{HashFunction, Message};
-use heirloom_claims::{Among, Context, Read, Scalar, Witness};
-use heirloom_core::Algorithm;
+use heirloom_claims::{Context, Read, Room, Scalar, Witness};
 use heirloom_core::key::Purpose;
 use heirloom_core::text::quote;
-use heirloom_engine::Curve;
+use heirloom_core::{Algorithm, PublicKey, Signature};
 use heirloom_r1cs::{Builder, Lc};
-use zeroize::Zeroizing;
+use sha2::{Digest, Sha256, Sha384, Sha512};
 
-pub(crate) use self::mdoc::{DeviceSignature, validate_transcript};
+pub(crate) use self::mdoc::{device_signature, validate_transcript};
 use crate::class::Class;
-use crate::{Condition, Error, Path, Predicate, Request, Step, Time, Value};
+use crate::holder::{Holder, KeyType};
+use crate::{Condition, Error, Path, Request, Step, Time, Value};
 
 /// What is in the names of claims that hold a country's code, in lower case.
 const COUNTRY_WORDS: [&str; 3] = ["countr", "nationalit", "citizenship"];
@@ -64,13 +64,16 @@ macro_rules! with_rules {
     };
 }
 
+/// A file's document under each of its signatures, of which most have one.
+type Parsed = Vec<Result<Box<dyn Document>, Error>>;
+
 /// Recognises the format from the content. A `request` picks among several documents in one file.
-pub(crate) fn parse(bytes: &[u8], request: Option<&Request>) -> Result<Box<dyn Document>, Error> {
-    let parsers = [x509::Certificate::parse, jwt::Token::parse, mdoc::Mdoc::parse];
-    parsers.iter().find_map(|parse| parse(bytes, request).transpose()).unwrap_or_else(|| {
-        Err(Error::unreadable(
-            "this is not a credential: expected a compact JWT, an SD-JWT, an mdoc or an X.509 certificate",
-        ))
+pub(crate) fn parse(bytes: &[u8], request: Option<&Request>) -> Parsed {
+    let parsers = [jwt::Token::parse, x509::Certificate::parse, mdoc::Mdoc::parse];
+    parsers.iter().find_map(|parse| parse(bytes, request)).unwrap_or_else(|| {
+        vec![Err(Error::unreadable(
+            "this is not a credential: expected a JWT, an SD-JWT, an mdoc or an X.509 certificate",
+        ))]
     })
 }
 
@@ -81,10 +84,20 @@ pub(crate) struct Layout {
     pub(crate) class: Class,
     pub(crate) digest: HashFunction,
     pub(crate) reads: Vec<Read>,
-    /// The curve of the key that must sign, with holder binding.
-    pub(crate) holder: Option<Curve>,
+    pub(crate) holder: Option<Holder>,
     pub(crate) doc_type: String,
     pub(crate) reads_signing_time: bool,
+}
+
+/// What a format's circuit is given.
+#[derive(Clone, Copy)]
+pub(crate) struct Asked<'a, F> {
+    pub(crate) layout: &'a Layout,
+    /// A flag for each read. One whose flag is clear is *idle*: its claim may be missing, and its
+    /// scalar means nothing.
+    pub(crate) guards: &'a [Lc<F>],
+    /// With holder binding, the bytes that the format must prove to be the document's key.
+    pub(crate) holder_key: &'a [Lc<F>],
 }
 
 /// What a format's circuit has proved about a hidden message. Times are on the format's
@@ -97,8 +110,6 @@ pub(crate) struct SignedDocument<F> {
     /// The first and the last instant at which it is valid.
     pub(crate) period: [Lc<F>; 2],
     pub(crate) signed_at: Option<Lc<F>>,
-    /// Big-endian `x‖y` for P-256, or the encoding for Ed25519.
-    pub(crate) holder_key: Option<Vec<Lc<F>>>,
 }
 
 /// What holder and verifier both know of a format.
@@ -110,7 +121,7 @@ trait Rules {
     const HAS_SIGNING_TIME: bool = false;
 
     /// Reads a file, unless it is of another format.
-    fn parse(bytes: &[u8], request: Option<&Request>) -> Result<Option<Box<dyn Document>>, Error>;
+    fn parse(bytes: &[u8], request: Option<&Request>) -> Option<Parsed>;
 
     /// The bytes that the circuit hashes. This refuses a layout that is too much work to build.
     fn hashed_bytes(layout: &Layout) -> Result<usize, Error>;
@@ -119,27 +130,26 @@ trait Rules {
     fn constrain<F: PrimeField>(
         b: &mut Builder<F>,
         cx: &mut Context<F>,
-        layout: &Layout,
+        asked: Asked<'_, F>,
     ) -> Result<SignedDocument<F>, Error>;
 
     /// A number that orders as times do.
-    fn time_number(time: Time) -> i64 {
-        time.digits()
-    }
+    fn time_number(time: Time) -> i128;
 
-    /// By default only `!=` on a country does, which another spelling would otherwise pass.
-    fn ignores_case(condition: &Condition) -> bool {
+    /// The condition that is tested in place of this one. By default a test that excludes countries
+    /// ignores case, as another spelling would otherwise pass it.
+    fn adapt(condition: &Condition) -> Condition {
         let is_country = |step: &Step| {
             let Step::Key(key) = step else { return false };
             COUNTRY_WORDS.iter().any(|word| key.to_ascii_lowercase().contains(word))
         };
-        matches!(condition.predicate(), Predicate::NotEqual(_))
-            && condition.path().steps().iter().any(is_country)
+        let is_about_countries = condition.path().steps().iter().any(is_country);
+        condition.adapted(is_about_countries && condition.predicate().excludes(), Value::clone)
     }
 
-    /// What the holder's key signs.
-    fn holder_message(request: &Request, _: Curve) -> Vec<u8> {
-        request.holder_message()
+    /// What the holder's key may sign. One who has the choice signs the first.
+    fn holder_messages(request: &Request, _: KeyType) -> Vec<Vec<u8>> {
+        vec![request.holder_message()]
     }
 }
 
@@ -162,18 +172,23 @@ pub(crate) trait Document: Send + Sync {
     /// The plain twin of [`SignedDocument::period`].
     fn period(&self) -> Result<[i128; 2], Error>;
 
-    /// The plain twin of [`SignedDocument::holder_key`].
-    fn holder_key(&self, curve: Curve) -> Result<Zeroizing<Vec<u8>>, Error>;
+    /// The key that it names, if it names one.
+    fn holder_key(&self) -> Result<Option<PublicKey>, Error>;
+
+    /// Whether it is a token whose `nonce` commits to `key`.
+    fn commits_to(&self, _key: &PublicKey) -> bool {
+        false
+    }
 
     /// The claim as it is revealed.
     fn value(&self, path: &Path) -> Result<Value, Error>;
 
-    /// `None` if elements are wanted of what is no array.
-    fn candidates(&self, path: &Path, among: Among) -> Result<Option<Candidates>, Error>;
+    /// The values at `path`, as a read with this `room` finds them.
+    fn candidates(&self, path: &Path, room: Room) -> Result<Candidates, Error>;
 
-    /// The circuit's secret inputs, where each read takes the candidate in `choices`. An error of
-    /// the kind `OverLimit` has the caller try the next size class.
-    fn witness(&self, layout: &Layout, choices: &[usize]) -> Result<Witness, Error>;
+    /// The circuit's secret inputs, where each read takes the candidate in `choices`, or is idle. An
+    /// error of the kind `OverLimit` has the caller try the next size class.
+    fn witness(&self, layout: &Layout, choices: &[Option<usize>]) -> Result<Witness, Error>;
 
     /// Whatever else the circuit demands.
     fn require_usable(&self, _: &Request) -> Result<(), Error> {
@@ -194,7 +209,7 @@ pub(crate) trait Document: Send + Sync {
     }
 
     /// The holder's signature on a session transcript, if the file came with one.
-    fn device_signature(&self) -> Result<Option<DeviceSignature>, Error> {
+    fn device_signature(&self) -> Result<Option<Signature>, Error> {
         Ok(None)
     }
 }
@@ -204,18 +219,20 @@ impl Layout {
         with_rules!(self.format, R => R::hashed_bytes(self))
     }
 
-    pub(crate) fn constrain<F: PrimeField>(
-        &self,
-        b: &mut Builder<F>,
-        cx: &mut Context<F>,
-    ) -> Result<SignedDocument<F>, Error> {
-        with_rules!(self.format, R => R::constrain(b, cx, self))
-    }
-
     /// For a format that has no other digests.
     fn require_sha_256(&self) -> Result<(), Error> {
         let is_it = (self.digest == HashFunction::Sha256).then_some(());
         is_it.ok_or_else(|| Error::damaged_presentation("its format has no such digests"))
+    }
+}
+
+impl<F: PrimeField> Asked<'_, F> {
+    pub(crate) fn constrain(
+        self,
+        b: &mut Builder<F>,
+        cx: &mut Context<F>,
+    ) -> Result<SignedDocument<F>, Error> {
+        with_rules!(self.layout.format, R => R::constrain(b, cx, self))
     }
 }
 
@@ -245,32 +262,34 @@ impl Format {
         with_rules!(self, R => R::HAS_SIGNING_TIME)
     }
 
-    pub(crate) fn time_number(self, time: Time) -> i64 {
+    pub(crate) fn time_number(self, time: Time) -> i128 {
         with_rules!(self, R => R::time_number(time))
     }
 
-    pub(crate) fn ignores_case(self, condition: &Condition) -> bool {
-        with_rules!(self, R => R::ignores_case(condition))
+    pub(crate) fn adapt(self, condition: &Condition) -> Condition {
+        with_rules!(self, R => R::adapt(condition))
     }
 
-    pub(crate) fn holder_message(self, request: &Request, curve: Curve) -> Vec<u8> {
-        with_rules!(self, R => R::holder_message(request, curve))
+    pub(crate) fn holder_messages(self, request: &Request, key: KeyType) -> Vec<Vec<u8>> {
+        with_rules!(self, R => R::holder_messages(request, key))
+    }
+
+    pub(crate) fn is_sd_jwt(self) -> bool {
+        matches!(self, Self::SdJwt | Self::UntypedSdJwt)
+    }
+}
+
+/// The digest of a part that the issuer signs by it.
+fn digest_of(function: HashFunction, part: &[u8]) -> Vec<u8> {
+    match function {
+        HashFunction::Sha256 => Sha256::digest(part).to_vec(),
+        HashFunction::Sha384 => Sha384::digest(part).to_vec(),
+        _ => Sha512::digest(part).to_vec(),
     }
 }
 
 fn missing(path: &Path) -> Error {
     Error::request_not_met(format!("the credential has no claim {path}"))
-}
-
-/// The refusal of a credential whose holder key is `found` instead of on `curve`.
-fn other_holder_key(curve: Curve, found: &str) -> Error {
-    let (issuer, curve) = match curve {
-        Curve::P256 => ("an RSA or ES256", "P-256"),
-        Curve::Ed25519 => ("an Ed25519", "Ed25519"),
-    };
-    Error::unsupported(format!(
-        "holder binding with {issuer} issuer needs a holder key on {curve}, but this credential's is {found}"
-    ))
 }
 
 impl FromStr for Format {

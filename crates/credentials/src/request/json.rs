@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::engine::general_purpose::{URL_SAFE_NO_PAD, URL_SAFE_PAD_INDIFFERENT};
 use heirloom_claims::limits::{MAX_BYTES, require_at_most};
 use heirloom_core::text::{self, is_invisible, json_escapes};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 
 use super::Request;
@@ -37,14 +37,85 @@ struct Members {
     session_transcript: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     capacity: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    vct: Option<Types>,
 }
 
 #[derive(Deserialize, Serialize)]
-#[serde(deny_unknown_fields, expecting = "a condition with a path, an op and a value")]
+#[serde(untagged, expecting = "vct must be a string or a list of strings")]
+enum Types {
+    One(String),
+    Several(Vec<String>),
+}
+
+#[derive(Default, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields, expecting = "a condition with a path, an op and a value")]
 struct ConditionMembers {
-    path: Box<RawValue>,
-    op: String,
-    value: Box<RawValue>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    path: Option<Box<RawValue>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    op: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "even_null")]
+    value: Option<Box<RawValue>>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    ignore_case: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    any: Option<Vec<Self>>,
+}
+
+fn even_null<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Box<RawValue>>, D::Error> {
+    Deserialize::deserialize(value).map(Some)
+}
+
+fn value(raw: &RawValue) -> Result<Value, Error> {
+    Node::parse(raw.get())?.to_value()
+}
+
+fn path(raw: &RawValue) -> Result<Path, Error> {
+    Path::from_value(&value(raw)?)
+}
+
+fn raw(value: &Value) -> Result<Box<RawValue>, Error> {
+    RawValue::from_string(value.to_string()).map_err(Error::bug)
+}
+
+impl ConditionMembers {
+    fn read(&self) -> Result<Condition, Error> {
+        let condition = match self {
+            Self { path: Some(steps), op: Some(op), value: Some(operand), any: None, .. } => {
+                Condition::new(path(steps)?, Predicate::from_parts(op, value(operand)?)?)
+            }
+            Self { path: None, op: None, value: None, any: Some(all), .. } => {
+                Condition::any(all.iter().map(Self::read).collect::<Result<Vec<_>, _>>()?)
+            }
+            _ => {
+                return Err(Error::unreadable(
+                    "the request is malformed: a condition has a `path`, an `op` and a `value`, or `any` alone",
+                ));
+            }
+        };
+        Ok(if self.ignore_case { condition.ignoring_case() } else { condition })
+    }
+
+    fn of(condition: &Condition) -> Result<Self, Error> {
+        let (op, operand) = condition.predicate().parts();
+        Ok(match condition.predicate() {
+            Predicate::Custom(_) => {
+                return Err(Error::unsupported("a custom predicate has no JSON form"));
+            }
+            Predicate::Any(all) => Self {
+                any: Some(all.iter().map(Self::of).collect::<Result<_, _>>()?),
+                ..Self::default()
+            },
+            _ => Self {
+                path: Some(raw(&condition.path().to_value())?),
+                op: Some(op.into()),
+                value: Some(raw(&operand)?),
+                ignore_case: condition.ignores_case(),
+                any: None,
+            },
+        })
+    }
 }
 
 impl Request {
@@ -65,14 +136,6 @@ impl Request {
                     json_escapes(&brief, is_invisible)
                 ))
             })?;
-        let value = |raw: &RawValue| Node::parse(raw.get())?.to_value();
-        let path = |raw: &RawValue| Path::from_value(&value(raw)?);
-        let condition = |own: &ConditionMembers| {
-            Ok(Condition::new(
-                path(&own.path)?,
-                Predicate::from_parts(&own.op, value(&own.value)?)?,
-            ))
-        };
         let transcript =
             members.session_transcript.map(|text| URL_SAFE_PAD_INDIFFERENT.decode(text));
         let request = Self {
@@ -81,13 +144,21 @@ impl Request {
             time: members.time.map(|time| time.parse()).transpose()?,
             format: members.format.map(|format| format.parse()).transpose()?,
             reveal: members.reveal.iter().map(|raw| path(raw)).collect::<Result<_, _>>()?,
-            require: members.require.iter().map(condition).collect::<Result<_, Error>>()?,
+            require: members
+                .require
+                .iter()
+                .map(ConditionMembers::read)
+                .collect::<Result<_, Error>>()?,
             holder_binding: members.holder_binding,
             doc_type: members.doc_type,
             session_transcript: (transcript.transpose()).map_err(|_| {
                 Error::unreadable("the request's session_transcript is not base64url")
             })?,
             capacity: members.capacity,
+            vct: members.vct.map(|types| match types {
+                Types::One(only) => vec![only],
+                Types::Several(all) => all,
+            }),
         };
         request.validate().map(|()| request)
     }
@@ -99,18 +170,6 @@ impl Request {
     /// If it has a custom predicate, or [`validate`](Self::validate) fails.
     pub fn to_json(&self) -> Result<String, Error> {
         self.validate()?;
-        let raw = |value: Value| RawValue::from_string(value.to_string()).map_err(Error::bug);
-        let condition = |condition: &Condition| {
-            if let Predicate::Custom(_) = condition.predicate() {
-                return Err(Error::unsupported("a custom predicate has no JSON form"));
-            }
-            let (op, value) = condition.predicate().parts();
-            Ok(ConditionMembers {
-                path: raw(condition.path().to_value())?,
-                op: op.into(),
-                value: raw(value)?,
-            })
-        };
         let members = Members {
             nonce: self.nonce.clone(),
             audience: self.audience.clone(),
@@ -119,15 +178,16 @@ impl Request {
             reveal: self
                 .reveal
                 .iter()
-                .map(|path| raw(path.to_value()))
+                .map(|path| raw(&path.to_value()))
                 .collect::<Result<_, _>>()?,
-            require: self.require.iter().map(condition).collect::<Result<_, _>>()?,
+            require: self.require.iter().map(ConditionMembers::of).collect::<Result<_, _>>()?,
             holder_binding: Some(self.holder_binding()),
             doc_type: self.doc_type.clone(),
             session_transcript: self
                 .session_transcript()
                 .map(|bytes| URL_SAFE_NO_PAD.encode(bytes)),
             capacity: self.capacity,
+            vct: self.vct.clone().map(Types::Several),
         };
         Ok(json_escapes(&serde_json::to_string(&members).map_err(Error::bug)?, is_invisible))
     }

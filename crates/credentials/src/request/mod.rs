@@ -11,7 +11,7 @@ pub use self::json::{MAX_REQUEST_BYTES, parse_request};
 use crate::class::Class;
 use crate::formats::validate_transcript;
 use crate::header::Binding;
-use crate::{Condition, Error, Format, Path, Predicate, Time};
+use crate::{Condition, Error, Format, Path, Predicate, Step, Time, Value};
 
 /// The most revealed paths, and the most conditions.
 const MAX_CLAIMS: usize = 64;
@@ -44,6 +44,7 @@ pub struct Request {
     pub(crate) doc_type: Option<String>,
     pub(crate) session_transcript: Option<Vec<u8>>,
     pub(crate) capacity: Option<usize>,
+    pub(crate) vct: Option<Vec<String>>,
 }
 
 impl Request {
@@ -66,6 +67,7 @@ impl Request {
             doc_type: None,
             session_transcript: None,
             capacity: None,
+            vct: None,
         }
     }
 
@@ -84,9 +86,29 @@ impl Request {
 
     /// Also asks that a claim, which stays hidden, meet a predicate.
     #[must_use]
-    pub fn require(mut self, path: impl Into<Path>, predicate: impl Into<Predicate>) -> Self {
-        self.require.push(Condition::new(path.into(), predicate.into()));
+    pub fn require(self, path: impl Into<Path>, predicate: impl Into<Predicate>) -> Self {
+        self.require_that(Condition::new(path.into(), predicate.into()))
+    }
+
+    /// [`require`](Self::require) for any condition, such as one of several.
+    ///
+    /// ```
+    /// # use heirloom_credentials::{Condition, Predicate, Request};
+    /// let resident = Condition::new("country".into(), Predicate::Equal("de".into())).ignoring_case();
+    /// let citizen = Condition::new("nationalities".into(), Predicate::Contains("DE".into()));
+    /// Request::untimed("nonce", "audience").require_that(Condition::any([resident, citizen])).validate()?;
+    /// # Ok::<(), heirloom_core::Error>(())
+    /// ```
+    #[must_use]
+    pub fn require_that(mut self, condition: Condition) -> Self {
+        self.require.push(condition);
         self
+    }
+
+    /// Asks for an SD-JWT VC of one of these types. Which one stays hidden.
+    #[must_use]
+    pub fn with_vct(self, types: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { vct: Some(types.into_iter().map(Into::into).collect()), ..self }
     }
 
     /// Takes only a credential of this format. Otherwise any will do but
@@ -169,6 +191,11 @@ impl Request {
         self.doc_type.as_deref().unwrap_or(DEFAULT_DOC_TYPE)
     }
 
+    /// The types of which an SD-JWT VC must have one, if the request names any.
+    pub fn vct(&self) -> Option<&[String]> {
+        self.vct.as_deref()
+    }
+
     /// The transcript for ISO device authentication.
     pub fn session_transcript(&self) -> Option<&[u8]> {
         self.session_transcript.as_deref()
@@ -201,17 +228,48 @@ impl Request {
                 "the request has a doc_type or a session_transcript, so its format cannot be {format}"
             )));
         }
+        if self.vct.is_some()
+            && (self.has_mdoc_members() || self.format.is_some_and(|it| !it.is_sd_jwt()))
+        {
+            return Err(Error::unreadable(
+                "the request has a vct, so it can ask only for an SD-JWT",
+            ));
+        }
+        if self.reveal.iter().any(|path| path.steps().contains(&Step::Any)) {
+            return Err(Error::unreadable(
+                "only a condition's path can have null; reveal the array or an index",
+            ));
+        }
         let transcript = self.session_transcript().map_or(0, <[u8]>::len);
         require_at_most("the length of the session transcript", transcript, MAX_TRANSCRIPT_BYTES)?;
         if let Some(Err(error)) = self.session_transcript().map(validate_transcript) {
             return Err(error.about("the request's session_transcript"));
         }
         require_at_most("the number of revealed paths", self.reveal.len(), MAX_CLAIMS)?;
-        require_at_most("the number of conditions", self.require.len(), MAX_CLAIMS)?;
+        let tests = self.require.iter().map(|own| own.alternatives().len().max(1));
+        require_at_most("the number of conditions", tests.sum(), MAX_CLAIMS)?;
         self.capacity.map(Class::of).transpose()?;
         self.reveal.iter().try_for_each(Path::validate)?;
-        self.require.iter().try_for_each(Condition::validate)?;
+        self.all_conditions().iter().try_for_each(Condition::validate)?;
         require_at_most("the size of the request", self.encode().len(), MAX_ENCODED_BYTES)
+    }
+
+    /// Its conditions, and then the one that its `vct` stands for.
+    pub(crate) fn all_conditions(&self) -> Vec<Condition> {
+        let types = self.vct().map(|all| all.iter().map(|own| Value::from(&**own)).collect());
+        let is_of_type = types.map(|types| Condition::new("vct".into(), Predicate::In(types)));
+        self.require.iter().cloned().chain(is_of_type).collect()
+    }
+
+    /// Whether a verifier sees this top-level claim, or knows it to be or to hold a value that it named.
+    pub(crate) fn pins(&self, claim: &str) -> bool {
+        let paths = [Path::from(claim), Path::from(claim).any()];
+        let names_it = |own: &Condition| {
+            use Predicate::{Contains, Equal, In};
+            paths.contains(own.path()) && matches!(own.predicate(), Equal(_) | In(_) | Contains(_))
+        };
+        self.reveal.contains(&paths[0])
+            || self.require.iter().any(|own| own.alternatives().into_iter().all(names_it))
     }
 
     pub(crate) fn binding(&self) -> Binding {
@@ -229,6 +287,9 @@ impl Request {
                 "the request has a doc_type or a session_transcript, so it needs an mdoc"
                     .to_owned(),
             ),
+            _ if self.vct.is_some() && !found.is_sd_jwt() => {
+                Some("the request has a vct, so it needs an SD-JWT".to_owned())
+            }
             None if found == Format::UntypedSdJwt => Some(
                 "the token's header does not call it an SD-JWT, so its disclosures may be forged; \
                  if its issuer makes such tokens, the request must name the format untyped-sd-jwt"
@@ -258,6 +319,7 @@ impl Request {
             doc_type,
             session_transcript,
             capacity,
+            vct,
         } = self;
         let mut bytes = b"heirloom request 2".to_vec();
         let out = &mut bytes;
@@ -270,6 +332,7 @@ impl Request {
         write_list(out, doc_type, write_bytes);
         write_list(out, session_transcript, write_bytes);
         write_list(out, capacity, |out, &bytes| out.extend((bytes as u64).to_be_bytes()));
+        write_list(out, vct, |out, types| write_list(out, types, write_bytes));
         bytes
     }
 

@@ -2,14 +2,15 @@
 
 use ark_ff::PrimeField;
 use ed25519_dalek::Signer;
-use heirloom_core::PublicKey;
+use heirloom_core::key::{EcCurve, trim_zeros};
+use heirloom_core::{PublicKey, Signature};
 use heirloom_curves::fields::{Ed25519Base, P256Base};
 use heirloom_engine::signature::CircuitField;
 use heirloom_engine::{Built, Curve};
 use heirloom_probe::assert_pinned;
 use heirloom_r1cs::{Builder, Circuit, Inputs};
 use num_bigint::BigUint;
-use sha2::{Digest, Sha256};
+use sha2::{Digest, Sha256, Sha384};
 
 use crate::circuit::{Secrets, Shape};
 use crate::opening::Opening;
@@ -18,12 +19,15 @@ use crate::*;
 
 /// The operands that a claim passes others beside, and the factors that show a difference for `!=`.
 pub(crate) const LOOSE_TESTS: &[&str] = &["bound", "choice", "excluded", "factor", "term"];
+/// The operands of an alternative that is not chosen.
+pub(crate) const IDLE_TESTS: &[&str] = &["operand"];
 
 const RSA_EXPONENT: u32 = 65537;
 
 /// An issuer or a holder.
 pub(crate) enum Party {
     P256(p256::ecdsa::SigningKey),
+    Ec(EcCurve, BigUint),
     Ed25519(Box<ed25519_dalek::SigningKey>),
     /// RS256 with a modulus that is prime, so that anyone can sign.
     Rsa(BigUint),
@@ -42,8 +46,18 @@ impl Party {
         Self::Rsa(BigUint::from(3u8).pow(1292) + 1442u32)
     }
 
-    /// Every pair of an issuer's and a holder's type, and each issuer alone, after its name.
-    pub(crate) fn every_suite() -> [(&'static str, Self, Option<Self>); 6] {
+    /// A P-256 key whose `x` begins with a zero byte.
+    pub(crate) fn short() -> Self {
+        let with = |secret: u32| Self::Ec(EcCurve::P256, secret.into());
+        (300..).map(with).find(|own| own.parts()[0][0] == 0).unwrap()
+    }
+
+    pub(crate) fn on(curve: EcCurve) -> Self {
+        Self::Ec(curve, &curve.numbers().order / 3u8)
+    }
+
+    /// Each issuer with and without a holder, and then each other way to hold a curve or RSA.
+    pub(crate) fn every_suite() -> [(&'static str, Self, Option<Self>); 10] {
         [
             ("ES256, bound", Self::p256(1), Some(Self::p256(2))),
             ("EdDSA, bound", Self::ed25519(1), Some(Self::ed25519(2))),
@@ -51,36 +65,63 @@ impl Party {
             ("ES256", Self::p256(1), None),
             ("EdDSA", Self::ed25519(1), None),
             ("RS256", Self::rsa(), None),
+            ("ES384, bound to RSA", Self::on(EcCurve::P384), Some(Self::rsa())),
+            ("ES256, bound to Ed25519", Self::p256(1), Some(Self::ed25519(2))),
+            ("EdDSA, bound to P-256", Self::ed25519(1), Some(Self::p256(2))),
+            (
+                "secp256k1, bound to Brainpool",
+                Self::on(EcCurve::Secp256k1),
+                Some(Self::on(EcCurve::BrainpoolP384)),
+            ),
         ]
     }
 
-    pub(crate) fn coordinates(&self) -> Vec<[u8; 32]> {
+    /// `x` and `y`, the encoding alone, or the modulus and the exponent.
+    pub(crate) fn parts(&self) -> Vec<Vec<u8>> {
         match self {
-            Self::P256(key) => {
-                key.verifying_key().to_sec1_point(false).as_bytes()[1..].as_chunks().0.to_vec()
+            Self::P256(key) => key.verifying_key().to_sec1_point(false).as_bytes()[1..]
+                .chunks(32)
+                .map(Vec::from)
+                .collect(),
+            Self::Ec(curve, secret) => {
+                multiple(*curve, secret).map(|own| curve.encode(&own)).into()
             }
-            Self::Ed25519(key) => vec![key.verifying_key().to_bytes()],
-            Self::Rsa(_) => Vec::new(),
+            Self::Ed25519(key) => vec![key.verifying_key().to_bytes().into()],
+            Self::Rsa(prime) => {
+                vec![prime.to_bytes_be(), trim_zeros(&RSA_EXPONENT.to_be_bytes()).into()]
+            }
         }
     }
 
     pub(crate) fn key(&self) -> PublicKey {
-        let bytes = self.coordinates().concat();
+        let parts = self.parts();
         match self {
-            Self::P256(_) => PublicKey::from_p256(&[&[4], &bytes[..]].concat()),
-            Self::Ed25519(_) => PublicKey::from_ed25519(&bytes),
-            Self::Rsa(prime) => {
-                PublicKey::from_rsa(&prime.to_bytes_be(), &RSA_EXPONENT.to_be_bytes())
+            Self::P256(_) => PublicKey::from_p256(&[vec![4], parts.concat()].concat()),
+            Self::Ec(curve, _) => {
+                PublicKey::from_point(*curve, &[vec![4], parts.concat()].concat())
             }
+            Self::Ed25519(_) => PublicKey::from_ed25519(&parts[0]),
+            Self::Rsa(_) => PublicKey::from_rsa(&parts[0], &parts[1]),
         }
         .unwrap()
     }
 
-    fn sign(&self, message: &[u8]) -> Vec<u8> {
+    pub(crate) fn sign(&self, message: &[u8]) -> Vec<u8> {
         match self {
             Self::P256(key) => {
                 let signature: p256::ecdsa::Signature = key.sign(message);
                 signature.to_bytes().to_vec()
+            }
+            Self::Ec(curve, secret) => {
+                let digest = if curve.bytes() > 32 {
+                    Sha384::digest(message).to_vec()
+                } else {
+                    Sha256::digest(message).to_vec()
+                };
+                let (n, h) = (&curve.numbers().order, BigUint::from_bytes_be(&digest));
+                let r = &multiple(*curve, &h)[0] % n;
+                [curve.encode(&r), curve.encode(&((&h + &r * secret) * h.modinv(n).unwrap() % n))]
+                    .concat()
             }
             Self::Ed25519(key) => key.sign(message).to_bytes().to_vec(),
             Self::Rsa(prime) => {
@@ -94,9 +135,14 @@ impl Party {
     }
 }
 
+fn multiple(curve: EcCurve, scalar: &BigUint) -> [BigUint; 2] {
+    curve.numbers().sum_vartime(&[(scalar, &curve.numbers().generator)]).unwrap()
+}
+
 /// An honest answer, signatures included.
 pub(crate) struct Whole {
-    statement: Statement,
+    pub(crate) statement: Statement,
+    pub(crate) request: Request,
     pub(crate) secrets: Secrets,
 }
 
@@ -112,13 +158,16 @@ impl Whole {
         let request = if holder.is_some() { request.with_holder_binding() } else { request };
         let request = super::taking(credential.format(), request);
         let Opening { statement, witness, .. } =
-            credential.answer(&issuer.key(), &request).unwrap();
+            credential.answer_as(&holder.unwrap_or(issuer).key(), &issuer.key(), &request).unwrap();
         let secrets = Secrets {
             document: witness,
             issuer_signature: issuer.sign(credential.document.signed_bytes()).into(),
-            holder: holder.map(|own| (own.key(), own.sign(&statement.holder_message).into())),
+            holder: holder.zip(statement.holder.as_ref()).map(|(own, messages)| {
+                let signature = Signature::from_bytes(&own.sign(messages.choices.last().unwrap()));
+                messages.signed(own.key(), &signature).unwrap()
+            }),
         };
-        Self { statement, secrets }
+        Self { statement, request, secrets }
     }
 
     pub(crate) fn run<F: CircuitField>(
@@ -128,6 +177,22 @@ impl Whole {
         let built = Built::<Shape, F>::new(&self.statement.shape).unwrap();
         let transcript = &mut self.statement.transcript();
         test(&built.circuit, built.inputs(&self.statement, &self.secrets, transcript).unwrap().0);
+    }
+
+    /// The paths of the constraints that fail.
+    pub(crate) fn broken(&self) -> Vec<String> {
+        fn paths<F: PrimeField>(circuit: &Circuit<F>, inputs: Inputs<'_, F>) -> Vec<String> {
+            circuit.failures(inputs).unwrap().iter().map(|own| own.path().to_owned()).collect()
+        }
+        let mut broken = Vec::new();
+        match self.statement.shape.curve {
+            Curve::Ed25519 => {
+                self.run::<Ed25519Base>(|circuit, inputs| broken = paths(circuit, inputs))
+            }
+            Curve::P256 => self.run::<P256Base>(|circuit, inputs| broken = paths(circuit, inputs)),
+        }
+        broken.dedup();
+        broken
     }
 
     /// The search for under-constrained values. `docs/testing.md` says why each of `harmless` is.

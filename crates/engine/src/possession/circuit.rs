@@ -6,7 +6,7 @@
 use heirloom_circuits::rsa::RsaPadding;
 use heirloom_circuits::{Hasher, Message};
 use heirloom_core::signature::SignatureMaterial;
-use heirloom_core::{Algorithm, Error, PublicKey};
+use heirloom_core::{Error, PublicKey};
 use heirloom_lookups::Costs;
 use heirloom_r1cs::{Builder, Inputs};
 
@@ -14,7 +14,9 @@ use super::reveal::Disclosure;
 #[cfg(feature = "sidecar")]
 use super::sidecar::AnySidecar;
 use super::{Revealed, Shape};
-use crate::signature::{CircuitField, SignatureShape, SignatureValues, SignatureWires, Signed};
+use crate::signature::{
+    CircuitField, Key, SignatureShape, SignatureValues, SignatureWires, Signed, hash_of,
+};
 use crate::{Backend, Curve, Method, Relation, Transcript, Wires};
 
 /// What both sides know.
@@ -78,8 +80,8 @@ impl Relation for Shape {
         }
         let signature = match self.method {
             Method::Direct => {
-                let signed = Signed::ByPublicKey(&message);
-                SignatureCheck::Direct(signature.verify_signature(b, &mut hasher, costs, signed)?)
+                let key = signature.key(b, costs, Key::Public)?;
+                SignatureCheck::Direct(key.verify(b, &mut hasher, Signed::Message(&message))?)
             }
             #[cfg(feature = "sidecar")]
             Method::Sidecar => {
@@ -96,10 +98,10 @@ impl Relation for Shape {
 impl Shape {
     fn signature(&self) -> Result<SignatureShape, Error> {
         let pss = RsaPadding::Pss { salt_len: self.salt_length.unwrap_or(0) };
-        match self.rsa {
-            Some(rsa) => SignatureShape::rsa(self.algorithm, rsa.bits, rsa.exponent, pss),
-            None if self.algorithm == Algorithm::EdDsa => Ok(SignatureShape::Ed25519),
-            None => Ok(SignatureShape::Ecdsa),
+        match (self.rsa, self.ec_curve) {
+            (Some(rsa), _) => SignatureShape::rsa(self.algorithm, rsa.bits, rsa.exponent, pss),
+            (_, Some(curve)) => Ok(SignatureShape::Ecdsa(curve, hash_of(self.algorithm))),
+            _ => Ok(SignatureShape::Ed25519),
         }
     }
 
@@ -147,8 +149,7 @@ impl<F: CircuitField> Wires<Shape, F> for PossessionWires<F> {
         let signature = &signature.to_bytes()[..];
         match &self.signature {
             SignatureCheck::Direct(wires) => {
-                let values =
-                    SignatureValues { key: key.material(), signature, public_message: &[] };
+                let values = SignatureValues { key: key.material(), signature };
                 wires.assign(inputs, values).map(|()| Vec::new())
             }
             #[cfg(feature = "sidecar")]

@@ -48,6 +48,11 @@ impl Shape {
         self.rsa.map(|rsa| rsa.exponent)
     }
 
+    /// The name of the curve, for ECDSA.
+    pub fn ecdsa_curve(&self) -> Option<String> {
+        self.ec_curve.map(|curve| curve.to_string())
+    }
+
     /// The length of the salt in bytes, for RSA-PSS.
     pub fn salt_length(&self) -> Option<usize> {
         self.salt_length
@@ -71,7 +76,7 @@ impl Shape {
     }
 
     /// A fact is absent only where the algorithm has no use for it.
-    fn facts(&self) -> [(&'static str, Option<String>); 9] {
+    fn facts(&self) -> [(&'static str, Option<String>); 10] {
         let revealed = match &self.revealed[..] {
             [] => "none".to_owned(),
             ranges => format!("{ranges:?}"),
@@ -84,6 +89,7 @@ impl Shape {
             ("capacity", Some(self.capacity.to_string())),
             ("RSA size", self.rsa_bits().map(|bits| bits.to_string())),
             ("RSA exponent", self.rsa_exponent().map(|exponent| exponent.to_string())),
+            ("curve", self.ecdsa_curve()),
             ("salt length", self.salt_length.map(|length| length.to_string())),
             ("revealed ranges", Some(revealed)),
         ]

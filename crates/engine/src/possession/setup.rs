@@ -64,7 +64,7 @@ impl SetupOptions {
         }
         let algorithm = self.proofs.algorithm.unwrap_or(match key.material() {
             KeyMaterial::Rsa { .. } => Algorithm::Rs256,
-            KeyMaterial::P256 { .. } => Algorithm::Es256,
+            KeyMaterial::P256 { .. } | KeyMaterial::Ec { .. } => Algorithm::Es256,
             KeyMaterial::Ed25519(_) => Algorithm::EdDsa,
         });
         key.require_suits(algorithm)?;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use heirloom_circuits::HashFunction;
 use heirloom_core::envelope::Reader;
-use heirloom_core::key::{KeyMaterial, RSA_BITS, bit_length};
+use heirloom_core::key::{EcCurve, KeyMaterial, RSA_BITS, bit_length};
 use heirloom_core::{Algorithm, Error, PublicKey};
 
 use super::{CAPACITY_LADDER, MAX_MESSAGE_BYTES, MAX_SETUP_BYTES, ProveOptions, reveal};
@@ -28,6 +28,8 @@ pub struct Shape {
     pub(super) capacity: usize,
     /// Present exactly for the RSA algorithms.
     pub(super) rsa: Option<RsaShape>,
+    /// Present exactly for ECDSA.
+    pub(super) ec_curve: Option<EcCurve>,
     /// Present exactly for the PSS algorithms.
     pub(super) salt_length: Option<usize>,
     /// In the form that [`reveal::canonical`] gives, and within the capacity.
@@ -93,6 +95,7 @@ impl Shape {
                 .unwrap_or(encoding),
             capacity: capacity(length, options)?,
             rsa: RsaShape::of(key),
+            ec_curve: curve_of(key),
             salt_length,
             revealed: reveal::canonical(&options.reveal, length)?,
         };
@@ -130,6 +133,12 @@ impl Shape {
                 longest_salt.unwrap_or(0)
             );
             Err((Error::invalid_options, cause, "choose a shorter one"))
+        } else if let Some(curve) = self.ec_curve.filter(|&curve| {
+            (curve, *algorithm) != (EcCurve::P256, Algorithm::Es256)
+                && (self.version == 1 || self.method == Method::Sidecar)
+        }) {
+            let cause = format!("only dorian's direct method proves {algorithm} on {curve}");
+            Err((Error::unsupported, cause, "use that, which is the default"))
         } else if self.method == Method::Sidecar && algorithm.is_rsa() {
             let cause = format!("{algorithm} has no sidecar method, which is for ES256 and EdDSA");
             Err((Error::invalid_options, cause, "use the direct method"))
@@ -150,14 +159,15 @@ impl Shape {
 
     /// Rejects a key of another type, size or exponent.
     pub(super) fn require_fits(&self, key: &PublicKey) -> Result<(), Error> {
-        if key.require_suits(self.algorithm).is_ok() && self.rsa == RsaShape::of(key) {
+        let is_same = self.rsa == RsaShape::of(key) && self.ec_curve == curve_of(key);
+        if key.require_suits(self.algorithm).is_ok() && is_same {
             return Ok(());
         }
         let size = self.rsa.map(|rsa| format!(" ({} bits, exponent {})", rsa.bits, rsa.exponent));
         Err(Error::proof_rejected(format!(
             "the proof is about {}{}, which does not suit this {} key; pass the signer's key",
             self.algorithm,
-            size.unwrap_or_default(),
+            size.or(self.ec_curve.map(|curve| format!(" on {curve}"))).unwrap_or_default(),
             key.description()
         )))
     }
@@ -170,6 +180,7 @@ impl Shape {
             out.extend((rsa.bits as u16).to_be_bytes());
             out.extend(rsa.exponent.to_be_bytes());
         }
+        out.extend(self.ec_curve.filter(|_| self.version > 1).map(|curve| curve as u8));
         out.extend(self.salt_length.iter().flat_map(|&length| (length as u16).to_be_bytes()));
         out.push(self.revealed.len() as u8);
         let bounds = self.revealed.iter().flat_map(|range| [range.start, range.end]);
@@ -191,6 +202,11 @@ impl Shape {
             return Err(reader.damaged("it claims a capacity over the limit of 64 KiB"));
         }
         let rsa = algorithm.is_rsa().then(|| RsaShape::decode(reader)).transpose()?;
+        let ec_curve = algorithm.is_ecdsa().then(|| match version {
+            1 => Ok(EcCurve::P256),
+            _ => reader.choice("curve", &EcCurve::ALL, |it| it as u8),
+        });
+        let ec_curve = ec_curve.transpose()?;
         let salt_length = algorithm.is_pss().then(|| reader.u16().map(usize::from)).transpose()?;
         let ranges = (0..reader.u8()?).map(|_| Ok(reader.u32()? as usize..reader.u32()? as usize));
         let revealed = ranges.collect::<Result<Vec<_>, Error>>()?;
@@ -205,12 +221,17 @@ impl Shape {
             hash_encoding,
             capacity,
             rsa,
+            ec_curve,
             salt_length,
             revealed,
         };
         shape.require_supported().map_err(|(_, cause, _)| reader.damaged(&cause))?;
         Ok(shape)
     }
+}
+
+fn curve_of(key: &PublicKey) -> Option<EcCurve> {
+    key.material().as_point().map(|(curve, _)| curve)
 }
 
 /// The capacity for a message of `length` bytes: the options', their parameters' or the ladder's.

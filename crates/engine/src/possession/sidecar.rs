@@ -81,7 +81,7 @@ fn point<G: Group>(key: &PublicKey) -> Result<G::Affine, Error> {
     let point = match key.material() {
         KeyMaterial::P256 { x, y } => G::decode(&[&[2 + y[31] % 2], &x[..]].concat()),
         KeyMaterial::Ed25519(encoding) => G::decode(encoding),
-        KeyMaterial::Rsa { .. } => None,
+        KeyMaterial::Rsa { .. } | KeyMaterial::Ec { .. } => None,
     };
     point.ok_or_else(misfit)
 }

@@ -58,9 +58,8 @@ fn sign(algorithm: Algorithm, seed: u8, message: &[u8]) -> (PublicKey, Vec<u8>) 
 
 /// A signature's bytes as a witness, valid or not.
 fn unchecked(algorithm: Algorithm, bytes: &[u8]) -> SignatureMaterial {
-    let half = |start: usize| Zeroizing::new(bytes[start..][..32].try_into().unwrap());
     match algorithm {
-        Es256 => SignatureMaterial::Ecdsa { r: half(0), s: half(32) },
+        Es256 | Es384 | Es512 => SignatureMaterial::Ecdsa(bytes.to_vec().into()),
         EdDsa => SignatureMaterial::Ed25519(Zeroizing::new(bytes.try_into().unwrap())),
         _ => SignatureMaterial::Rsa(bytes.to_vec().into()),
     }

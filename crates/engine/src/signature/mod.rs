@@ -1,14 +1,15 @@
 //! The one check of a signature inside a circuit, for issuers and holders alike.
 
 mod fields;
+mod foreign;
 
 use ark_ff::PrimeField;
-use heirloom_circuits::rsa::{RsaPadding, RsaParameters, RsaPublicKey, verify_rsa};
+use heirloom_circuits::rsa::{RsaPadding, RsaParameters};
 use heirloom_circuits::{HashFunction, Hasher, Message};
-use heirloom_core::key::{KeyMaterial, bit_length};
+use heirloom_core::key::{EcCurve, KeyMaterial, bit_length};
 use heirloom_core::{Algorithm, Error};
 use heirloom_lookups::Costs;
-use heirloom_r1cs::{Builder, Inputs, Lc};
+use heirloom_r1cs::{Bit, Builder, Inputs, Lc};
 
 pub use self::fields::CircuitField;
 
@@ -17,24 +18,50 @@ pub use self::fields::CircuitField;
 pub enum SignatureShape {
     /// With the hash function of the message, which PSS uses too.
     Rsa(RsaParameters, HashFunction),
-    /// ES256.
-    Ecdsa,
+    /// With the hash function of the message.
+    Ecdsa(EcCurve, HashFunction),
     /// Ed25519.
     Ed25519,
 }
 
-/// Whose signature is checked, on what.
+/// Whose signature is checked.
+#[derive(Clone, Copy)]
+pub enum Key<'a, F> {
+    /// A key among the public inputs, such as an issuer's.
+    Public,
+    /// A hidden key, such as a holder's: a big-endian modulus or `x‖y`, or Ed25519's encoding. The
+    /// caller proves each byte below 256.
+    Hidden(&'a [Lc<F>]),
+}
+
+/// What a key signed.
+#[derive(Clone, Copy)]
 pub enum Signed<'a, F> {
-    /// A key among the public inputs signed a hidden message, as an issuer does.
-    ByPublicKey(&'a Message<F>),
-    /// A hidden key signed a public message of `length` bytes, as a holder does. The key's bytes are
-    /// big-endian `x‖y` for P-256, or the encoding for Ed25519.
-    ByHiddenKey {
-        /// The caller proves each below 256.
-        key: &'a [Lc<F>],
-        /// Only Ed25519's constraints depend on it.
-        length: usize,
-    },
+    /// It is hashed, which proves its bytes below 256.
+    Message(&'a Message<F>),
+    /// For ECDSA alone: a big-endian digest's bits, least significant first. The caller proves that
+    /// it is a hash.
+    Digest(&'a [Bit<F>]),
+}
+
+impl<'a, F: PrimeField> Signed<'a, F> {
+    fn message(self) -> Option<&'a Message<F>> {
+        if let Self::Message(message) = self { Some(message) } else { None }
+    }
+
+    /// As much of the digest as ECDSA takes.
+    fn leftmost_bits(
+        self,
+        b: &mut Builder<F>,
+        hasher: &mut Hasher<F>,
+        curve: EcCurve,
+    ) -> Vec<Bit<F>> {
+        let mut bits = match self {
+            Self::Message(message) => hasher.digest(b, message).bits_be(),
+            Self::Digest(bits) => bits.to_vec(),
+        };
+        bits.split_off(bits.len().saturating_sub(8 * curve.bytes()))
+    }
 }
 
 /// The values of one signature's check.
@@ -44,13 +71,48 @@ pub struct SignatureValues<'a> {
     pub key: &'a KeyMaterial,
     /// As long as an RSA modulus, `r‖s` or `R‖s`. Only the constraints judge it.
     pub signature: &'a [u8],
-    /// What a hidden key signed.
-    pub public_message: &'a [u8],
+}
+
+impl SignatureValues<'_> {
+    fn ed25519(&self) -> Option<(&[u8; 32], &[u8; 64])> {
+        let KeyMaterial::Ed25519(point) = self.key else { return None };
+        Some((point, self.signature.try_into().ok()?))
+    }
+}
+
+type Verify<F> =
+    dyn FnOnce(&mut Builder<F>, &mut Hasher<F>, Signed<'_, F>) -> Option<SignatureWires<F>>;
+
+/// A key in a circuit, ready to have one signature checked.
+pub struct KeyWires<F: PrimeField>(Box<Verify<F>>);
+
+impl<F: PrimeField> KeyWires<F> {
+    fn new(
+        verify: impl FnOnce(&mut Builder<F>, &mut Hasher<F>, Signed<'_, F>) -> Option<SignatureWires<F>>
+        + 'static,
+    ) -> Self {
+        Self(Box::new(verify))
+    }
+
+    /// **Relation.** The prover knows this key's signature on `signed`. `hasher` has the shape's
+    /// [function](SignatureShape::hash).
+    ///
+    /// # Errors
+    ///
+    /// If the key's algorithm cannot sign a bare digest.
+    pub fn verify(
+        self,
+        b: &mut Builder<F>,
+        hasher: &mut Hasher<F>,
+        signed: Signed<'_, F>,
+    ) -> Result<SignatureWires<F>, Error> {
+        (self.0)(b, hasher, signed).ok_or_else(misfit)
+    }
 }
 
 type Assign<F> = dyn Fn(&mut Inputs<'_, F>, SignatureValues<'_>) -> Option<()> + Send + Sync;
 
-/// The prover's handle on [`SignatureShape::verify_signature`].
+/// The prover's handle on [`KeyWires::verify`].
 pub struct SignatureWires<F: PrimeField>(Box<Assign<F>>);
 
 impl<F: PrimeField> SignatureWires<F> {
@@ -83,12 +145,18 @@ impl SignatureShape {
             KeyMaterial::Rsa { modulus, exponent } => {
                 Self::rsa(algorithm, bit_length(modulus), *exponent, pss)
             }
-            KeyMaterial::P256 { .. } => Ok(Self::Ecdsa),
+            KeyMaterial::P256 { .. } => Ok(Self::Ecdsa(EcCurve::P256, hash_of(algorithm))),
+            KeyMaterial::Ec { curve, .. } => Ok(Self::Ecdsa(*curve, hash_of(algorithm))),
             KeyMaterial::Ed25519(_) => Ok(Self::Ed25519),
         }
     }
 
-    pub(crate) fn rsa(
+    /// [`new`](Self::new) for any RSA key of this size and exponent.
+    ///
+    /// # Errors
+    ///
+    /// As for `new`.
+    pub fn rsa(
         algorithm: Algorithm,
         bits: usize,
         exponent: u32,
@@ -104,89 +172,42 @@ impl SignatureShape {
         Ok(Self::Rsa(parameters, hash))
     }
 
-    /// The function that the `hasher` of [`verify_signature`](Self::verify_signature) must have.
+    /// The function that hashes the message.
     pub fn hash(self) -> HashFunction {
         match self {
-            Self::Rsa(_, hash) => hash,
-            Self::Ecdsa => HashFunction::Sha256,
+            Self::Rsa(_, hash) | Self::Ecdsa(_, hash) => hash,
             Self::Ed25519 => HashFunction::Sha512,
         }
     }
 
-    /// **Relation.** The prover knows a valid signature as `signed` describes it. A hidden message
-    /// is hashed, which proves its bytes below 256.
+    /// Brings a key of this shape into the circuit.
     ///
-    /// **Left to the verifier.** The next public inputs must be [`key_inputs`](Self::key_inputs), or
-    /// for a hidden key [`message_inputs`](Self::message_inputs).
+    /// **Left to the verifier.** For a public key, the next public inputs must be
+    /// [`key_inputs`](Self::key_inputs).
     ///
     /// # Errors
     ///
-    /// If this field has no such check.
-    pub fn verify_signature<F: CircuitField>(
+    /// If a hidden key has the wrong length, or is Ed25519's in another field than its own.
+    pub fn key<F: CircuitField>(
         self,
         b: &mut Builder<F>,
-        hasher: &mut Hasher<F>,
-        costs: &Costs,
-        signed: Signed<'_, F>,
-    ) -> Result<SignatureWires<F>, Error> {
-        let wires = match (self, signed) {
-            (Self::Rsa(parameters, _), Signed::ByPublicKey(message)) => {
-                let key = RsaPublicKey::public(b, parameters, costs);
-                let digest = hasher.digest(b, message);
-                let signature = verify_rsa(b, hasher, &key, &digest);
-                Some(SignatureWires::new(move |inputs, values| {
-                    signature.assign(inputs, values.signature);
-                    key.assign(inputs, modulus(values.key)?).ok()
-                }))
-            }
-            (Self::Rsa(..), Signed::ByHiddenKey { .. }) => None,
-            (Self::Ecdsa, signed) => F::ecdsa(b, hasher, costs, signed),
-            (Self::Ed25519, signed) => F::ed25519(b, hasher, costs, signed),
-        };
-        wires.ok_or_else(misfit)
+        costs: &'static Costs,
+        key: Key<'_, F>,
+    ) -> Result<KeyWires<F>, Error> {
+        F::native_key(b, self, key).or_else(|| foreign::key(b, costs, self, key)).ok_or_else(misfit)
     }
 
-    /// The public inputs of [`Signed::ByPublicKey`].
+    /// The public inputs of [`Key::Public`], for a key of this shape.
     ///
     /// # Errors
     ///
-    /// If the key is of another shape.
+    /// If the key is not valid.
     pub fn key_inputs<F: CircuitField>(
         self,
         costs: &Costs,
         key: &KeyMaterial,
     ) -> Result<Vec<F>, Error> {
-        let inputs = match (self, key) {
-            // The key's gadget adds no rows, so a spare builder gives its limbs at no cost.
-            (Self::Rsa(parameters, _), KeyMaterial::Rsa { modulus, .. }) => {
-                RsaPublicKey::public(&mut Builder::new(), parameters, costs)
-                    .public_inputs(modulus)
-                    .ok()
-            }
-            (Self::Ecdsa, KeyMaterial::P256 { .. }) | (Self::Ed25519, KeyMaterial::Ed25519(_)) => {
-                F::point_inputs(key)
-            }
-            _ => None,
-        };
-        inputs.ok_or_else(misfit)
-    }
-
-    /// The public inputs of [`Signed::ByHiddenKey`]. ECDSA needs only the digest.
-    pub fn message_inputs<F: PrimeField>(self, message: &[u8]) -> Vec<F> {
-        use sha2::{Digest, Sha256};
-        if self == Self::Ed25519 {
-            return message.iter().map(|&byte| byte.into()).collect();
-        }
-        Sha256::digest(message).rchunks(16).map(F::from_be_bytes_mod_order).collect()
-    }
-}
-
-impl From<crate::Curve> for SignatureShape {
-    fn from(curve: crate::Curve) -> Self {
-        match curve {
-            crate::Curve::P256 => Self::Ecdsa,
-            crate::Curve::Ed25519 => Self::Ed25519,
-        }
+        F::native_inputs(key).or_else(|| foreign::inputs(costs, self, key)).ok_or_else(misfit)
     }
 }
 
@@ -196,10 +217,6 @@ pub(crate) fn hash_of(algorithm: Algorithm) -> HashFunction {
         48 => HashFunction::Sha384,
         _ => HashFunction::Sha512,
     }
-}
-
-fn modulus(key: &KeyMaterial) -> Option<&[u8]> {
-    if let KeyMaterial::Rsa { modulus, .. } = key { Some(modulus) } else { None }
 }
 
 pub(crate) fn misfit() -> Error {

@@ -90,7 +90,7 @@ pub(crate) fn build<F: PrimeField>(
                 }
                 Goal::Contains(elements, value) => {
                     let offset = cx.witness.number(b, "element offset");
-                    let tag = reader.tag(b, &offset);
+                    let tag = reader.tag(b, 0, &offset);
                     b.enforce_equal("is an element", tag, elements.tag());
                     windows.enforce_equal(b, &mut reader, &offset, value)?;
                 }

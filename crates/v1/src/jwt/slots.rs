@@ -65,7 +65,7 @@ impl<F: PrimeField> Slot<F> {
         let written = base64.quoted(b, &used, &chars);
         enforce_same(b, "digest", &used, [&written, &self.digest]);
 
-        let tag = reader.tag(b, offset);
+        let tag = reader.tag(b, 0, offset);
         for &(place, anchor) in &goals.anchors {
             let (gaps, company) = match anchor {
                 Anchor::Tagged(digests) => {

@@ -7,11 +7,11 @@
 //!
 //! **Left to the caller.** The issuer's signature on the message, and the holder's with the key.
 
+use crate::date::DATE_TIME_PATTERN;
 use ark_ff::PrimeField;
 use heirloom_circuits::HashFunction;
 use heirloom_claims::Context;
 use heirloom_claims::cbor::{EMBEDDED, Major, Map, Parser, Source};
-use heirloom_claims::date::DATE_TIME_PATTERN;
 use heirloom_claims::gadgets::{enforce_at_most, enforce_bytes, enforce_same, read_digits};
 use heirloom_core::Error;
 use heirloom_engine::Curve;

@@ -1,10 +1,10 @@
 //! Proving a query about the value at a proved offset, and what that reads.
 
+use crate::date::DATE_TIME_PATTERN;
 use ark_ff::PrimeField;
 use heirloom_claims::cbor::{
     LONG_STRING, Major, Parser, Source, exact_rows, head_rows, items_and_bytes, token_rows,
 };
-use heirloom_claims::date::DATE_TIME_PATTERN;
 use heirloom_claims::gadgets::{Selector, enforce_at_most};
 use heirloom_claims::{Hidden, HiddenText, Kind, Predicate};
 use heirloom_r1cs::{Builder, Lc, Size};
@@ -26,7 +26,7 @@ pub(crate) fn test<F: PrimeField>(
         Test::Equals(value) => _ = p.equals(b, source, at, value),
         Test::Contains(value) => {
             let array = p.skip_tag(b, source, at);
-            let element = p.element(b, source, &array, "element");
+            let [element, _] = p.element(b, source, &array, "element");
             p.equals(b, source, &element, value);
         }
         Test::Hidden(kind, predicate) => {

@@ -9,13 +9,14 @@
 
 use ark_ff::PrimeField;
 use heirloom_claims::der::{
-    Entries, Layout, List, OFFSET, OFFSET_BITS, PRESENT, Reader, Span, read_time, tag,
+    Entries, Layout, OFFSET, OFFSET_BITS, PRESENT, Reader, Span, read_time, tag,
 };
 use heirloom_claims::gadgets::{enforce_at_most, enforce_bytes, enforce_one_of};
 use heirloom_claims::{Context, Hidden, Predicate};
 use heirloom_core::Error;
 use heirloom_r1cs::{Builder, Lc};
 
+use super::field::List;
 use super::plan::{Check, Goal, MAX_VALUE_BYTES, Plan};
 use super::{ALT_NAME_ID, capacity, key_layout};
 use crate::predicates;

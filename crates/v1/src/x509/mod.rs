@@ -1,6 +1,7 @@
 //! X.509 certificates.
 
 mod circuit;
+mod field;
 mod plan;
 
 use heirloom_core::Error;

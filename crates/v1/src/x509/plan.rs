@@ -1,6 +1,6 @@
 //! What must be proved about each field, which may have several values.
 
-use heirloom_claims::der::{Field, List};
+use super::field::{Field, List};
 use heirloom_claims::limits::require_at_most;
 use heirloom_claims::{Claim, Kind, Predicate, Value};
 use heirloom_core::Error;

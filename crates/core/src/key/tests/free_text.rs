@@ -136,9 +136,9 @@ fn a_damaged_key_in_a_set_is_an_error_and_an_unsupported_one_is_noted() {
     ] {
         assert_fails(all(&file), Unreadable, words);
     }
-    let set = json!([jwk(&rsa, "a"), {"kty": "EC", "crv": "P-384"}]).to_string();
+    let set = json!([jwk(&rsa, "a"), {"kty": "EC", "crv": "P-521"}]).to_string();
     assert!(
-        KeySet::parse(set.as_bytes()).unwrap().left_out().unwrap().to_string().contains("P-384")
+        KeySet::parse(set.as_bytes()).unwrap().left_out().unwrap().to_string().contains("P-521")
     );
 }
 

@@ -91,6 +91,7 @@ fn jwk(key: &PublicKey, kid: &str) -> Value {
         KeyMaterial::P256 { x, y } => {
             json!({"kid": kid, "kty": "EC", "crv": "P-256", "x": text(x), "y": text(y)})
         }
+        KeyMaterial::Ec { .. } => unreachable!(),
         KeyMaterial::Ed25519(x) => {
             json!({"kid": kid, "kty": "OKP", "crv": "Ed25519", "x": URL_SAFE_NO_PAD.encode(x)})
         }
@@ -105,6 +106,7 @@ fn ssh_line(key: &PublicKey) -> String {
         KeyMaterial::P256 { x, y } => {
             ("ecdsa-sha2-nistp256", [b"nistp256".into(), [&[4][..], x, y].concat()])
         }
+        KeyMaterial::Ec { .. } => unreachable!(),
         KeyMaterial::Ed25519(point) => ("ssh-ed25519", [point.into(), vec![]]),
     };
     let fields = [name.into()].into_iter().chain(fields).filter(|field| !field.is_empty());
@@ -221,12 +223,12 @@ fn compressed_points_and_coordinates_with_a_leading_zero_are_read() {
 #[test]
 fn a_kid_chooses_among_a_set_and_nothing_is_guessed() {
     let [rsa, p256, ed25519] = keys();
-    let p384 = json!({"kid": "big", "kty": "EC", "crv": "P-384"});
-    let set = json!({"keys": [jwk(&rsa, "r"), jwk(&p256, "\x1b"), jwk(&ed25519, "r"), p384]});
+    let p521 = json!({"kid": "big", "kty": "EC", "crv": "P-521"});
+    let set = json!({"keys": [jwk(&rsa, "r"), jwk(&p256, "\x1b"), jwk(&ed25519, "r"), p521]});
     let choose = |kid| PublicKey::parse_with_kid(set.to_string().as_bytes(), kid);
     assert_eq!(choose("\x1b").unwrap(), p256);
     assert_fails(choose("r"), InvalidOptions, "no kid tells them apart");
-    assert_fails(choose("big"), Unsupported, "P-384");
+    assert_fails(choose("big"), Unsupported, "P-521");
     assert_fails(choose("x\n"), InvalidOptions, r#"kid "x\n"; the file has "r", "\u{1b}""#);
     assert_fails(parse(set.to_string()), InvalidOptions, "choose one by its kid");
     assert_eq!(PublicKey::parse_with_kid(public_pem(&rsa).as_bytes(), "any").unwrap(), rsa);
@@ -282,8 +284,8 @@ fn invalid_points_are_refused() {
 
 #[test]
 fn unusable_files_are_named() {
-    assert_fails(parse(spki(&[EC, "1.3.132.0.34"], &[4; 97])), Unsupported, "P-384");
-    assert_fails(parse(spki(&[EC, "1.3.132.0.10"], &[4; 65])), Unsupported, "secp256k1");
+    assert_fails(parse(spki(&[EC, "1.3.132.0.35"], &[4; 133])), Unsupported, "P-521");
+    assert_fails(parse(spki(&[EC, "1.3.132.0.10"], &[4; 65])), Unreadable, "secp256k1");
     assert_fails(parse(spki(&["1.3.101.113"], &[4; 57])), Unsupported, "Ed448");
     assert_fails(parse(r#"{"kty":"EC","crv":"\u001b[2J"}"#), Unsupported, r"\u{1b}[2J");
     let encrypted = sequence(&[&algorithm(&["1.2.840.113549.1.5.13"]), &[4, 1, 0]]);

@@ -2,13 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use base64::Engine;
-use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use heirloom_claims::limits::{MAX_DEPTH, require_at_most};
-use heirloom_core::text::quote;
-use sha2::{Digest, Sha256};
 
-use super::{DIGEST_ALGORITHM, DIGESTS, SHA_256, STAND_IN, Token, has_disclosures};
+use super::{DIGESTS, STAND_IN, Token};
 use crate::formats::missing;
 use crate::json::{Content, Node, repeated};
 use crate::{Error, Path, Step, Value};
@@ -18,7 +14,7 @@ pub(super) struct Claims<'t> {
     /// The JSON of each of the token's parts.
     trees: Vec<Node<'t>>,
     /// The part that has each digest.
-    digests: HashMap<String, usize>,
+    digests: HashMap<&'t str, usize>,
 }
 
 /// A value, and the part of the token that it is written in.
@@ -52,12 +48,11 @@ impl<'t> Claims<'t> {
         for (position, part) in token.parts.iter().enumerate() {
             let what = if position == 0 { "the token's payload" } else { "a disclosure" };
             trees.push(Node::parse_hidden(&part.json).map_err(|error| error.about(what))?);
-            let digest = URL_SAFE_NO_PAD.encode(Sha256::digest(part.hashed.as_bytes()));
-            if position > 0 && digests.insert(digest, position).is_some() {
+            if position > 0 && digests.insert(&part.digest[..], position).is_some() {
                 return Err(Error::signature_rejected("a disclosure is repeated"));
             }
         }
-        Ok(Self { selective: has_disclosures(token.format), trees, digests })
+        Ok(Self { selective: token.format.is_sd_jwt(), trees, digests })
     }
 
     pub(super) fn root(&self) -> Spot<'_> {
@@ -72,17 +67,9 @@ impl<'t> Claims<'t> {
         if !self.selective {
             return Ok(());
         }
-        if let Some(name) =
-            self.root().visible(DIGEST_ALGORITHM)?.filter(|name| name.node.spelling != SHA_256)
-        {
-            let name = quote(name.node.spelling.trim_matches('"'));
-            return Err(Error::unsupported(format!(
-                "disclosures hashed with {name} are not supported, only {SHA_256}"
-            )));
-        }
         let mut seen = HashSet::new();
         self.visit(self.root(), 0, &mut seen)?;
-        if !self.digests.keys().all(|digest| seen.contains(digest)) {
+        if !self.digests.keys().all(|&digest| seen.contains(digest)) {
             return Err(Error::signature_rejected(
                 "a disclosure does not belong to the token: no signed digest matches it",
             ));
@@ -95,7 +82,7 @@ impl<'t> Claims<'t> {
         require_at_most("the nesting of the claims", depth, MAX_DEPTH)?;
         let listed = spot.node.member(DIGESTS)?.map_or(&[][..], Node::elements);
         let digests = listed.iter().chain(spot.node.elements().iter().filter_map(stand_in));
-        if !digests.filter_map(Node::text).all(|digest| seen.insert(digest)) {
+        if !digests.filter_map(unpadded).all(|digest| seen.insert(digest)) {
             return Err(Error::signature_rejected("a digest is repeated in the token"));
         }
         let members = self.members(spot)?;
@@ -146,15 +133,9 @@ impl<'t> Claims<'t> {
         step: &Step,
     ) -> Result<Option<Entry<'c>>, Error> {
         match step {
-            Step::Index(index) => {
-                let (elements, index) = (self.elements(parent)?, usize::from(*index));
-                // RFC 9901 counts only the disclosed, and no proof can show that one is a decoy.
-                if elements.iter().take(index).any(Option::is_none) {
-                    return Err(Error::unsupported(
-                        "an index after a decoy or a withheld element cannot be proved; use `contains`",
-                    ));
-                }
-                Ok(elements.get(index).copied().flatten())
+            // RFC 9901 counts neither decoys nor what is withheld.
+            &Step::Index(index) => {
+                Ok(self.elements(parent)?.into_iter().flatten().nth(index.into()))
             }
             Step::Key(key) => {
                 let mut found = self.members(parent)?.into_iter().filter(|(name, _)| name == key);
@@ -171,20 +152,36 @@ impl<'t> Claims<'t> {
         })
     }
 
+    /// The entries on each way along `path`. Only its part before any `null` must be there.
+    pub(super) fn routes(&self, path: &Path) -> Result<Vec<Vec<Entry<'_>>>, Error> {
+        let (mut routes, mut has_choice) = (vec![Vec::<Entry<'_>>::new()], false);
+        for step in path.steps() {
+            has_choice |= *step == Step::Any;
+            for route in std::mem::take(&mut routes) {
+                let parent = route.last().map_or(self.root(), |last| last.value);
+                let next = if *step == Step::Any {
+                    self.elements(parent)?
+                } else {
+                    vec![self.entry(parent, step)?]
+                };
+                routes.extend(
+                    next.into_iter().flatten().map(|entry| [&route[..], &[entry]].concat()),
+                );
+            }
+            if routes.is_empty() && !has_choice {
+                return Err(missing(path));
+            }
+        }
+        Ok(routes)
+    }
+
     pub(super) fn value(&self, spot: Spot<'_>) -> Result<Value, Error> {
         match spot.node.content {
             Content::Scalar => spot.node.to_value(),
             Content::Array(_) => {
-                let element = |entry: Option<Entry<'_>>| match entry {
-                    Some(entry) => self.value(entry.value),
-                    None => Err(Error::unsupported(
-                        "an array with decoys or withheld elements cannot be revealed whole; \
-                         use `contains`",
-                    )),
-                };
-                self.elements(spot)?
-                    .into_iter()
-                    .map(element)
+                let elements = self.elements(spot)?.into_iter().flatten();
+                elements
+                    .map(|entry| self.value(entry.value))
                     .collect::<Result<_, _>>()
                     .map(Value::Array)
             }
@@ -205,7 +202,7 @@ impl<'t> Claims<'t> {
         &'c self,
         digest: Spot<'c>,
     ) -> Result<Option<(&'c [Node<'c>; N], Entry<'c>)>, Error> {
-        let Some(&part) = digest.node.text().and_then(|text| self.digests.get(&text)) else {
+        let Some(&part) = unpadded(digest.node).and_then(|text| self.digests.get(&text[..])) else {
             return Ok(None);
         };
         match self.trees[part].elements() {
@@ -216,6 +213,10 @@ impl<'t> Claims<'t> {
             _ => Err(misshapen()),
         }
     }
+}
+
+fn unpadded(digest: &Node<'_>) -> Option<String> {
+    Some(digest.text()?.trim_end_matches('=').to_owned())
 }
 
 /// The digest that an array's element holds in place of a value.

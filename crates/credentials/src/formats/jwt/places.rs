@@ -1,27 +1,32 @@
 //! What a layout asks of a token, place by place.
 
+use std::collections::BTreeMap;
+
 use heirloom_claims::json::{Container, Edge, Place, Plan};
 use heirloom_claims::limits::{MAX_DEPTH, require_at_most};
-use heirloom_claims::{Among, Form, Read, Room};
+use heirloom_claims::{Form, Read, Room};
 
-use super::{DIGEST_ALGORITHM, DIGESTS, STAND_IN, has_disclosures, jwk_form};
+use super::holder::KeyPlaces;
+use super::{DIGEST_ALGORITHM, DIGESTS, STAND_IN};
+use crate::class::Class;
 use crate::formats::Layout;
 use crate::{Error, Format, Step, Value};
 
 /// Up to this index, an SD-JWT's earlier elements may be disclosures. Each takes a slot.
 const MAX_DISCLOSED_INDEX: u16 = 16;
+/// Claims that are seldom in disclosures can be from this size class on, and share *spare* slots: one
+/// here, two in the next class, and one each above. So the least class pays nothing for them.
+pub(super) const SPARE_CLASS: usize = 4096;
 
-/// What is proved of the value at a place, which occurs exactly once.
+/// What is proved of the value at a place.
 #[derive(Clone, Copy)]
 pub(super) enum Check<'a> {
-    /// It is the scalar of this read, or with a place for its elements, one of those is.
-    Scalar { read: usize, room: Room, elements: Option<Place> },
+    /// It is the scalar of this read. If the place can occur often, one occurrence is.
+    Scalar { read: usize, room: Room },
     /// It is this value, which is no container.
     Equals(&'a Value),
     /// It is a container with this many entries, digests apart.
     Size(usize),
-    /// It is there.
-    Occurs,
 }
 
 /// Where the digest of a disclosure must be written.
@@ -43,16 +48,17 @@ pub(super) struct Places<'a> {
     pub(super) not_before: Place,
     /// For an SD-JWT.
     pub(super) digest_algorithm: Option<Place>,
-    /// With holder binding: the JWK's curve, then its coordinates.
-    pub(super) holder_key: Option<(Place, Vec<Place>)>,
+    pub(super) holder_key: Option<KeyPlaces>,
     /// The places that a disclosure can be for.
     pub(super) anchors: Vec<(Place, Anchor)>,
-    /// The members `...` that must not occur, since RFC 9901 does not count a withheld element.
-    pub(super) stand_ins: Vec<Place>,
+    /// The arrays whose elements are counted, each with the place of its stand-ins' digests.
+    pub(super) arrays: BTreeMap<Place, Place>,
     /// The steps of paths that can each need a disclosure.
     pub(super) hidden_steps: usize,
     /// The entries of revealed containers that can each need one.
     pub(super) revealed_entries: Vec<(Edge, &'a Value)>,
+    class: Class,
+    spare_steps: usize,
 }
 
 impl<'a> Places<'a> {
@@ -71,24 +77,35 @@ impl<'a> Places<'a> {
             media_type: (layout.format == Format::SdJwt).then(|| located(header, &["typ"])),
             expiry: located(Place::ROOT, &["exp"]),
             not_before: located(Place::ROOT, &["nbf"]),
-            digest_algorithm: has_disclosures(layout.format)
+            digest_algorithm: layout
+                .format
+                .is_sd_jwt()
                 .then(|| located(Place::ROOT, &[DIGEST_ALGORITHM])),
-            holder_key: layout.holder.map(|curve| {
-                let mut member = |name| located(Place::ROOT, &["cnf", "jwk", name]);
-                (member("crv"), jwk_form(curve).1.iter().copied().map(member).collect())
-            }),
+            holder_key: None,
             plan,
             checks: Vec::new(),
             anchors: Vec::new(),
-            stand_ins: Vec::new(),
+            arrays: BTreeMap::new(),
             hidden_steps: 0,
             revealed_entries: Vec::new(),
+            class: layout.class,
+            spare_steps: 0,
         };
         for (position, read) in layout.reads.iter().enumerate() {
             places.add(position, read).map_err(|error| error.about(&read.path))?;
         }
-        // Only now, since an anchor at such a place tells by this that it is tagged.
-        places.stand_ins.iter().for_each(|&place| places.plan[place].counted = true);
+        places.holder_key = layout
+            .holder
+            .map(|holder| KeyPlaces::new(&mut places, holder, layout.class))
+            .transpose()?;
+        let spare_slots = if layout.class.0 > 2 * SPARE_CLASS {
+            usize::MAX
+        } else {
+            layout.class.0 / SPARE_CLASS
+        };
+        places.hidden_steps += places.spare_steps.min(spare_slots);
+        places.allow_decoys();
+        places.plan.separate_tags();
         require_at_most("the number of places looked for", places.plan.iter().len(), Place::MOST)?;
         Ok(places)
     }
@@ -98,53 +115,92 @@ impl<'a> Places<'a> {
         self.digest_algorithm.and(self.plan.find(object, &Edge::Key(DIGESTS.into())))
     }
 
-    fn is_selective(&self) -> bool {
+    pub(super) fn is_selective(&self) -> bool {
         self.digest_algorithm.is_some()
+    }
+
+    /// The elements of `array` that are looked for, in order.
+    pub(super) fn elements_of(&self, array: Place) -> Vec<(u16, Place)> {
+        let children = self.plan.iter().filter(|(_, own)| own.parent == array);
+        let mut elements = Vec::from_iter(children.filter_map(|(place, own)| match own.edge {
+            Edge::Index(index) => Some((index, place)),
+            _ => None,
+        }));
+        elements.sort_unstable();
+        elements
+    }
+
+    /// A member that a disclosure can hold only in size classes from `least` on.
+    pub(super) fn spare(&mut self, parent: Place, key: &str, least: usize) -> Result<Place, Error> {
+        let (edge, before) = (Edge::Key(key.into()), self.hidden_steps);
+        if self.class.0 < least {
+            return Ok(self.plan.child(parent, edge));
+        }
+        let place = self.claim(parent, edge, None)?;
+        self.spare_steps += std::mem::replace(&mut self.hidden_steps, before) - before;
+        Ok(place)
     }
 
     fn add(&mut self, position: usize, read: &'a Read) -> Result<(), Error> {
         let place = read.path.steps().iter().try_fold(Place::ROOT, |parent, step| match step {
+            // An SD-JWT VC must not have its type in a disclosure.
+            Step::Key(key) if parent == Place::ROOT && key == "vct" => {
+                self.spare(parent, key, SPARE_CLASS)
+            }
             Step::Key(key) => self.claim(parent, Edge::Key(key.clone()), None),
-            &Step::Index(index) => {
+            &Step::Index(index) if self.plan[parent].counted => {
                 self.count_up_to(parent, index)?;
                 self.claim(parent, Edge::Index(index), None)
             }
-            _ => Err(Error::unsupported("a token's paths have only keys and indices")),
+            Step::Any => self.claim(parent, Edge::Every, None),
+            _ => Err(Error::unsupported("in a token's path, no index can follow null")),
         })?;
-        let (room, elements) = match read.form {
+        match read.form {
             Form::Exact(ref value) => return self.equals(place, value),
-            Form::Scalar(Among::Elements, room) => {
-                // Each such read can need a disclosure of its own.
-                self.hidden_steps += usize::from(self.is_selective());
-                let elements = self.claim(place, Edge::Every, None)?;
-                self.plan[elements].tagged = true;
-                (room, Some(elements))
-            }
             Form::Scalar(_, room) => {
-                self.plan[place].located = true;
-                (room, None)
+                self.checks.push((place, Check::Scalar { read: position, room }))
             }
-        };
-        self.checks.push((place, Check::Scalar { read: position, room, elements }));
+        }
+        let wanted = &mut self.plan[place];
+        (wanted.located, wanted.tagged) = (wanted.counted, !wanted.counted);
         Ok(())
     }
 
-    /// Makes `index` count as in the processed payload: no earlier element is withheld. That holds
-    /// for a plain JWT too, which may be an SD-JWT without its disclosures.
+    /// Makes `index` count as in the processed payload. A plain JWT may be an SD-JWT without its
+    /// disclosures, so its array can then have no stand-in.
     fn count_up_to(&mut self, array: Place, index: u16) -> Result<(), Error> {
-        let mut elements = Vec::new();
-        if self.is_selective() && index <= MAX_DISCLOSED_INDEX {
-            for earlier in 0..index {
-                let element = self.claim(array, Edge::Index(earlier), None)?;
-                self.checks.push((element, Check::Occurs));
-                elements.push(element);
-            }
-        } else if index > 0 {
-            elements.push(self.plan.child(array, Edge::Every));
+        if self.is_selective() || index > 0 {
+            self.count_stand_ins(array);
         }
-        let stand_in = |element| self.plan.child(element, Edge::Key(STAND_IN.into()));
-        self.stand_ins.extend(elements.into_iter().map(stand_in));
+        if self.is_selective() && index <= MAX_DISCLOSED_INDEX {
+            (0..index)
+                .try_for_each(|earlier| self.claim(array, Edge::Index(earlier), None).map(drop))?;
+        }
         Ok(())
+    }
+
+    fn count_stand_ins(&mut self, array: Place) {
+        let element = self.plan.child(array, Edge::EveryWritten);
+        let digest = self.plan.child(element, Edge::Key(STAND_IN.into()));
+        (self.plan[digest].totalled, self.plan[digest].solitary) = (true, self.is_selective());
+        self.arrays.insert(array, digest);
+    }
+
+    /// Lets each index be shifted by as many stand-ins as the class can hold.
+    fn allow_decoys(&mut self) {
+        const STAND_IN_CHARS: usize = 64;
+        if !self.is_selective() {
+            return;
+        }
+        for (array, digests) in self.arrays.clone() {
+            for (index, element) in self.elements_of(array) {
+                let written = self.plan.child(array, Edge::StandIn(index));
+                self.plan[written].passes = Some(digests);
+                for place in [element, written] {
+                    self.plan[place].slack = self.class.0 / STAND_IN_CHARS;
+                }
+            }
+        }
     }
 
     /// A container is proved entry by entry, so neither its spelling nor its digests are revealed.
@@ -166,8 +222,10 @@ impl<'a> Places<'a> {
         if self.plan[place].sized.replace(container).is_some_and(|other| other != container) {
             return Err(Error::damaged_presentation("it reveals two values for one claim"));
         }
-        if self.is_selective() && container == Container::Object {
-            self.plan.child(place, Edge::Key(DIGESTS.into()));
+        match container {
+            _ if !self.is_selective() => {}
+            Container::Object => _ = self.plan.child(place, Edge::Key(DIGESTS.into())),
+            Container::Array => self.count_stand_ins(place),
         }
         self.checks.push((place, Check::Size(entries.len())));
         entries.into_iter().try_for_each(|(edge, value)| {
@@ -190,10 +248,13 @@ impl<'a> Places<'a> {
             ));
         }
         let place = self.plan.child(parent, edge.clone());
+        // Each read may choose another occurrence, and so need a disclosure of its own.
+        let is_counted = self.plan[place].counted;
+        self.hidden_steps += usize::from(self.is_selective() && !is_counted);
         if self.is_selective() && !std::mem::replace(&mut self.plan[place].detachable, true) {
             match revealed {
                 Some(value) => self.revealed_entries.push((edge.clone(), value)),
-                None => self.hidden_steps += usize::from(edge != Edge::Every),
+                None => self.hidden_steps += usize::from(is_counted),
             }
             let anchor = self.anchor(parent, place, &edge);
             self.anchors.push((place, anchor));

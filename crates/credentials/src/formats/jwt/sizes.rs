@@ -1,7 +1,7 @@
 //! The capacities that follow from a layout, and the limits on them.
 
 use heirloom_claims::gadgets::Selector;
-use heirloom_claims::json::{Base64, CHUNK_BYTES, Edge, QUOTED_CHARS, window};
+use heirloom_claims::json::{Base64, CHUNK_BYTES, Edge, window};
 use heirloom_claims::limits::require_at_most;
 use heirloom_claims::{Form, Room};
 
@@ -33,6 +33,9 @@ pub(super) struct Sizes {
 
 impl Sizes {
     pub(super) fn new(layout: &Layout, places: &Places<'_>) -> Self {
+        // `{"...":""}`, and some white space, around a digest.
+        let stand_in = 13 + (4 * layout.digest.digest_bytes()).div_ceil(3);
+        let usual_spelling = |value: &Value| usual_spelling(value, stand_in);
         let (class, chars) = (layout.class, |bytes: usize| bytes.div_ceil(3) * 4);
         let mut exact = Vec::from_iter(layout.reads.iter().filter_map(|read| match &read.form {
             Form::Exact(value) => Some(chars(usual_spelling(value))),
@@ -69,17 +72,18 @@ impl Sizes {
     pub(super) fn window(&self, check: Check<'_>) -> usize {
         match check {
             Check::Scalar { room, .. } => window(self.capacity(room)),
-            Check::Equals(value @ Value::Text(text)) => {
-                window((LONGEST_ESCAPE * text.len()).min(usual_spelling(value) + self.class.text()))
-            }
+            Check::Equals(value @ Value::Text(text)) => window(
+                (LONGEST_ESCAPE * text.len()).min(usual_spelling(value, 0) + self.class.text()),
+            ),
             Check::Equals(literal) => literal.to_string().len() + 1,
-            Check::Size(_) | Check::Occurs => 0,
+            Check::Size(_) => 0,
         }
     }
 
     /// Bounds what a presentation can make a verifier build, but for a few short reads of fixed size.
     pub(super) fn require_within_limits(&self, places: &Places<'_>) -> Result<(), Error> {
         const TAG: usize = 1;
+        const DIGEST_CHARS: usize = 88;
         let chunks: usize =
             self.slots.iter().chain([&self.class.0]).map(|&size| Base64::chunks(size)).sum();
         places.plan.require_within_limits(chunks, MAX_PORTS)?;
@@ -91,7 +95,8 @@ impl Sizes {
         let (longest, room) = (exact.clone().max().unwrap_or(0), chunks * CHUNK_BYTES);
         require_at_most("the size of a revealed value", longest, room)?;
         require_at_most("the size of the revealed values", exact.sum(), self.exact_reads * room)?;
-        let mut reads = [QUOTED_CHARS, TAG].repeat(self.slots.len());
+        let mut reads =
+            [vec![DIGEST_CHARS], vec![TAG; places.plan.layers()]].concat().repeat(self.slots.len());
         reads.extend(places.checks.iter().map(|&(_, check)| self.window(check)));
         require_at_most("the size of the values read", reads.iter().sum(), MAX_READ_BYTES)?;
         let rows = reads.iter().map(|&window| Selector::rows(chunks * CHUNK_BYTES, window)).sum();
@@ -100,15 +105,14 @@ impl Sizes {
 }
 
 /// The bytes that an issuer may well spend on `value`, whose entries may be digests.
-fn usual_spelling(value: &Value) -> usize {
-    const STAND_IN_BYTES: usize = 56;
+fn usual_spelling(value: &Value, stand_in: usize) -> usize {
     match value {
         Value::Array(elements) => {
-            elements.iter().map(|own| usual_spelling(own).max(STAND_IN_BYTES) + 2).sum()
+            elements.iter().map(|own| usual_spelling(own, stand_in).max(stand_in) + 2).sum()
         }
         Value::Object(members) => {
             let member = |(key, own): (&String, _)| {
-                (key.len() + usual_spelling(own)).max(STAND_IN_BYTES) + 6
+                (key.len() + usual_spelling(own, stand_in)).max(stand_in) + 6
             };
             members.iter().map(member).sum()
         }

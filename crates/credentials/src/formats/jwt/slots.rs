@@ -1,6 +1,6 @@
 //! Disclosures inside the circuit.
 //!
-//! **Relation.** A slot that is for a place holds a disclosure whose SHA-256 digest is written at
+//! **Relation.** A slot that is for a place holds a disclosure whose digest is written at
 //! that place's anchor. An anchor lies within the place's parent, and scanning a slot finds nothing
 //! outside the slot's own place. So by induction on depth, every such slot hangs from the payload.
 //! An element's digest is the only member of its stand-in. A slot that is for no place is *idle*:
@@ -10,7 +10,7 @@ use ark_ff::PrimeField;
 use heirloom_circuits::{HashFunction, Message};
 use heirloom_claims::Context;
 use heirloom_claims::gadgets::{enforce_same, one_hot};
-use heirloom_claims::json::{Base64, QUOTED_CHARS, Reader};
+use heirloom_claims::json::{Reader, string_of};
 use heirloom_r1cs::{Builder, Lc};
 
 use super::places::Anchor;
@@ -29,10 +29,10 @@ impl<F: PrimeField> Slot<F> {
         b: &mut Builder<F>,
         cx: &mut Context<F>,
         places: &Places<'_>,
-        capacity: usize,
+        (capacity, function): (usize, HashFunction),
     ) -> Self {
         let disclosure = cx.witness.message(b, input::DISCLOSURE, capacity);
-        let digest = cx.hasher(HashFunction::Sha256).digest(b, &disclosure);
+        let digest = cx.hasher(function).digest(b, &disclosure);
         let digest = digest.bytes().iter().map(|bits| Lc::from_bits(bits)).collect();
 
         let chosen = cx.witness.number(b, input::PLACE);
@@ -56,21 +56,22 @@ impl<F: PrimeField> Slot<F> {
         b: &mut Builder<F>,
         places: &Places<'_>,
         reader: &mut Reader<'_, F>,
-        base64: &mut Base64,
     ) {
         let (offset, used) = (&self.digest_offset, self.own.iter().sum::<Lc<F>>());
         b.enforce("idle slot is empty", self.disclosure.length(), -&used + 1, 0);
         b.enforce("idle slot points nowhere", offset, -&used + 1, 0);
-        let chars = reader.raw(b, offset, QUOTED_CHARS);
-        let written = base64.quoted(b, &used, &chars);
-        enforce_same(b, "digest", &used, [&written, &self.digest]);
+        let written =
+            string_of(b, &used, &[self.digest.len()], |b, count| reader.raw(b, offset, count));
+        enforce_same(b, "digest", &used, [written.bytes(), &self.digest]);
 
-        let tag = reader.tag(b, offset);
+        let tags =
+            Vec::from_iter((0..places.plan.layers()).map(|layer| reader.tag(b, layer, offset)));
         for &(place, anchor) in &places.anchors {
             let (gaps, company) = match anchor {
-                Anchor::Tagged(digests) => {
-                    (vec![&tag - digests.tag()], reader.tally(digests).company)
-                }
+                Anchor::Tagged(digests) => (
+                    vec![&tags[places.plan[digests].layer] - digests.tag()],
+                    reader.tally(digests).company,
+                ),
                 Anchor::At(digest) => {
                     let tally = reader.tally(digest);
                     let stand_in = reader.tally(places.plan[digest].parent);

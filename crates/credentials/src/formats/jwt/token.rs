@@ -1,25 +1,31 @@
 //! Reading a compact JWT or SD-JWT.
 
 use base64::Engine;
-use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use heirloom_claims::json::{NUMBER_CHARS, QUOTED_CHARS};
+use base64::engine::general_purpose::{URL_SAFE_NO_PAD, URL_SAFE_PAD_INDIFFERENT};
+use heirloom_circuits::HashFunction;
+use heirloom_claims::json::{NUMBER_CHARS, floor_of};
 use heirloom_claims::limits::{MAX_BYTES, require_at_most};
-use heirloom_claims::{Among, Witness};
+use heirloom_claims::{Room, Witness};
+use heirloom_core::PublicKey;
 use heirloom_core::text::quote;
-use heirloom_engine::Curve;
 use zeroize::Zeroizing;
 
-use super::claims::{Claims, Spot};
-use super::{FOREVER, TYPE_SUFFIX, jwk_form};
-use crate::formats::{Candidates, Document, Layout, other_holder_key};
+use super::claims::Claims;
+use super::serialization::require_few_values;
+use super::{DIGEST_ALGORITHM, DIGEST_NAMES, FOREVER, TYPE_SUFFIX, holder};
+use crate::formats::{Candidates, Document, Layout, digest_of};
+use crate::holder::nonce;
 use crate::json::{Content, Node};
 use crate::{Error, Format, Path, Step, Value};
+
+const MAX_DISCLOSURES: usize = 1 << 14;
 
 pub(crate) struct Token {
     pub(super) format: Format,
     algorithm: String,
     key_id: Option<String>,
     signature: Zeroizing<Vec<u8>>,
+    pub(super) digest: HashFunction,
     pub(super) header_chars: usize,
     /// How long the spelling of an SD-JWT's `typ` is.
     pub(super) type_bytes: usize,
@@ -30,24 +36,15 @@ pub(crate) struct Token {
 pub(super) struct Part {
     pub(super) hashed: Zeroizing<String>,
     pub(super) json: Zeroizing<String>,
+    /// A disclosure's, in base64url without padding.
+    pub(super) digest: String,
 }
 
-/// Whether `bytes` starts as a token does: with base64url, then a dot.
-pub(super) fn recognises(bytes: &[u8]) -> bool {
-    let is_base64 = |byte: &&u8| byte.is_ascii_alphanumeric() || b"-_=\r\n".contains(byte);
-    bytes.trim_ascii().iter().find(|byte| !is_base64(byte)) == Some(&b'.')
-}
-
-pub(super) fn parse(bytes: &[u8]) -> Result<Box<dyn Document>, Error> {
-    // Lines may be wrapped, as in the RFCs.
-    let mut text = Zeroizing::new(String::with_capacity(2 * bytes.len()));
-    text.extend(
-        bytes.iter().filter(|byte| !byte.is_ascii_whitespace()).map(|&byte| char::from(byte)),
-    );
-    require_at_most("the size of the credential", text.len(), MAX_BYTES)?;
+pub(super) fn parse(text: &str) -> Result<Box<dyn Document>, Error> {
+    require_at_most("the number of disclosures", text.matches('~').count(), MAX_DISCLOSURES)?;
     let mut parts = text.split('~');
     let jwt = parts.next().unwrap_or_default();
-    let (header, payload, signature) = match jwt.split('.').collect::<Vec<_>>()[..] {
+    let (header, payload, signature) = match jwt.splitn(6, '.').collect::<Vec<_>>()[..] {
         [header, payload, signature] => (header, payload, signature),
         [_, _, _, _, _] => {
             return Err(Error::unsupported("the token is encrypted (JWE); decrypt it first"));
@@ -58,6 +55,8 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Box<dyn Document>, Error> {
             ));
         }
     };
+    let signed = &jwt[..header.len() + 1 + payload.len()];
+    require_at_most("the size of what the issuer signed", signed.len(), MAX_BYTES)?;
     let (algorithm, key_id, suffix) = read_header(&decode_text(header, "header")?)?;
     let format = match suffix {
         _ if jwt.len() == text.len() => Format::Jwt,
@@ -65,28 +64,42 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Box<dyn Document>, Error> {
         None => Format::UntypedSdJwt,
     };
 
-    let signed = &jwt[..header.len() + 1 + payload.len()];
+    let json = decode_text(payload, "payload")?;
+    let digest = if format.is_sd_jwt() { digest_algorithm(&json)? } else { HashFunction::Sha256 };
     let mut token = Token {
         format,
         algorithm,
         key_id,
         signature: decode(signature, "signature")?,
+        digest,
         header_chars: header.len(),
         type_bytes: suffix.unwrap_or(0),
-        parts: vec![Part {
-            hashed: signed.to_owned().into(),
-            json: decode_text(payload, "payload")?,
-        }],
+        parts: vec![Part { hashed: signed.to_owned().into(), json, digest: String::new() }],
     };
     // A last part with dots is a key-binding JWT for some earlier verifier.
     let mut disclosures: Vec<_> = parts.collect();
     disclosures.pop_if(|last| last.is_empty() || last.contains('.'));
     for disclosure in disclosures {
         let json = decode_text(disclosure, "disclosure")?;
-        token.parts.push(Part { hashed: disclosure.to_owned().into(), json });
+        let digest = URL_SAFE_NO_PAD.encode(digest_of(digest, disclosure.as_bytes()));
+        token.parts.push(Part { hashed: disclosure.to_owned().into(), json, digest });
     }
+    require_few_values(token.parts.iter().map(|part| &part.json[..]))?;
     Claims::of(&token)?.validate()?;
     Ok(Box::new(token))
+}
+
+fn digest_algorithm(payload: &str) -> Result<HashFunction, Error> {
+    let root = Node::parse_hidden(payload).map_err(|error| error.about("the token's payload"))?;
+    let name = root.member(DIGEST_ALGORITHM)?.map_or(DIGEST_NAMES[0].0, |own| own.spelling);
+    let known = DIGEST_NAMES.into_iter().find(|&(own, _)| own == name);
+    known.map(|(_, function)| function).ok_or_else(|| {
+        let (name, known) =
+            (quote(name.trim_matches('"')), DIGEST_NAMES.map(|own| own.0).join(", "));
+        Error::unsupported(format!(
+            "disclosures hashed with {name} are not supported, only {known}"
+        ))
+    })
 }
 
 /// The algorithm, the key's name, and the length of a type with an SD-JWT's suffix.
@@ -115,15 +128,15 @@ fn read_header(json: &str) -> Result<(String, Option<String>, Option<usize>), Er
     Ok((algorithm, member("kid")?.and_then(Node::text), suffix))
 }
 
-fn decode(chars: &str, what: &str) -> Result<Zeroizing<Vec<u8>>, Error> {
+pub(super) fn decode(chars: &str, what: &str) -> Result<Zeroizing<Vec<u8>>, Error> {
     let mut bytes = Zeroizing::new(Vec::with_capacity(chars.len() + 3));
-    URL_SAFE_NO_PAD.decode_vec(chars, &mut bytes).map_err(|_| {
-        Error::unreadable(format!("the token's {what} is not base64url without padding"))
-    })?;
+    URL_SAFE_PAD_INDIFFERENT
+        .decode_vec(chars, &mut bytes)
+        .map_err(|_| Error::unreadable(format!("the token's {what} is not base64url")))?;
     Ok(bytes)
 }
 
-fn decode_text(chars: &str, what: &str) -> Result<Zeroizing<String>, Error> {
+pub(super) fn decode_text(chars: &str, what: &str) -> Result<Zeroizing<String>, Error> {
     let bytes = decode(chars, what)?;
     let text = std::str::from_utf8(&bytes).map(|text| text.to_owned().into());
     text.map_err(|_| Error::unreadable(format!("the token's {what} is not UTF-8")))
@@ -157,53 +170,33 @@ impl Document for Token {
             let Some(entry) = claims.entry(claims.root(), &Step::Key(name.to_owned()))? else {
                 return Ok(None);
             };
-            let spelling = entry.value.node.spelling;
-            let whole = spelling.split('.').next().and_then(|whole| whole.parse::<i128>().ok());
-            let is_plain = spelling.len() <= NUMBER_CHARS && !spelling.contains(['e', 'E']);
-            let date =
-                whole.filter(|_| is_plain).map(|whole| Some((whole, spelling.contains('.'))));
-            date.ok_or_else(|| {
+            let number =
+                Value::number(entry.value.node.spelling).and(floor_of(entry.value.node.spelling));
+            number.map(|(floor, has_fraction)| Some(floor + i128::from(has_fraction))).ok_or_else(|| {
                 Error::unsupported(format!(
-                    "the token's \"{name}\" must be a number of at most {NUMBER_CHARS} characters, \
-                     without an exponent"
+                    "the token's \"{name}\" must be a number below 10^30 of at most {NUMBER_CHARS} characters"
                 ))
             })
         };
-        let first =
-            date("nbf")?.map_or(0, |(start, has_fraction)| start + i128::from(has_fraction));
-        Ok([first, date("exp")?.map_or(FOREVER.into(), |(end, _)| end - 1)])
+        Ok([date("nbf")?.unwrap_or(0), date("exp")?.map_or(FOREVER.into(), |end| end - 1)])
     }
 
-    fn holder_key(&self, curve: Curve) -> Result<Zeroizing<Vec<u8>>, Error> {
-        let (claims, (curve_name, coordinates)) = (Claims::of(self)?, jwk_form(curve));
-        let spelling = |name| {
-            let member =
-                |spot: Option<_>, key| spot.map_or(Ok(None), |spot: Spot<'_>| spot.visible(key));
-            let found = ["cnf", "jwk", name].into_iter().try_fold(Some(claims.root()), member);
-            found.map(|spot| spot.map(|spot| spot.node.spelling))
+    fn digest(&self) -> Result<HashFunction, Error> {
+        Ok(self.digest)
+    }
+
+    fn holder_key(&self) -> Result<Option<PublicKey>, Error> {
+        holder::named_key(&Claims::of(self)?)
+    }
+
+    fn commits_to(&self, key: &PublicKey) -> bool {
+        let commits = |claims: Claims<'_>| {
+            let written = claims.root().visible("nonce").ok().flatten();
+            written
+                .and_then(|own| holder::unquoted(own.node))
+                .is_some_and(|own| nonce::commits_to(own, key))
         };
-        match spelling("crv")? {
-            Some(name) if name == curve_name => {}
-            Some(name) => return Err(other_holder_key(curve, &quote(name.trim_matches('"')))),
-            None if spelling("kty")? == Some("\"RSA\"") => {
-                return Err(other_holder_key(curve, "RSA"));
-            }
-            None => {
-                return Err(Error::request_not_met(
-                    "the request needs holder binding, but the credential has no holder key (cnf.jwk)",
-                ));
-            }
-        }
-        let mut key = Zeroizing::new(Vec::with_capacity(64));
-        for coordinate in coordinates {
-            let chars =
-                spelling(coordinate)?.filter(|s| s.len() == QUOTED_CHARS && s.starts_with('"'));
-            let chars = chars.ok_or_else(|| {
-                Error::unsupported("each coordinate in cnf.jwk must be 43 characters of base64url, without escapes")
-            })?;
-            key.extend_from_slice(&decode(chars.trim_matches('"'), "holder key")?);
-        }
-        Ok(key)
+        self.format == Format::Jwt && Claims::of(self).is_ok_and(commits)
     }
 
     fn value(&self, path: &Path) -> Result<Value, Error> {
@@ -211,29 +204,22 @@ impl Document for Token {
         claims.value(claims.find(path)?).map_err(|error| error.about(path))
     }
 
-    fn candidates(&self, path: &Path, among: Among) -> Result<Option<Candidates>, Error> {
+    fn candidates(&self, path: &Path, _: Room) -> Result<Candidates, Error> {
         let claims = Claims::of(self)?;
         // No test looks inside a container, so any one stands for it.
-        let scalar = |spot: Spot<'_>| match spot.node.content {
-            Content::Scalar => spot.node.to_value().map_err(|error| error.about(path)),
+        let scalar = |node: &Node<'_>| match node.content {
+            Content::Scalar => node.to_value().map_err(|error| error.about(path)),
             _ => Ok(Value::Array(Vec::new())),
         };
-        let spot = claims.find(path)?;
-        Ok(match (among, &spot.node.content) {
-            (Among::Elements, Content::Array(_)) => Some(
-                claims
-                    .elements(spot)?
-                    .into_iter()
-                    .flatten()
-                    .map(|entry| scalar(entry.value))
-                    .collect(),
-            ),
-            (Among::Elements, _) => None,
-            _ => Some(vec![scalar(spot)]),
-        })
+        let routes = claims.routes(path)?;
+        Ok(routes
+            .iter()
+            .filter_map(|route| route.last())
+            .map(|last| scalar(last.value.node))
+            .collect())
     }
 
-    fn witness(&self, layout: &Layout, choices: &[usize]) -> Result<Witness, Error> {
+    fn witness(&self, layout: &Layout, choices: &[Option<usize>]) -> Result<Witness, Error> {
         super::witness::gather(self, layout, choices)
     }
 }

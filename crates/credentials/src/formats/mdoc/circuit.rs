@@ -3,17 +3,17 @@
 //! **Relation.** The signed message is a `Sig_structure` whose payload is a security object of the
 //! layout's type. For each element that the layout names there is an item with that identifier,
 //! which holds the value read, and whose digest the security object holds under that namespace and
-//! the item's own digest ID.
+//! the item's own digest ID. An idle read has a public item of its own instead, and any digest.
 
 use ark_ff::PrimeField;
 use heirloom_claims::cbor::{EMBEDDED, Major, Map, Parser, Source};
-use heirloom_claims::date::DATE_TIME_PATTERN;
-use heirloom_claims::gadgets::{enforce_at_most, enforce_bytes, enforce_same, read_digits};
-use heirloom_claims::{Among, Form, Scalar};
+use heirloom_claims::date::{DATE_BYTES, TICKS};
+use heirloom_claims::gadgets::{HiddenDate, enforce_bytes, enforce_same, read_date};
+use heirloom_claims::{Form, HiddenText, Scalar};
 use heirloom_r1cs::Lc;
 
-use super::cose::{COORDINATE_BYTES, CURVE, KEY_TYPE, KeyForm, SIGNED_PREFIX};
-use super::plan::DIGESTS;
+use super::cose::SIGNED_PREFIX;
+use super::plan::{DIGESTS, ElementRead};
 use super::*;
 
 /// The deepest keys are a digest's ID and a key's parameter.
@@ -22,7 +22,7 @@ const LEVELS: usize = 3;
 pub(super) fn constrain<F: PrimeField>(
     b: &mut Builder<F>,
     cx: &mut Context<F>,
-    layout: &Layout,
+    asked @ Asked { layout, .. }: Asked<'_, F>,
     elements: &[Element<'_>],
 ) -> SignedDocument<F> {
     let message = cx.witness.message(b, SIGNED, layout.class.0);
@@ -47,15 +47,18 @@ pub(super) fn constrain<F: PrimeField>(
         b.scope(key, |b| p.constant(b, &source, &value.offset, text));
     }
     let info = p.member(b, &object, VALIDITY_INFO, VALIDITY_INFO);
-    let period = [VALID_FROM, VALID_UNTIL].map(|key| instant(b, p, &info, key));
-    let signed_at = layout.reads_signing_time.then(|| signing_time(b, p, &info));
-    let holder_key = layout.holder.map(|curve| device_key(b, p, &object, curve));
+    let period = [VALID_FROM, VALID_UNTIL].map(|key| instant(b, p, &info, key).ticks);
+    let signed_at =
+        layout.reads_signing_time.then(|| instant(b, p, &info, SIGNED_AT).second * TICKS);
+    if let Some(holder) = layout.holder {
+        key::enforce(b, p, &object, (holder.key, asked.holder_key));
+    }
     let digests = p.member(b, &object, VALUE_DIGESTS, VALUE_DIGESTS);
     let items = elements
         .iter()
-        .flat_map(|element| b.scope("element", |b| item(b, p, &digests, layout, element)));
+        .flat_map(|element| b.scope("element", |b| item(b, p, &digests, asked, element)));
     let claims = std::collections::BTreeMap::from_iter(items).into_values().collect();
-    SignedDocument { message, claims, period, signed_at, holder_key }
+    SignedDocument { message, claims, period, signed_at }
 }
 
 /// The map in the byte string under the tag 24 at `at`, with which the message ends.
@@ -77,50 +80,16 @@ fn instant<F: PrimeField>(
     p: &mut Parser<'_, F>,
     info: &Map<'_, F>,
     key: &'static str,
-) -> Lc<F> {
+) -> HiddenDate<F> {
     let value = p.member(b, info, key, key);
     b.scope(key, |b| {
         let at = p.skip_tag(b, value.source, &value.offset);
-        let text = p.string(b, value.source, &at, (Major::Text, DATE_TIME_PATTERN.len()));
-        read_digits(b, &1.into(), &text, DATE_TIME_PATTERN)
-    })
-}
-
-fn signing_time<F: PrimeField>(
-    b: &mut Builder<F>,
-    p: &mut Parser<'_, F>,
-    info: &Map<'_, F>,
-) -> Lc<F> {
-    let (value, digits) = (p.member(b, info, SIGNED_AT, SIGNED_AT), SIGNED_AT_PATTERN.len());
-    b.scope(SIGNED_AT, |b| {
-        let at = p.skip_tag(b, value.source, &value.offset);
-        let token = p.token(b, value.source, &at, digits);
+        let token = p.token(b, value.source, &at, DATE_BYTES);
         token.require(b, Major::Text);
-        enforce_at_most(b, "is long enough", digits as i64 + 1, &token.argument, 16);
-        let last = p.byte(b, value.source, &(&token.end - 1));
-        b.enforce_equal("has no offset", last, i64::from(b'Z'));
-        read_digits(b, &1.into(), &token.bytes, SIGNED_AT_PATTERN)
+        let date = read_date(b, &1.into(), &HiddenText::new(token.bytes, token.argument));
+        b.enforce_equal("has a time of day", &date.has_time, 1);
+        date
     })
-}
-
-fn device_key<F: PrimeField>(
-    b: &mut Builder<F>,
-    p: &mut Parser<'_, F>,
-    object: &Map<'_, F>,
-    kind: Curve,
-) -> Vec<Lc<F>> {
-    let info = p.member(b, object, DEVICE_KEY_INFO, DEVICE_KEY_INFO);
-    let key = p.member(b, &info, DEVICE_KEY, DEVICE_KEY);
-    let form = KeyForm::of(kind);
-    for ((name, label), wanted) in [(KEY_TYPE, form.key_type), (CURVE, form.curve)] {
-        let value = p.member(b, &key, name, label);
-        b.scope(name, |b| p.constant(b, key.source, &value.offset, wanted));
-    }
-    let coordinate = |&(name, label)| {
-        let value = p.member(b, &key, name, label);
-        b.scope(name, |b| p.string(b, key.source, &value.offset, (Major::Bytes, COORDINATE_BYTES)))
-    };
-    form.coordinates.iter().flat_map(coordinate).collect()
 }
 
 /// The item is the prover's until its digest is found, and then it is the issuer's.
@@ -128,40 +97,57 @@ fn item<F: PrimeField>(
     b: &mut Builder<F>,
     p: &mut Parser<'_, F>,
     digests: &Map<'_, F>,
-    layout: &Layout,
+    Asked { layout, guards, .. }: Asked<'_, F>,
     element: &Element<'_>,
 ) -> Vec<(usize, Scalar<F>)> {
     let message = p.cx.witness.message(b, ITEM, element.capacity);
+    let guard = &guards[element.reads[0].position];
+    if let Some(placeholder) = element.placeholder() {
+        let is_idle = -guard + 1;
+        b.enforce("idle item", message.length() - placeholder.len() as i64, &is_idle, 0);
+        enforce_bytes(b, "idle item", &is_idle, message.bytes(), &placeholder);
+    }
     let source = Source::new(b, &message);
     let item = embedded_map(b, p, &source, &Lc::zero(), 1);
     let [identifier, id, value] =
         [IDENTIFIER, DIGEST_ID, ELEMENT_VALUE].map(|key| p.member(b, &item, key, key).offset);
     b.scope(IDENTIFIER, |b| p.constant(b, &source, &identifier, element.identifier));
     let mut claims = Vec::new();
-    for &(position, form) in &element.reads {
+    for &ElementRead { position, steps, form } in &element.reads {
         b.scope("value", |b| match *form {
-            Form::Exact(ref exact) => _ = p.equals(b, &source, &value, exact),
-            Form::Scalar(among, room) => {
-                let mut at = value.clone();
-                if among == Among::Elements {
-                    let array = p.skip_tag(b, &source, &at);
-                    at = p.element(b, &source, &array, ELEMENT);
-                }
-                claims.push((position, p.scalar(b, &source, &at, room.bytes(layout.class.text()))));
+            Form::Exact(ref exact) => {
+                let at = value::descend(b, p, guard, (&source, &value), steps);
+                p.equals(b, &source, &at, exact);
+            }
+            Form::Scalar(_, room) => {
+                let capacity = room.bytes(layout.class.text());
+                let scalar = if birth_date::is_tested(element.identifier, steps, form) {
+                    birth_date::read(b, p, (&source, &value), !steps.is_empty(), (room, capacity))
+                } else {
+                    let at = value::descend(b, p, guard, (&source, &value), steps);
+                    p.scalar(b, &source, &at, capacity)
+                };
+                claims.push((position, scalar));
             }
         });
     }
 
     let own = p.cx.hasher(layout.digest).digest(b, &message);
     let own: Vec<_> = own.bytes().iter().map(|bits| Lc::from_bits(bits)).collect();
-    let namespace = p.member(b, digests, NAMESPACE, element.namespace);
+    let namespace = b.scope(NAMESPACE, |b| {
+        let name = element.namespace.as_bytes();
+        let (key, value) = p.any_member(b, digests, NAMESPACE, name.len());
+        let gaps = key.gaps((Major::Text, name.len() as u64), name);
+        gaps.into_iter().for_each(|gap| b.enforce("is the key", gap, guard, 0));
+        value
+    });
     b.scope(DIGEST, |b| {
         let id = p.token(b, &source, &id, 0);
         let (key, value) = p.any_member(b, &namespace, DIGEST, 0);
         [&id, &key].iter().for_each(|token| token.require(b, Major::Unsigned));
-        b.enforce_equal("is the key", key.argument, id.argument);
+        b.enforce("is the key", key.argument - id.argument, guard, 0);
         let signed = p.string(b, value.source, &value.offset, (Major::Bytes, own.len()));
-        enforce_same(b, "is the item's", &1.into(), [&signed, &own]);
+        enforce_same(b, "is the item's", guard, [&signed, &own]);
     });
     claims
 }

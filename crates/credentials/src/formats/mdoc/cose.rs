@@ -1,55 +1,12 @@
-//! Signed bytes, algorithms and keys as COSE (RFC 9052 and 9053) writes them.
+//! Signed bytes and algorithms as COSE (RFC 9052 and 9053) writes them.
 
-use heirloom_claims::cbor::{EMBEDDED, Item, Major, write_head, write_string};
-use heirloom_engine::Curve;
+use heirloom_claims::cbor::{Item, Major, write_string};
 
 use super::malformed;
-use crate::{Error, Request};
+use crate::Error;
 
 /// How a `Sig_structure` for one signer begins: an array of four, and its context.
 pub(super) const SIGNED_PREFIX: &[u8] = b"\x84\x6aSignature1";
-/// `DeviceNameSpacesBytes` when the device signs no elements of its own.
-pub(super) const NO_DEVICE_ELEMENTS: &[u8] = b"\xd8\x18\x41\xa0";
-
-/// A parameter of a `COSE_Key`: the name of its input, and its label.
-pub(super) type Parameter = (&'static str, i128);
-pub(super) const KEY_TYPE: Parameter = ("key type", 1);
-pub(super) const CURVE: Parameter = ("curve", -1);
-pub(super) const COORDINATE_BYTES: usize = 32;
-
-/// How COSE writes the keys and signatures of one kind of holder.
-pub(super) struct KeyForm {
-    pub(super) key_type: i128,
-    pub(super) curve: i128,
-    pub(super) coordinates: &'static [Parameter],
-    /// The protected header of its signatures.
-    pub(super) protected: &'static [u8],
-}
-
-impl KeyForm {
-    pub(super) fn of(kind: Curve) -> Self {
-        let (key_type, curve, coordinates, protected): (_, _, &[_], _) = match kind {
-            Curve::P256 => (2, 1, &[("x", -2), ("y", -3)], b"\xa1\x01\x26"),
-            Curve::Ed25519 => (1, 6, &[("x", -2)], b"\xa1\x01\x27"),
-        };
-        Self { key_type, curve, coordinates, protected }
-    }
-}
-
-pub(super) fn curve_name(curve: Option<i128>) -> &'static str {
-    match curve {
-        Some(1) => "on P-256",
-        Some(2) => "on P-384",
-        Some(3) => "on P-521",
-        Some(4) => "on X25519",
-        Some(5) => "on X448",
-        Some(6) => "on Ed25519",
-        Some(7) => "on Ed448",
-        Some(8) => "on secp256k1",
-        Some(256..=259) => "on a Brainpool curve",
-        _ => "of another type",
-    }
-}
 
 /// The parts of a `COSE_Sign1`.
 pub(super) struct Sign1<'i, 'a> {
@@ -77,15 +34,20 @@ impl<'i, 'a> Sign1<'i, 'a> {
             -7 | -9 => "ES256",
             -8 | -19 => "EdDSA",
             -35 | -51 => "ES384",
-            -36 | -52 => "ES512",
+            -36 => "ES512",
             -37 => "PS256",
             -38 => "PS384",
             -39 => "PS512",
             -47 => "ES256K",
+            -52 => "ESP512",
             -53 => "Ed448",
             -257 => "RS256",
             -258 => "RS384",
             -259 => "RS512",
+            -265 => "ESB256",
+            -266 => "ESB320",
+            -267 => "ESB384",
+            -268 => "ESB512",
             other => {
                 return Err(Error::unsupported(format!("COSE algorithm {other} is not supported")));
             }
@@ -120,24 +82,4 @@ pub(crate) fn validate_transcript(transcript: &[u8]) -> Result<(), Error> {
             "expected an array of the device engagement, the reader's key and the handover, not all null",
         )),
     }
-}
-
-/// What the device signs: ISO's `DeviceAuthentication` if the request has a session transcript.
-pub(super) fn holder_message(request: &Request, kind: Curve) -> Vec<u8> {
-    let Some(transcript) = request.session_transcript() else { return request.holder_message() };
-    // A transcript is often kept as `SessionTranscriptBytes`, under tag 24.
-    let embedded = Item::parse(transcript).and_then(|item| item.embedded());
-    let transcript = embedded.map_or(transcript, |item| item.encoded);
-
-    let mut authentication = Vec::new();
-    write_head(&mut authentication, Major::Array, 4);
-    write_string(&mut authentication, Major::Text, b"DeviceAuthentication");
-    authentication.extend(transcript);
-    write_string(&mut authentication, Major::Text, request.doc_type().as_bytes());
-    authentication.extend(NO_DEVICE_ELEMENTS);
-
-    let mut payload = Vec::new();
-    write_head(&mut payload, Major::Tag, EMBEDDED);
-    write_string(&mut payload, Major::Bytes, &authentication);
-    signed_bytes(KeyForm::of(kind).protected, &payload)
 }

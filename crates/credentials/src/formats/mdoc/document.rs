@@ -4,10 +4,10 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use heirloom_circuits::HashFunction;
 use heirloom_claims::cbor::Item;
-use heirloom_claims::date::{DATE_TIME_PATTERN, digits_of};
-use heirloom_claims::limits::{MAX_BYTES, require_at_most};
-use heirloom_claims::{Among, Witness};
+use heirloom_claims::date::Date;
+use heirloom_claims::{Among, Form, Room, Witness};
 use heirloom_core::text::quote;
+use heirloom_core::{PublicKey, Signature};
 use zeroize::Zeroizing;
 
 use super::cose::{Sign1, signed_bytes};
@@ -15,7 +15,7 @@ use super::plan::{DIGESTS, names};
 use super::witness::Finder;
 use super::*;
 use crate::formats::{Candidates, missing};
-use crate::{Format, Path, Time, Value};
+use crate::{Format, Path, Step, Value};
 
 /// One document.
 pub(crate) struct Mdoc {
@@ -28,11 +28,6 @@ pub(crate) struct Mdoc {
     signature: Zeroizing<Vec<u8>>,
     algorithm: &'static str,
     key_id: Option<String>,
-}
-
-/// Whether `bytes` begin as a CBOR map does, raw or in hex or base64.
-pub(super) fn recognises(bytes: &[u8]) -> bool {
-    decode(bytes).is_some_and(|cbor| matches!(cbor.first(), Some(0xa0..=0xbf)))
 }
 
 /// Takes CBOR out of hex or base64. CBOR that starts with a container is never ASCII.
@@ -56,10 +51,8 @@ pub(super) fn decode(bytes: &[u8]) -> Option<Zeroizing<Vec<u8>>> {
 }
 
 /// `doc_type` chooses among several documents.
-pub(super) fn parse(bytes: &[u8], doc_type: Option<&str>) -> Result<Box<dyn Document>, Error> {
-    let cbor = decode(bytes).ok_or_else(|| malformed("encoding"))?;
-    require_at_most("the size of the mdoc", cbor.len(), MAX_BYTES)?;
-    let root = Item::parse(&cbor)?;
+pub(super) fn parse(cbor: &[u8], doc_type: Option<&str>) -> Result<Box<dyn Document>, Error> {
+    let root = Item::parse(cbor)?;
     let document = match root.get("documents").map(Item::as_array) {
         Some(Some([only])) => only,
         Some(Some(documents @ [_, ..])) => of_type(documents, doc_type)?,
@@ -95,7 +88,8 @@ impl Mdoc {
 
     /// The `IssuerSignedItemBytes` at `path`.
     pub(super) fn item(&self, path: &Path) -> Result<&[u8], Error> {
-        let ((namespace, identifier), root) = (names(path)?, Item::parse(&self.issuer_signed)?);
+        let (((namespace, identifier), _), root) =
+            (names(path)?, Item::parse(&self.issuer_signed)?);
         let items = root.get("nameSpaces").and_then(|all| all.get(namespace)?.as_array());
         let mut found = None;
         for item in items.unwrap_or_default() {
@@ -118,6 +112,16 @@ impl Mdoc {
             .ok_or_else(|| malformed(ELEMENT_VALUE))
             .and_then(read)
             .map_err(|error| error.about(path))
+    }
+
+    fn instant(&self, key: &str) -> Result<Date, Error> {
+        Date::parse(self.text(&[VALIDITY_INFO, key])?)
+            .filter(|date| date.instant.is_some())
+            .ok_or_else(|| {
+                Error::unsupported(format!(
+                    "the mdoc's {key} is not an instant such as YYYY-MM-DDThh:mm:ssZ"
+                ))
+            })
     }
 
     /// The text, perhaps under a tag, that `keys` lead to in the security object.
@@ -184,55 +188,55 @@ impl Document for Mdoc {
     }
 
     fn period(&self) -> Result<[i128; 2], Error> {
-        let instant = |key| {
-            digits_of(self.text(&[VALIDITY_INFO, key])?, DATE_TIME_PATTERN)
-                .ok_or_else(|| misspelt_time(key))
-        };
-        Ok([instant(VALID_FROM)?.into(), instant(VALID_UNTIL)?.into()])
+        let ticks = |key| self.instant(key).map(|date| date.ticks().unwrap_or_default());
+        Ok([ticks(VALID_FROM)?, ticks(VALID_UNTIL)?])
     }
 
     fn signed_at(&self) -> Result<Time, Error> {
-        let text = self.text(&[VALIDITY_INFO, SIGNED_AT])?;
-        let is_plain = |(start, rest): (&str, &str)| {
-            digits_of(start, SIGNED_AT_PATTERN).is_some()
-                && rest.starts_with(['Z', '.'])
-                && rest.ends_with('Z')
-        };
-        let time = text
-            .parse()
-            .ok()
-            .filter(|_| text.split_at_checked(SIGNED_AT_PATTERN.len()).is_some_and(is_plain));
-        time.ok_or_else(|| misspelt_time(SIGNED_AT))
+        let [second, _] = self.instant(SIGNED_AT)?.instant.unwrap_or_default();
+        Time::from_unix(second.try_into().unwrap_or(u64::MAX))
     }
 
-    fn holder_key(&self, curve: Curve) -> Result<Zeroizing<Vec<u8>>, Error> {
-        Finder::default().device_key(&self.security_object()?, curve)
+    fn holder_key(&self) -> Result<Option<PublicKey>, Error> {
+        Finder::default().device_key(&self.security_object()?).map(Some)
     }
 
     fn value(&self, path: &Path) -> Result<Value, Error> {
-        self.with_value(path, |item| item.to_value())
+        self.candidates(path, Room::Revealed)?.pop().unwrap_or_else(|| Err(missing(path)))
     }
 
-    fn candidates(&self, path: &Path, among: Among) -> Result<Option<Candidates>, Error> {
-        self.with_value(path, |item| match among {
-            Among::Elements => {
-                Ok(item.untagged().as_array().map(|all| all.iter().map(Item::to_value).collect()))
+    fn candidates(&self, path: &Path, room: Room) -> Result<Candidates, Error> {
+        let ((_, identifier), steps) = names(path)?;
+        let readable = |value: Result<Value, Error>| match value {
+            Ok(Value::Decimal(_)) if room != Room::Revealed => {
+                Err(Error::unsupported("a float, or an integer beyond 64 bits, cannot be tested"))
             }
-            _ => Ok(Some(vec![Ok(item.to_value()?)])),
-        })
+            other => other,
+        };
+        let found: Candidates = self.with_value(path, |whole| {
+            let routes = value::routes(whole, steps)?;
+            let is_date =
+                birth_date::is_tested(identifier, steps, &Form::Scalar(Among::Only, room));
+            let value = |route: &value::Route<'_, '_>| match is_date {
+                true => birth_date::value_of(whole, room).map(|(_, date)| date),
+                false => route.end.to_value(),
+            };
+            Ok(routes
+                .iter()
+                .map(|route| readable(value(route)).map_err(|it| it.about(path)))
+                .collect())
+        })?;
+        if found.is_empty() && !steps.contains(&Step::Any) { Err(missing(path)) } else { Ok(found) }
     }
 
-    fn witness(&self, layout: &Layout, choices: &[usize]) -> Result<Witness, Error> {
+    fn witness(&self, layout: &Layout, choices: &[Option<usize>]) -> Result<Witness, Error> {
         witness::gather(self, layout, choices)
     }
 
-    fn device_signature(&self) -> Result<Option<DeviceSignature>, Error> {
-        self.device_signed.as_ref().map(|bytes| DeviceSignature::parse(bytes)).transpose()
+    fn device_signature(&self) -> Result<Option<Signature>, Error> {
+        self.device_signed
+            .as_ref()
+            .map(|bytes| device_signature(bytes, &self.signature))
+            .transpose()
     }
-}
-
-fn misspelt_time(key: &str) -> Error {
-    Error::unsupported(format!(
-        "the mdoc's {key} is not written as YYYY-MM-DDThh:mm:ssZ, as ISO/IEC 18013-5 asks"
-    ))
 }

@@ -8,31 +8,36 @@
 //! |---|---|
 //! | `document` | Finding the signed parts in what a wallet stores or sends |
 //! | `device` | The device's signature, as a phone sends it |
-//! | `cose` | Signed bytes, algorithms and keys as COSE writes them |
+//! | `cose` | Signed bytes and algorithms as COSE writes them |
 //! | `plan` | The items that a layout needs, their capacities and the limits on them |
 //! | `witness` | Finding members as the circuit does |
-//! | `circuit` | The constraints |
+//! | `key`, `value`, `birth_date` | The device's key and an element's parts, in the clear and in the circuit |
+//! | `circuit` | The other constraints |
 
+mod birth_date;
 mod circuit;
 mod cose;
 mod device;
 mod document;
+mod key;
 mod plan;
 #[cfg(test)]
 mod tests;
+mod value;
 mod witness;
 
 use ark_ff::PrimeField;
 use heirloom_claims::Context;
-use heirloom_engine::Curve;
+use heirloom_claims::date::TICKS;
 use heirloom_r1cs::Builder;
 
 pub(crate) use self::cose::validate_transcript;
-pub(crate) use self::device::DeviceSignature;
+pub(crate) use self::device::device_signature;
 pub(super) use self::document::Mdoc;
 use self::plan::Element;
-use super::{Document, Layout, Rules, SignedDocument};
-use crate::{Error, Request};
+use super::{Asked, Document, Layout, Parsed, Rules, SignedDocument};
+use crate::holder::KeyType;
+use crate::{Error, Request, Time};
 
 // The keys that the circuit finds. Each is also the name of the input that gives its offset.
 const DOC_TYPE: &str = "docType";
@@ -55,16 +60,13 @@ const NAMESPACE: &str = "namespace";
 const DIGEST: &str = "digest";
 const ELEMENT: &str = "element";
 
-/// How `signed` begins. A `Z` follows, or a fraction that is ignored.
-const SIGNED_AT_PATTERN: &str = "dddd-dd-ddTdd:dd:dd";
-
 impl Rules for Mdoc {
     const HAS_SIGNING_TIME: bool = true;
 
-    fn parse(bytes: &[u8], request: Option<&Request>) -> Result<Option<Box<dyn Document>>, Error> {
-        document::recognises(bytes)
-            .then(|| document::parse(bytes, request.map(Request::doc_type)))
-            .transpose()
+    fn parse(bytes: &[u8], request: Option<&Request>) -> Option<Parsed> {
+        let cbor =
+            document::decode(bytes).filter(|cbor| matches!(cbor.first(), Some(0xa0..=0xbf)))?;
+        Some(vec![document::parse(&cbor, request.map(Request::doc_type))])
     }
 
     fn hashed_bytes(layout: &Layout) -> Result<usize, Error> {
@@ -76,14 +78,18 @@ impl Rules for Mdoc {
     fn constrain<F: PrimeField>(
         b: &mut Builder<F>,
         cx: &mut Context<F>,
-        layout: &Layout,
+        asked: Asked<'_, F>,
     ) -> Result<SignedDocument<F>, Error> {
-        let elements = Element::all(layout)?;
-        Ok(b.scope("mdoc", |b| circuit::constrain(b, cx, layout, &elements)))
+        let elements = Element::all(asked.layout)?;
+        Ok(b.scope("mdoc", |b| circuit::constrain(b, cx, asked, &elements)))
     }
 
-    fn holder_message(request: &Request, curve: Curve) -> Vec<u8> {
-        cose::holder_message(request, curve)
+    fn time_number(time: Time) -> i128 {
+        i128::from(time.unix()) * i128::from(TICKS)
+    }
+
+    fn holder_messages(request: &Request, key: KeyType) -> Vec<Vec<u8>> {
+        device::messages(request, key)
     }
 }
 

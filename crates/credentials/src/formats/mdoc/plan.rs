@@ -1,11 +1,13 @@
 //! The items that a layout needs, their capacities and the limits on them.
 
 use heirloom_circuits::HashFunction;
-use heirloom_claims::cbor::{exact_rows, head_rows, items_and_bytes, token_rows};
+use heirloom_claims::Form;
+use heirloom_claims::cbor::{
+    EMBEDDED, Major, exact_rows, head_rows, items_and_bytes, token_rows, write_head, write_string,
+};
 use heirloom_claims::limits::require_at_most;
-use heirloom_claims::{Among, Form};
 
-use super::{DIGEST_ID, ELEMENT_VALUE, IDENTIFIER};
+use super::{DIGEST_ID, ELEMENT_VALUE, IDENTIFIER, birth_date, value};
 use crate::class::whole_blocks;
 use crate::formats::Layout;
 use crate::{Error, Step};
@@ -24,13 +26,25 @@ const HEAD_BYTES: usize = 12;
 const MAX_READING: usize = 1 << 22;
 /// The most rows in the root for reading all elements at their hidden offsets.
 const MAX_READ_ROWS: usize = 1 << 20;
+/// The most for the sum, over all steps into values, of the capacity of their items.
+const MAX_WALKED_BYTES: usize = 1 << 18;
+
+pub(super) struct ElementRead<'a> {
+    /// In the layout.
+    pub(super) position: usize,
+    /// Into the element's value.
+    pub(super) steps: &'a [Step],
+    pub(super) form: &'a Form,
+}
 
 /// A data element, with all that is asked about it.
 pub(super) struct Element<'a> {
     pub(super) namespace: &'a str,
     pub(super) identifier: &'a str,
-    /// Each with its position in the layout.
-    pub(super) reads: Vec<(usize, &'a Form)>,
+    /// At least one.
+    pub(super) reads: Vec<ElementRead<'a>>,
+    /// Whether its read may be idle. It then has no other.
+    is_optional: bool,
     /// That of its item.
     pub(super) capacity: usize,
 }
@@ -40,30 +54,54 @@ impl<'a> Element<'a> {
     pub(super) fn all(layout: &'a Layout) -> Result<Vec<Self>, Error> {
         let (class, mut elements) = (layout.class, Vec::<Self>::new());
         for (position, read) in layout.reads.iter().enumerate() {
-            let (namespace, identifier) = names(&read.path)?;
+            let ((namespace, identifier), steps) = names(&read.path)?;
             let [items, bytes] = match read.form {
                 Form::Exact(ref value) => items_and_bytes(value),
-                Form::Scalar(Among::Elements, _) => [1, class.text().max(class.part() / 2)],
                 Form::Scalar(_, room) => [1, room.bytes(class.text())],
             };
+            // The value has other parts than the one that is read.
+            let keys =
+                steps.iter().map(|step| if let Step::Key(key) = step { key.len() } else { 0 });
+            let around = if steps.is_empty() { 0 } else { class.part() / 2 + keys.sum::<usize>() };
             let frame = FRAME_BYTES.max(class.0 / 32) + identifier.len();
-            let capacity = whole_blocks(frame + HEAD_BYTES * items + bytes);
-            let is_it =
-                |own: &&mut Self| (own.namespace, own.identifier) == (namespace, identifier);
+            let capacity = whole_blocks(frame + HEAD_BYTES * items + bytes + around);
+            let (own, is_optional) =
+                (ElementRead { position, steps, form: &read.form }, read.is_optional);
+            let is_it = |other: &&mut Self| {
+                (other.namespace, other.identifier) == (namespace, identifier)
+                    && !other.is_optional
+                    && !is_optional
+            };
             match elements.iter_mut().find(is_it) {
                 Some(element) => {
-                    element.reads.push((position, &read.form));
+                    element.reads.push(own);
                     element.capacity = element.capacity.max(capacity);
                 }
                 None => elements.push(Self {
                     namespace,
                     identifier,
-                    reads: vec![(position, &read.form)],
+                    reads: vec![own],
+                    is_optional,
                     capacity,
                 }),
             }
         }
         Ok(elements)
+    }
+
+    /// The item that stands for this element's while its read is idle, if it can be.
+    pub(super) fn placeholder(&self) -> Option<Vec<u8>> {
+        let (mut map, mut item) = (Vec::new(), Vec::new());
+        write_head(&mut map, Major::Map, 3);
+        write_string(&mut map, Major::Text, DIGEST_ID.as_bytes());
+        write_head(&mut map, Major::Unsigned, 0);
+        for text in [IDENTIFIER, self.identifier, ELEMENT_VALUE] {
+            write_string(&mut map, Major::Text, text.as_bytes());
+        }
+        value::write_placeholder(&mut map, self.reads[0].steps);
+        write_head(&mut item, Major::Tag, EMBEDDED);
+        write_string(&mut item, Major::Bytes, &map);
+        self.is_optional.then_some(item)
     }
 }
 
@@ -72,9 +110,10 @@ pub(super) fn require_within_limits(
     layout: &Layout,
     elements: &[Element<'_>],
 ) -> Result<(), Error> {
-    let mut reading = 0;
+    let (mut reading, mut walked) = (0, 0);
     for element in elements {
-        for (_, form) in &element.reads {
+        for ElementRead { steps, form, .. } in &element.reads {
+            walked += steps.len() * element.capacity;
             let [items, bytes] =
                 if let Form::Exact(value) = form { items_and_bytes(value) } else { [1, 1] };
             require_at_most("the size of a revealed value", bytes, element.capacity)?;
@@ -82,6 +121,7 @@ pub(super) fn require_within_limits(
         }
     }
     require_at_most("the number of values to read times their items' sizes", reading, MAX_READING)?;
+    require_at_most("the steps into values times their items' sizes", walked, MAX_WALKED_BYTES)?;
     let rows = read_rows(layout, elements);
     require_at_most("the number of constraints that read the elements", rows, MAX_READ_ROWS)
 }
@@ -91,16 +131,23 @@ pub(super) fn read_rows(layout: &Layout, elements: &[Element<'_>]) -> usize {
     let tokens = |capacity, counts: &[usize]| -> usize {
         counts.iter().map(|&count| token_rows(capacity, count)).sum()
     };
-    let rows = |&Element { namespace, identifier, ref reads, capacity }: &Element<'_>| {
+    let rows = |&Element { namespace, identifier, ref reads, capacity, .. }: &Element<'_>| {
         let texts = [IDENTIFIER, DIGEST_ID, ELEMENT_VALUE, identifier].map(str::len);
         // The tag, the map and the digest's ID, and the string around the map.
         let frame = tokens(capacity, &[0; 3]) + head_rows(capacity);
         let past_tag = |count| head_rows(capacity) + token_rows(capacity, count);
-        let values = reads.iter().map(|&(_, form)| match form {
-            Form::Exact(value) => exact_rows(capacity, value),
-            Form::Scalar(among, room) => {
-                usize::from(*among == Among::Elements) * past_tag(0)
-                    + past_tag(room.bytes(layout.class.text()))
+        let step = |step: &Step| match step {
+            Step::Key(key) => past_tag(0) + token_rows(capacity, key.len()),
+            _ => past_tag(0),
+        };
+        let values = reads.iter().map(|&ElementRead { steps, form, .. }| {
+            let way = match birth_date::is_tested(identifier, steps, form) {
+                true => 2 * past_tag(0) + tokens(capacity, &[16, 16, 8]),
+                false => steps.iter().map(step).sum(),
+            };
+            way + match form {
+                Form::Exact(value) => exact_rows(capacity, value),
+                Form::Scalar(_, room) => past_tag(room.bytes(layout.class.text())),
             }
         });
         let digest = [namespace.len(), 0, layout.digest.digest_bytes()];
@@ -109,12 +156,14 @@ pub(super) fn read_rows(layout: &Layout, elements: &[Element<'_>]) -> usize {
     elements.iter().map(rows).sum()
 }
 
-/// The namespace and the element's identifier.
-pub(super) fn names(path: &crate::Path) -> Result<(&str, &str), Error> {
+/// The namespace and the element's identifier, and the steps into its value.
+pub(super) fn names(path: &crate::Path) -> Result<((&str, &str), &[Step]), Error> {
     match path.steps() {
-        [Step::Key(namespace), Step::Key(identifier)] => Ok((namespace, identifier)),
+        [Step::Key(namespace), Step::Key(identifier), steps @ ..] => {
+            Ok(((namespace, identifier), steps))
+        }
         _ => Err(Error::request_not_met(format!(
-            "an mdoc has no claim {path}: its paths are [namespace, element]"
+            "an mdoc has no claim {path}: its paths begin with [namespace, element]"
         ))),
     }
 }

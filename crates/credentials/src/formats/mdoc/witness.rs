@@ -1,17 +1,18 @@
 //! Finding members as the circuit does, and telling it the offset of each key.
 
-use heirloom_circuits::HashFunction;
 use heirloom_claims::cbor::{Item, Key, give_offsets};
-use heirloom_claims::{Among, Form, Witness};
-use sha2::{Digest, Sha256, Sha384, Sha512};
-use zeroize::Zeroizing;
+use heirloom_claims::{Form, Witness};
 
-use super::cose::{COORDINATE_BYTES, CURVE, KEY_TYPE, KeyForm, curve_name};
+use super::plan::ElementRead;
 use super::*;
-use crate::Path;
-use crate::formats::other_holder_key;
+use crate::formats::digest_of;
+use crate::{Path, Step};
 
-pub(super) fn gather(mdoc: &Mdoc, layout: &Layout, choices: &[usize]) -> Result<Witness, Error> {
+pub(super) fn gather(
+    mdoc: &Mdoc,
+    layout: &Layout,
+    choices: &[Option<usize>],
+) -> Result<Witness, Error> {
     let (object, mut finder) = (mdoc.security_object()?, Finder::default());
     finder.0.message(SIGNED, &mdoc.signed);
     finder.text(&object, DOC_TYPE)?;
@@ -22,14 +23,23 @@ pub(super) fn gather(mdoc: &Mdoc, layout: &Layout, choices: &[usize]) -> Result<
     {
         finder.member(info, key, key)?;
     }
-    layout.holder.map(|curve| finder.device_key(&object, curve)).transpose()?;
+    layout.holder.map(|_| finder.device_key(&object)).transpose()?;
     let digests = finder.member(&object, VALUE_DIGESTS, VALUE_DIGESTS)?;
     for element in &Element::all(layout)? {
         let path = Path::from([element.namespace, element.identifier]);
-        let item = mdoc.item(&path)?;
-        finder
-            .element(digests, item, element, layout, choices)
-            .map_err(|error| error.about(&path))?;
+        let placeholder =
+            element.placeholder().filter(|_| choices[element.reads[0].position].is_none());
+        let item = placeholder.as_deref().map_or_else(|| mdoc.item(&path), Ok)?;
+        let found =
+            finder.element(item, element, layout, choices).and_then(|id| match placeholder {
+                Some(_) => finder.any_digest(digests),
+                None => {
+                    finder.digest(digests, (element.namespace, id), &digest_of(layout.digest, item))
+                }
+            });
+        let fits =
+            found.and_then(|()| layout.class.require("its item", item.len() <= element.capacity));
+        fits.map_err(|error| error.about(&path))?;
     }
     Ok(finder.0)
 }
@@ -38,7 +48,7 @@ pub(super) fn gather(mdoc: &Mdoc, layout: &Layout, choices: &[usize]) -> Result<
 pub(super) struct Finder(Witness);
 
 impl Finder {
-    fn member<'i, 'a, 'k>(
+    pub(super) fn member<'i, 'a, 'k>(
         &mut self,
         map: &'i Item<'a>,
         name: &'static str,
@@ -53,80 +63,73 @@ impl Finder {
         self.member(map, key, key)?.as_text().ok_or_else(|| malformed(key))
     }
 
-    pub(super) fn device_key(
-        &mut self,
-        object: &Item<'_>,
-        kind: Curve,
-    ) -> Result<Zeroizing<Vec<u8>>, Error> {
-        let info = self.member(object, DEVICE_KEY_INFO, DEVICE_KEY_INFO)?;
-        let key = self.member(info, DEVICE_KEY, DEVICE_KEY)?;
-        let form = KeyForm::of(kind);
-        let [key_type, curve] =
-            [KEY_TYPE, CURVE].map(|(name, label)| self.member(key, name, label).ok()?.as_integer());
-        if (key_type, curve) != (Some(form.key_type), Some(form.curve)) {
-            return Err(other_holder_key(
-                kind,
-                curve_name(curve.filter(|&curve| curve != form.curve)),
-            ));
-        }
-        let mut bytes = Zeroizing::new(Vec::with_capacity(2 * COORDINATE_BYTES));
-        for &(name, label) in form.coordinates {
-            let coordinate = self.member(key, name, label).ok().and_then(Item::as_bytes);
-            bytes.extend(coordinate.filter(|own| own.len() == COORDINATE_BYTES).ok_or_else(
-                || {
-                    Error::unsupported(
-                        "the device key is compressed, or a coordinate is not 32 bytes",
-                    )
-                },
-            )?);
-        }
-        Ok(bytes)
-    }
-
-    fn element(
+    fn digest(
         &mut self,
         digests: &Item<'_>,
-        encoded: &[u8],
-        element: &Element<'_>,
-        layout: &Layout,
-        choices: &[usize],
+        (namespace, id): (&str, i128),
+        own: &[u8],
     ) -> Result<(), Error> {
-        self.0.message(ITEM, encoded);
-        let item = Item::parse(encoded)?.embedded()?;
-        self.text(&item, IDENTIFIER)?;
-        let id = self.member(&item, DIGEST_ID, DIGEST_ID)?.as_integer().filter(|&id| id >= 0);
-        let id = id.ok_or_else(|| malformed(DIGEST_ID))?;
-        let value = self.member(&item, ELEMENT_VALUE, ELEMENT_VALUE)?;
-
-        let signed = self.member(digests, NAMESPACE, element.namespace);
-        let signed = signed.and_then(|namespace| self.member(namespace, DIGEST, id));
-        let own = match layout.digest {
-            HashFunction::Sha256 => Sha256::digest(encoded).to_vec(),
-            HashFunction::Sha384 => Sha384::digest(encoded).to_vec(),
-            _ => Sha512::digest(encoded).to_vec(),
-        };
-        if signed.ok().and_then(Item::as_bytes) != Some(&own) {
+        let signed =
+            self.member(digests, NAMESPACE, namespace).and_then(|all| self.member(all, DIGEST, id));
+        if signed.ok().and_then(Item::as_bytes) != Some(own) {
             return Err(Error::signature_rejected(
                 "the item's digest is not the one that was signed",
             ));
         }
-        for &(position, form) in &element.reads {
-            let (mut value, &Form::Scalar(among, room)) = (value.untagged(), form) else {
-                give_offsets(&mut self.0, value.untagged())?;
+        Ok(())
+    }
+
+    fn any_digest(&mut self, digests: &Item<'_>) -> Result<(), Error> {
+        let first = digests
+            .members()
+            .find_map(|(namespace, all)| Some((namespace, all.members().next()?.0)));
+        let (namespace, id) = first.ok_or_else(|| malformed(VALUE_DIGESTS))?;
+        self.0.number(NAMESPACE, namespace.offset);
+        self.0.number(DIGEST, id.offset);
+        Ok(())
+    }
+
+    /// The result is the item's digest ID.
+    fn element(
+        &mut self,
+        encoded: &[u8],
+        element: &Element<'_>,
+        layout: &Layout,
+        choices: &[Option<usize>],
+    ) -> Result<i128, Error> {
+        self.0.message(ITEM, encoded);
+        let item = Item::parse(encoded)?.embedded()?;
+        self.text(&item, IDENTIFIER)?;
+        let id = self.member(&item, DIGEST_ID, DIGEST_ID)?.as_integer().filter(|&id| id >= 0);
+        let whole = self.member(&item, ELEMENT_VALUE, ELEMENT_VALUE)?;
+        for &ElementRead { position, steps, form } in &element.reads {
+            let part = match (form, choices[position]) {
+                (_, None) if birth_date::is_tested(element.identifier, steps, form) => continue,
+                (&Form::Scalar(_, room), _)
+                    if birth_date::is_tested(element.identifier, steps, form) =>
+                {
+                    birth_date::value_of(whole, room)?.0
+                }
+                (_, choice) => {
+                    // A placeholder's arrays have one element, whatever the index.
+                    let step = |step: &Step| match step {
+                        Step::Index(_) if choice.is_none() => Step::Any,
+                        _ => step.clone(),
+                    };
+                    let routes = value::routes(whole, &Vec::from_iter(steps.iter().map(step)))?;
+                    let route =
+                        routes.get(choice.unwrap_or(0)).ok_or_else(|| malformed(ELEMENT_VALUE))?;
+                    route.offsets.iter().for_each(|&offset| self.0.number(ELEMENT, offset));
+                    route.end
+                }
+            };
+            let (part, &Form::Scalar(_, room)) = (part.untagged(), form) else {
+                give_offsets(&mut self.0, part.untagged())?;
                 continue;
             };
-            if among == Among::Elements {
-                let chosen = value
-                    .children
-                    .get(choices[position])
-                    .ok_or_else(|| malformed(ELEMENT_VALUE))?;
-                self.0.number(ELEMENT, chosen.offset);
-                value = chosen.untagged();
-            }
-            let fits = value.content().len() <= room.bytes(layout.class.text())
-                || value.as_integer().is_some();
+            let fits = part.content().len() <= room.bytes(layout.class.text());
             layout.class.require("text that is tested", fits)?;
         }
-        layout.class.require("its item", encoded.len() <= element.capacity)
+        id.ok_or_else(|| malformed(DIGEST_ID))
     }
 }

@@ -1,4 +1,4 @@
-//! The names of signature algorithms and of key types.
+//! The names of signature algorithms.
 
 use der::asn1::ObjectIdentifier;
 
@@ -30,8 +30,8 @@ pub(super) fn jose_name(algorithm: Element<'_>) -> Result<&'static str, Error> {
                 "RSA-PSS over SHA-1, another hash outside SHA-256, -384 and -512, or two hashes"
             }
         },
-        "1.2.840.10045.4.3.3" => "ecdsa-with-SHA384, as P-384 issuers use",
-        "1.2.840.10045.4.3.4" => "ecdsa-with-SHA512, as P-521 issuers use",
+        "1.2.840.10045.4.3.3" => return Ok("ES384"),
+        "1.2.840.10045.4.3.4" => return Ok("ES512"),
         "1.2.840.113549.1.1.5" | "1.3.14.3.2.29" | "1.2.840.10045.4.1" => "SHA-1",
         "1.2.840.113549.1.1.14" | "1.2.840.10045.4.3.1" => "SHA-224",
         "1.2.840.113549.1.1.4" => "MD5",
@@ -40,7 +40,7 @@ pub(super) fn jose_name(algorithm: Element<'_>) -> Result<&'static str, Error> {
     };
     Err(Error::unsupported(format!(
         "the certificate is signed with {refused}, which is not supported; its issuer must use \
-         RSA with SHA-256, SHA-384 or SHA-512, P-256 with SHA-256, or Ed25519"
+         RSA or ECDSA with SHA-256, SHA-384 or SHA-512, or Ed25519"
     )))
 }
 
@@ -63,29 +63,5 @@ fn pss_name(parameters: Element<'_>) -> Result<Option<&'static str>, Error> {
         "2.16.840.1.101.3.4.2.2" => Some("PS384"),
         "2.16.840.1.101.3.4.2.3" => Some("PS512"),
         _ => None,
-    })
-}
-
-/// What to call the key in a SubjectPublicKeyInfo when it cannot bind the holder.
-pub(super) fn key_type(key: Element<'_>) -> Result<&'static str, Error> {
-    let mut parts = key.inside();
-    let mut algorithm = parts.take(tag::SEQUENCE, "subject key")?.inside();
-    let point = parts.last(tag::BIT_STRING, "subject key")?.content;
-    let mut oid = identifier(&mut algorithm)?;
-    if oid == "1.2.840.10045.2.1" {
-        oid = identifier(&mut algorithm).unwrap_or_default();
-    }
-    Ok(match oid.as_str() {
-        "1.2.840.113549.1.1.1" | "1.2.840.113549.1.1.10" => "RSA",
-        "1.2.840.10045.3.1.7" if point.get(1) == Some(&4) => "P-256",
-        "1.2.840.10045.3.1.7" => "a compressed P-256 point",
-        "1.3.132.0.34" => "P-384",
-        "1.3.132.0.35" => "P-521",
-        "1.3.132.0.10" => "secp256k1",
-        "1.3.101.110" => "X25519",
-        "1.3.101.111" => "X448",
-        "1.3.101.112" => "Ed25519",
-        "1.3.101.113" => "Ed448",
-        _ => "of an unknown type",
     })
 }

@@ -1,19 +1,20 @@
 //! A certificate in its holder's hands.
 
 use heirloom_claims::date::digits_of;
-use heirloom_claims::der::{Field, List, tag};
+use heirloom_claims::der::tag;
 use heirloom_claims::limits::{MAX_BYTES, require_at_most};
-use heirloom_claims::{Among, Witness};
-use heirloom_engine::Curve;
+use heirloom_claims::{Room, Witness};
+use heirloom_core::PublicKey;
 use zeroize::Zeroizing;
 
-use super::algorithm::{jose_name, key_type};
+use super::algorithm::jose_name;
 use super::element::{Element, Elements, malformed};
 use super::extensions::{ALT_NAME_ID, require_leaf};
-use super::key_layout;
-use super::plan::MAX_VALUE_BYTES;
-use crate::formats::{Candidates, Document, Layout, missing, other_holder_key};
+use super::{Field, key};
+use crate::formats::{Candidates, Document, Layout, missing};
 use crate::{Error, Format, Path, Request, Value};
+
+const ALT_NAMES: &str = "subjectAltName";
 
 /// A SEQUENCE too long for a one-byte length, which is neither text nor a CBOR map.
 pub(super) fn recognises(bytes: &[u8]) -> bool {
@@ -66,62 +67,34 @@ impl Document for Certificate {
         Ok(Fields::read(&self.signed)?.validity.map(i128::from))
     }
 
-    fn holder_key(&self, curve: Curve) -> Result<Zeroizing<Vec<u8>>, Error> {
-        let key = Fields::read(&self.signed)?.key;
-        match key.whole.strip_prefix(key_layout(curve).0) {
-            Some(bytes) => Ok(Zeroizing::new(bytes.to_vec())),
-            None => Err(other_holder_key(curve, key_type(key)?)),
-        }
+    fn holder_key(&self) -> Result<Option<PublicKey>, Error> {
+        key::read(Fields::read(&self.signed)?.key.whole).map(Some)
     }
 
     fn value(&self, path: &Path) -> Result<Value, Error> {
-        let mut values = self.values(path)?.into_iter().collect::<Result<Vec<_>, _>>()?;
-        let is_single = Field::of(path)?.list == List::Subject && values.len() == 1;
+        let field = Field::of(path)?;
+        let shown =
+            self.candidates(path, Room::Revealed)?.into_iter().map(|own| Ok(field.shown(own?)));
+        let mut values = shown.collect::<Result<Vec<_>, Error>>()?;
+        let is_single = matches!(field, Field::Attribute(_)) && values.len() == 1;
         Ok(if is_single { values.remove(0) } else { Value::Array(values) })
     }
 
-    fn candidates(&self, path: &Path, _: Among) -> Result<Option<Candidates>, Error> {
-        self.values(path).map(Some)
-    }
-
-    fn witness(&self, layout: &Layout, choices: &[usize]) -> Result<Witness, Error> {
-        super::witness::gather(&self.signed, layout, choices)
-    }
-}
-
-impl Certificate {
-    /// The one or more values at `path`.
-    fn values(&self, path: &Path) -> Result<Candidates, Error> {
+    fn candidates(&self, path: &Path, _: Room) -> Result<Candidates, Error> {
         let field = Field::of(path)?;
         let entries = Fields::read(&self.signed)?.entries(&field)?;
         if entries.is_empty() {
             return Err(missing(path));
         }
-        Ok(entries.iter().map(|entry| text(field.list, path, entry)).collect())
-    }
-}
-
-fn text(list: List, path: &Path, entry: &Entry<'_>) -> Result<Value, Error> {
-    let Entry { value, .. } = entry;
-    if list == List::Subject && !tag::TEXTS.contains(&value.tag) {
-        let found = match value.tag {
-            0x12 => "a NumericString",
-            0x14 => "a TeletexString",
-            0x1c => "a UniversalString",
-            0x1e => "a BMPString",
-            _ => "of another type",
+        let signed = |Entry { value, .. }| {
+            field.signed(value.tag, value.content).map_err(|it| it.about(path))
         };
-        return Err(Error::unsupported(format!(
-            "{path} is {found}; only a UTF8String, a PrintableString or an IA5String can be \
-             revealed or tested"
-        )));
+        Ok(entries.into_iter().map(signed).collect())
     }
-    if value.content.len() > MAX_VALUE_BYTES {
-        let message = format!("{path} is longer than the limit of {MAX_VALUE_BYTES} bytes");
-        return Err(Error::over_limit(message));
+
+    fn witness(&self, layout: &Layout, choices: &[Option<usize>]) -> Result<Witness, Error> {
+        super::witness::gather(&self.signed, layout, choices)
     }
-    let text = str::from_utf8(value.content);
-    text.map(Value::from).map_err(|_| Error::unreadable(format!("{path} is not valid UTF-8")))
 }
 
 /// The fields of a TBSCertificate. Offsets count from its first byte.
@@ -139,9 +112,11 @@ pub(super) struct Fields<'a> {
 /// An attribute or an alternative name.
 #[derive(Clone, Copy)]
 pub(super) struct Entry<'a> {
-    /// The element whose first bytes say what this is: an attribute's type, or the name itself.
+    /// The element whose first bytes say what this is: a type, or the name itself.
     pub(super) label: Element<'a>,
     pub(super) value: Element<'a>,
+    /// That of the name which holds it.
+    pub(super) name_offset: usize,
 }
 
 pub(super) struct Extension<'a> {
@@ -169,21 +144,6 @@ impl<'a> Fields<'a> {
         Ok(Self { has_version, algorithm, validity, subject, key, has_unique_ids, extensions })
     }
 
-    /// The subject's attributes, however they are grouped.
-    fn attributes(&self) -> Result<Vec<Entry<'a>>, Error> {
-        const WHAT: &str = "subject";
-        let (mut entries, mut groups) = (Vec::new(), self.subject.inside());
-        while !groups.is_empty() {
-            let mut group = groups.take(tag::SET, WHAT)?.inside();
-            while !group.is_empty() {
-                let mut pair = group.take(tag::SEQUENCE, WHAT)?.inside();
-                entries.push(Entry { label: pair.take(tag::OID, WHAT)?, value: pair.any(WHAT)? });
-                pair.finish(WHAT)?;
-            }
-        }
-        Ok(entries)
-    }
-
     pub(super) fn extensions(&self) -> Result<Vec<Extension<'a>>, Error> {
         const WHAT: &str = "list of extensions";
         let Some(extensions) = self.extensions else { return Ok(Vec::new()) };
@@ -202,23 +162,74 @@ impl<'a> Fields<'a> {
 
     /// The entries that `field` names.
     pub(super) fn entries(&self, field: &Field) -> Result<Vec<Entry<'a>>, Error> {
-        let mut entries = match field.list {
-            List::Subject => self.attributes()?,
-            List::AltNames => {
-                let found = self.extensions()?.into_iter().find(|own| own.id.whole == ALT_NAME_ID);
-                found.map_or(Ok(Vec::new()), |extension| names(extension.value))?
+        let mut entries = Vec::new();
+        let of_type = |entry: &Entry<'_>| field.attribute() == Some(entry.label.whole);
+        match field {
+            Field::Attribute(_) => {
+                entries.extend(attributes(self.subject, 0)?.into_iter().filter(of_type))
             }
-        };
-        entries.retain(|entry| entry.label.whole.starts_with(&field.label));
+            &Field::Name([tag], _) => {
+                let entry = |name: Element<'a>| Entry {
+                    label: name,
+                    value: name,
+                    name_offset: name.offset,
+                };
+                entries.extend(self.alt_names(tag)?.into_iter().map(entry));
+            }
+            Field::Other(wanted) => {
+                for name in self
+                    .alt_names(tag::OTHER_NAME)?
+                    .into_iter()
+                    .filter(|own| own.content.starts_with(wanted))
+                {
+                    let mut parts = name.inside();
+                    let label = parts.take(tag::OID, ALT_NAMES)?;
+                    let mut wrapper = parts.last(tag::OTHER_NAME, ALT_NAMES)?.inside();
+                    entries.push(Entry {
+                        label,
+                        value: wrapper.any(ALT_NAMES)?,
+                        name_offset: name.offset,
+                    });
+                    wrapper.finish(ALT_NAMES)?;
+                }
+            }
+            Field::InDirectory(_) => {
+                for name in self.alt_names(tag::DIRECTORY_NAME)? {
+                    let all =
+                        attributes(name.inside().last(tag::SEQUENCE, ALT_NAMES)?, name.offset)?;
+                    entries.extend(all.into_iter().filter(of_type));
+                }
+            }
+        }
         Ok(entries)
+    }
+
+    pub(super) fn alt_names(&self, tag: u8) -> Result<Vec<Element<'a>>, Error> {
+        let found = self.extensions()?.into_iter().find(|own| own.id.whole == ALT_NAME_ID);
+        let Some(extension) = found else { return Ok(Vec::new()) };
+        let mut list = extension.value.inside().last(tag::SEQUENCE, ALT_NAMES)?.inside();
+        let names = std::iter::from_fn(|| (!list.is_empty()).then(|| list.any(ALT_NAMES)));
+        names.filter(|name| name.as_ref().ok().is_none_or(|name| name.tag == tag)).collect()
     }
 }
 
-fn names(extension: Element<'_>) -> Result<Vec<Entry<'_>>, Error> {
-    const WHAT: &str = "subjectAltName";
-    let mut list = extension.inside().last(tag::SEQUENCE, WHAT)?.inside();
-    let names = std::iter::from_fn(|| (!list.is_empty()).then(|| list.any(WHAT)));
-    names.map(|name| name.map(|name| Entry { label: name, value: name })).collect()
+/// The attributes of a distinguished name, however they are grouped.
+fn attributes(name: Element<'_>, name_offset: usize) -> Result<Vec<Entry<'_>>, Error> {
+    const WHAT: &str = "subject";
+    let (mut entries, mut groups) = (Vec::new(), name.inside());
+    while !groups.is_empty() {
+        let mut group = groups.take(tag::SET, WHAT)?.inside();
+        while !group.is_empty() {
+            let mut pair = group.take(tag::SEQUENCE, WHAT)?.inside();
+            entries.push(Entry {
+                label: pair.take(tag::OID, WHAT)?,
+                value: pair.any(WHAT)?,
+                name_offset,
+            });
+            pair.finish(WHAT)?;
+        }
+    }
+    Ok(entries)
 }
 
 /// The next time, in one of the two forms that RFC 5280 allows.

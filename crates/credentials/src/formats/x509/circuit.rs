@@ -7,25 +7,23 @@
 //! No other object that an issuer signs, such as a CRL or an OCSP response, has an INTEGER, two
 //! SEQUENCEs and a SEQUENCE of two times in these places.
 
-use std::collections::BTreeMap;
-
 use ark_ff::PrimeField;
-use heirloom_claims::der::{self, Entries, List, OFFSET_BITS, Reader, Span, read_time, tag};
-use heirloom_claims::gadgets::{enforce_at_most, enforce_bytes, enforce_one_of, gaps};
-use heirloom_claims::{Context, Scalar};
+use heirloom_claims::Context;
+use heirloom_claims::der::{self, Entries, Reader, Span, read_time, tag};
+use heirloom_claims::gadgets::{enforce_one_of, gaps};
 use heirloom_r1cs::{Builder, Lc};
 
 use super::extensions::{ALT_NAME_ID, BASIC_CONSTRAINTS, FALSE, RECOGNISED};
-use super::plan::{FieldRead, MAX_VALUE_BYTES};
-use super::{Plan, input, key_layout};
-use crate::formats::{Layout, SignedDocument};
+use super::{Field, Plan, input, key, values};
+use crate::Error;
+use crate::formats::{Asked, SignedDocument};
 
 pub(super) fn constrain<F: PrimeField>(
     b: &mut Builder<F>,
     cx: &mut Context<F>,
-    layout: &Layout,
-    plan: &Plan<'_>,
-) -> SignedDocument<F> {
+    Asked { layout, guards, holder_key }: Asked<'_, F>,
+    plan: &Plan,
+) -> Result<SignedDocument<F>, Error> {
     let message = cx.witness.message(b, input::SIGNED, layout.class.0);
     let reader = &mut Reader::new(b, cx, message.clone());
     let whole = Span { start: Lc::zero(), end: message.length() };
@@ -41,46 +39,31 @@ pub(super) fn constrain<F: PrimeField>(
     let key_offset = fields.start.clone();
     reader.take(b, &mut fields, "subject key", tag::SEQUENCE);
 
-    // The prefix holds the length that was just proved to end within the message.
-    let holder_key = layout.holder.map(key_layout).map(|(prefix, key_bytes)| {
-        let mut bytes = reader.peek(b, &key_offset, prefix.len() + key_bytes);
-        enforce_bytes(b, "type of holder key", &1.into(), &bytes, prefix);
-        bytes.split_off(prefix.len())
-    });
+    if let Some(holder) = layout.holder {
+        key::enforce(b, reader, &key_offset, (holder.key, holder_key))?;
+    }
 
     let extensions = b.scope("extension", |b| walk_extensions(b, reader, fields));
     b.scope("constraints", |b| enforce_leaf(b, reader, &extensions));
 
-    let mut claims = BTreeMap::new();
-    for list in [List::Subject, List::AltNames] {
-        let labels = plan.labels(list);
-        if labels.is_empty() {
-            continue;
-        }
-        let (span, form) = match list {
-            List::Subject => (subject.clone(), der::Layout::Typed),
-            List::AltNames => b.scope("extension", |b| {
-                extensions.enforce_count(b, ALT_NAME_ID, 1);
-                let names =
-                    sequence_in(b, reader, &extensions, &1.into(), (input::ALT_NAMES, ALT_NAME_ID));
-                (names, der::Layout::Flat)
-            }),
-        };
-        let entries = Entries::walk(b, reader, span, form, &labels);
-        for (position, read) in
-            plan.reads.iter().enumerate().filter(|(_, read)| read.field.list == list)
-        {
-            let claim = b.scope("claim", |b| read_field(b, reader, &entries, read));
-            claims.extend(claim.map(|claim| (position, claim)));
-        }
+    let [of_subject, of_names] = plan.labels();
+    let subject = (!of_subject.is_empty())
+        .then(|| Entries::walk(b, reader, subject, der::Layout::Typed, &of_subject));
+    let names = (!of_names.is_empty()).then(|| {
+        let list = b.scope("extension", |b| {
+            let count = extensions.count(b, ALT_NAME_ID);
+            b.enforce("has no other value", &count, &count, &count);
+            sequence_in(b, reader, &extensions, &count, (input::ALT_NAMES, ALT_NAME_ID))
+        });
+        Entries::walk(b, reader, list, der::Layout::Flat, &of_names)
+    });
+    let mut claims = Vec::new();
+    for (read, guard) in plan.reads.iter().zip(guards) {
+        let entries = if let Field::Attribute(_) = read.field { &subject } else { &names };
+        let entries = entries.as_ref().ok_or_else(|| Error::bug("a list was not walked"))?;
+        claims.extend(b.scope("claim", |b| values::read(b, reader, guard, entries, read)));
     }
-    SignedDocument {
-        message,
-        claims: claims.into_values().collect(),
-        period,
-        signed_at: None,
-        holder_key,
-    }
+    Ok(SignedDocument { message, claims, period, signed_at: None })
 }
 
 /// **Relation.** `fields` end with the extensions, if there are any, and the result has those that
@@ -132,42 +115,4 @@ fn sequence_in<F: PrimeField>(
     let content = reader.take_if(b, guard, &mut value, "content", tag::SEQUENCE);
     b.scope("content", |b| value.finish(b));
     content
-}
-
-fn read_field<F: PrimeField>(
-    b: &mut Builder<F>,
-    reader: &mut Reader<'_, F>,
-    entries: &Entries<'_, F>,
-    read: &FieldRead<'_>,
-) -> Option<Scalar<F>> {
-    let (list, label) = (read.field.list, &read.field.label);
-    if read.is_exhaustive {
-        entries.enforce_count(b, label, read.values.len());
-    }
-    let (mut previous_end, mut scalar) = (None, None);
-    for value in &read.values {
-        let mut rest = entries.find(b, reader, input::value(list), label);
-        if let Some(end) = previous_end {
-            enforce_at_most(b, "follows the last value", end, &rest.start, OFFSET_BITS);
-        }
-        if list == List::Subject {
-            rest.start += label.len() as i64;
-        }
-        let (tag, content) = reader.any(b, &mut rest);
-        if list == List::Subject {
-            enforce_one_of(b, "is text", tag::TEXTS.map(|own| vec![&tag - i64::from(own)]).into());
-        }
-        let capacity = value.map_or(MAX_VALUE_BYTES, str::len);
-        let text =
-            reader.cx.selector.text(b, &reader.buffer, &content.start, &content.length(), capacity);
-        match value {
-            Some(exact) => {
-                b.enforce_equal("equals", text.length(), exact.len() as i64);
-                enforce_bytes(b, "equals", &1.into(), text.bytes(), exact.as_bytes());
-            }
-            None => scalar = Some(Scalar::of_text(b, &text)),
-        }
-        previous_end = Some(content.end);
-    }
-    scalar
 }

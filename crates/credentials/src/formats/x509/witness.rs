@@ -1,15 +1,19 @@
 //! Where a layout's values are in a certificate, in the circuit's order.
 
 use heirloom_claims::Witness;
-use heirloom_claims::der::{Field, List, PRESENT};
+use heirloom_claims::der::{PRESENT, tag};
 
 use super::certificate::{Extension, Fields};
 use super::extensions::{ALT_NAME_ID, BASIC_CONSTRAINTS};
-use super::{Plan, input};
+use super::{Field, Plan, input};
 use crate::Error;
 use crate::formats::Layout;
 
-pub(super) fn gather(signed: &[u8], layout: &Layout, choices: &[usize]) -> Result<Witness, Error> {
+pub(super) fn gather(
+    signed: &[u8],
+    layout: &Layout,
+    choices: &[Option<usize>],
+) -> Result<Witness, Error> {
     let (fields, plan, mut witness) =
         (Fields::read(signed)?, Plan::new(layout)?, Witness::default());
     witness.message(input::SIGNED, signed);
@@ -24,13 +28,32 @@ pub(super) fn gather(signed: &[u8], layout: &Layout, choices: &[usize]) -> Resul
         witness.number(PRESENT, found.is_some_and(|own| own.critical.is_some()).into());
     };
     point_to(input::CONSTRAINTS, BASIC_CONSTRAINTS);
-    if !plan.labels(List::AltNames).is_empty() {
+    if !plan.labels()[1].is_empty() {
         point_to(input::ALT_NAMES, ALT_NAME_ID);
     }
     for (read, &choice) in plan.reads.iter().zip(choices) {
-        let Field { list, .. } = read.field;
-        for entry in fields.entries(&read.field)?.iter().skip(choice).take(read.values.len()) {
-            witness.number(input::value(list), entry.label.offset);
+        let entries = choice.map_or(Ok(Vec::new()), |_| fields.entries(&read.field))?;
+        // An idle read points nowhere.
+        let entry = |position| choice.and_then(|first| entries.get(first + position));
+        let is_in_directory = matches!(read.field, Field::InDirectory(_));
+        if is_in_directory {
+            if choice.is_some()
+                && read.is_exhaustive
+                && fields.alt_names(tag::DIRECTORY_NAME)?.len() > 1
+            {
+                return Err(Error::unsupported(
+                    "of several directory names, only a test that some value meets can be proved",
+                ));
+            }
+            witness.number(input::NAME, entry(0).map_or(0, |own| own.name_offset));
+        }
+        for entry in (0..read.values.len()).map(entry) {
+            match read.field.attribute() {
+                Some(_) => {
+                    witness.number(input::ATTRIBUTE, entry.map_or(0, |own| own.label.offset))
+                }
+                None => witness.number(input::NAME, entry.map_or(0, |own| own.name_offset)),
+            }
         }
     }
     Ok(witness)

@@ -19,7 +19,7 @@ fn shapes() -> Vec<Shape> {
         Shape { version: 1, hash_encoding, capacity, rsa: shape.rsa.map(|_| USUAL_RSA), ..shape }
     };
     let mut shapes = Vec::new();
-    for algorithm in Algorithm::ALL {
+    for algorithm in Algorithm::ALL.into_iter().filter(|it| ![Es384, Es512].contains(it)) {
         for &backend in Backend::ALL {
             let usual = Shape { revealed: vec![1..2, 8..48], ..by_default(algorithm, backend, 64) };
             for &method in Method::ALL {

@@ -54,7 +54,9 @@ fn every_statement() -> Vec<Choice> {
         }
     }
     all.retain(|&(algorithm, backend, method, hash)| {
-        !(algorithm.is_rsa() && method == Sidecar || backend == Groth16 && hash == Lookup)
+        !(algorithm.is_rsa() && method == Sidecar
+            || backend == Groth16 && hash == Lookup
+            || backend != Dorian && hash == HashEncoding::Words)
     });
     all
 }

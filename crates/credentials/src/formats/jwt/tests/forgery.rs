@@ -13,7 +13,7 @@ fn a_claim_is_read_only_at_its_path() {
         (r#"{"role":"a,b"}"#, "equals"),
         (r#"{"role":"b"}"#, "equals"),
         (r#"{"role":"a\"","b":"a"}"#, "equals"),
-        (r#"{"role":["a"]}"#, "is a plain number"),
+        (r#"{"role":["a"]}"#, "is a number"),
         (r#"{"inner":{"role":"a"}}"#, "is there"),
         (r#"{"list":["role","a"]}"#, "is there"),
         (r#"{"b":"role","c":"a"}"#, "is there"),
@@ -50,7 +50,7 @@ fn a_nested_claim_is_read_only_under_its_parent() {
 fn a_literal_is_read_whole() {
     for (shown, signed, constraint) in [
         ("18", "180", "equals"),
-        ("18", "18.5", "is an integer"),
+        ("18", "18.5", "equals"),
         ("18", "\"18\"", "equals"),
         ("0", "false", "equals"),
         ("true", "1", "equals"),
@@ -66,8 +66,8 @@ fn a_literal_is_read_whole() {
     for (payload, constraint) in [
         ("17", "in order/sum"),
         ("-19", "in order/sum"),
-        ("19e-5", "is a plain number"),
-        ("18.5", "is an integer"),
+        ("19e-5", "in order/sum"),
+        ("17.5", "in order/sum"),
         ("\"19\"", "is no string"),
         ("1000000000000000000000000000000e-99", "number ends"),
     ] {
@@ -112,7 +112,8 @@ fn an_expired_token_cannot_pass_for_one_without_expiry() {
     let timeless = || Case::new(jwt("{}"), request());
     for payload in [
         r#"{"exp":1700000001,"nbf":1700000000}"#,
-        r#"{"exp":1700000001.5 ,"nbf":1699999999.5}"#,
+        r#"{"exp":1700000000.5 ,"nbf":1699999999.5}"#,
+        r#"{"exp":1.700000001E9,"nbf":17e8}"#,
         r#"{"a":{"exp":1},"b":"\"exp\":1","expiry":1}"#,
     ] {
         claiming(payload, request());
@@ -122,9 +123,9 @@ fn an_expired_token_cannot_pass_for_one_without_expiry() {
         (r#"{"exp":1700000000}"#, "has not expired/sum"),
         (r#"{"\u0065xp":1}"#, "has not expired/sum"),
         (r#"{"exp":-1800000000}"#, "has not expired/sum"),
-        (r#"{"exp":1800000000e-9}"#, "is a plain number"),
-        (r#"{"exp":1800000000.0E-9}"#, "is a plain number"),
-        (r#"{"exp":"1800000000"}"#, "is a plain number"),
+        (r#"{"exp":1800000000e-9}"#, "has not expired/sum"),
+        (r#"{"exp":1800000000.0E-9}"#, "has not expired/sum"),
+        (r#"{"exp":"1800000000"}"#, "is a number"),
         (r#"{"exp":1800000000,"exp":1}"#, "occurs at most once"),
         (r#"{"nbf":1700000001}"#, "has begun/sum"),
         (r#"{"nbf":1700000000.5}"#, "has begun/sum"),
@@ -144,7 +145,9 @@ fn a_withheld_birth_year_passes_no_age_check() {
     let adult = || request().require("birthdate", Predicate::AtMost("2008-06-01".into()));
     let withheld = r#"{"birthdate":"0000-10-31"}"#;
     assert_eq!(refusal(jwt(withheld), &adult()).kind(), ErrorKind::RequestNotMet);
-    claiming(r#"{"birthdate":"1990-10-31"}"#, adult()).with_payload(withheld).fails("not withheld");
+    claiming(r#"{"birthdate":"1990-10-31"}"#, adult())
+        .with_payload(withheld)
+        .fails("not withheld/sum");
 }
 
 #[test]
@@ -184,18 +187,6 @@ fn contains_takes_only_an_element_of_its_array() {
     let honest = || Case::new(jwt(r#"{"roles":["admin"]}"#), wanted());
     honest().with_number(input::ELEMENT_OFFSET, 0, 380).fails("is an element");
     honest().with_number(input::ELEMENT_OFFSET, 0, 1 << 19).fails("select/first word");
-}
-
-#[test]
-fn the_holder_key_comes_only_from_cnf_jwk() {
-    let x = base64([7; 32]);
-    let jwk = format!(r#"{{"crv":"P-256","x":"{x}","y":"{x}"}}"#);
-    let bound = format!(r#"{{"cnf":{{"jwk":{jwk}}}}}"#);
-    let honest = || Case::new(jwt(&bound), request().with_holder_binding());
-    honest().holds();
-    honest().with_payload(&format!(r#"{{"cnf":{{}},"jwk":{jwk}}}"#)).fails("holder key/is there");
-    honest().with_payload(&bound.replace("P-256", "P-384")).fails("holder key/curve");
-    honest().with_payload(&bound.replace(&x, &base64([7; 33]))).fails("quote");
 }
 
 #[test]

@@ -1,5 +1,8 @@
+mod arrays;
+mod conditions;
 mod differential;
 mod forgery;
+mod habits;
 mod header;
 mod holder;
 mod pinned;

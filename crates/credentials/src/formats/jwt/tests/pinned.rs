@@ -14,7 +14,7 @@ fn an_idle_slot_is_empty_and_points_nowhere() {
         .fails_only("idle slot is empty");
     idle().with_number(input::DIGEST_OFFSET, 0, 1).fails_only("idle slot points nowhere");
     idle().run(|circuit, mut inputs| {
-        inputs.forge(circuit.wires("quoted base64/sextet")[0], |_| F::from(1));
+        inputs.forge(circuit.wires("slot/sextet")[0], |_| F::from(1));
         let failures = circuit.failures(inputs).unwrap();
         assert!(matches!(&failures[..], [only] if only.is("idle bits are zero")), "{failures:?}");
     });
@@ -36,11 +36,11 @@ fn every_kind_of_value_is_pinned_by_its_own_row() {
 fn misread(chars: &[u8; 4], position: usize, bits: &[u8]) -> Vec<Failure<F>> {
     let mut b = Builder::<F>::new();
     let message = Message::hidden(&mut b, chars.len());
-    Base64::default().whole(&mut b, &message);
+    Base64::padded().whole(&mut b, &message);
     let circuit = b.finish().unwrap();
     let mut inputs = circuit.inputs();
     message.assign(&mut inputs, chars).unwrap();
-    for (&wire, &bit) in circuit.wires("base64/sextet")[8 * position..].iter().zip(bits) {
+    for (&wire, &bit) in circuit.wires("base64/sextet")[9 * position..].iter().zip(bits) {
         inputs.forge(wire, move |_| bit.into());
     }
     circuit.failures(inputs).unwrap()
@@ -59,13 +59,24 @@ fn a_character_has_one_reading() {
 }
 
 #[test]
+fn padding_has_no_bits_and_no_other_flag() {
+    assert_eq!(misread(b"AA==", 2, &[]), []);
+    // With the flag for padding, the bits of `E` spell `A`, and that for a dot spells `*`.
+    for (chars, bits) in
+        [(b"AAAA", [0, 0, 1, 0, 0, 0, 0, 0, 1]), (b"AAA*", [0, 0, 0, 0, 0, 0, 0, 1, 1])]
+    {
+        assert!(misread(chars, 3, &bits).iter().any(|own| own.is("no bits")));
+    }
+}
+
+#[test]
 fn nothing_can_be_read_into_the_rest_of_the_dots_group() {
     // This header has 20 characters, so the dot begins a group.
     Case::new(jwt("{}"), request()).holds().run(|circuit, mut inputs| {
         let mut bits = circuit.wires("base64/sextet");
         bits.retain(|wire| wire.instance() == 0);
-        inputs.forge(bits[8 * 23 + 5], |_| F::from(1));
-        inputs.forge(bits[8 * 23 + 6], |_| F::from(0));
+        inputs.forge(bits[9 * 23 + 5], |_| F::from(1));
+        inputs.forge(bits[9 * 23 + 6], |_| F::from(0));
         let failures = circuit.failures(inputs).unwrap();
         assert!(
             matches!(&failures[..], [only] if only.is("nothing follows a dot")),

@@ -27,10 +27,10 @@ fn bad_tokens_are_refused_by_cause() {
         (jwt("{} ").replace(".c2ln", "=.c2ln"), Unreadable, "payload is not base64url"),
         (jwt("{"), Unreadable, "not valid JSON"),
         (jwt("[]"), Unreadable, "not a JSON object"),
-        (jwt(&" ".repeat(50_000)), OverLimit, "size of the credential"),
+        (jwt(&" ".repeat(50_000)), OverLimit, "size of what the issuer signed"),
         (jwt(r#"{"exp":1}"#), RequestNotMet, "has expired"),
         (jwt(r#"{"nbf":1800000000}"#), RequestNotMet, "not yet valid"),
-        (sd_jwt(r#"{"_sd_alg":"sha-512"}"#, &[]), Unsupported, "sha-512"),
+        (sd_jwt(r#"{"_sd_alg":"sha3-256"}"#, &[]), Unsupported, "sha3-256"),
         (sd_jwt("{}", &[member]), SignatureRejected, "does not belong"),
         (sd_jwt(&listed(&digest(member)), &[member, member]), SignatureRejected, "repeated"),
         (
@@ -50,7 +50,7 @@ fn bad_tokens_are_refused_by_cause() {
 
 #[test]
 fn an_unmet_request_names_the_claim_and_not_its_value() {
-    let token = jwt(r#"{"age":17,"height":1.5,"a":1,"a":2,"cnf":{"jwk":{"crv":"Ed25519"}}}"#);
+    let token = jwt(r#"{"age":17,"height":1.5,"a":1,"a":2,"cnf":{"jwk":{"crv":"Ed448"}}}"#);
     for (request, kind, words) in [
         (request().reveal(["address", "town"]), RequestNotMet, "no claim address.town"),
         (
@@ -60,9 +60,9 @@ fn an_unmet_request_names_the_claim_and_not_its_value() {
         ),
         (request().require("age", Predicate::NotEqual("x".into())), RequestNotMet, "is not text"),
         (request().require("age", Predicate::Contains(1.into())), RequestNotMet, "not an array"),
-        (request().require("height", Predicate::Below(2.into())), Unsupported, "64-bit integer"),
+        (request().require("height", Predicate::NotEqual(2.into())), Unsupported, "64-bit integer"),
         (request().reveal("a"), Unreadable, "repeated"),
-        (request().with_holder_binding(), Unsupported, "Ed25519"),
+        (request().with_holder_binding(), Unsupported, "Ed448"),
         (
             request().with_session_transcript([0x83, 0xf6, 0xf6, 0x80]),
             RequestNotMet,
@@ -111,6 +111,17 @@ fn bad_requests_are_refused_by_cause() {
         (test("<", "1.5"), Unreadable, "`<` takes"),
         (test("in", "[1,\"a\"]"), Unreadable, "`in` takes"),
         (test("in", "[]"), Unreadable, "`in` takes"),
+        (test("not_in", "1"), Unreadable, "`not_in` takes"),
+        (test("starts_with", "1"), Unreadable, "`starts_with` takes"),
+        (test("<", "\"2008-06\""), Unreadable, "`<` takes"),
+        (test("==", "1,\"ignore_case\":true"), Unreadable, "`ignore_case` is for"),
+        (test("==", "1,\"any\":[]"), Unreadable, "or `any` alone"),
+        (r#","require":[{"path":["a"],"op":"=="}]"#.into(), Unreadable, "a `value`"),
+        (r#","require":[{"any":[]}]"#.into(), Unreadable, "non-empty list"),
+        (r#","reveal":[["a",null]]"#.into(), Unreadable, "only a condition's path"),
+        (r#","vct":[]"#.into(), Unreadable, "vct: `in` takes a non-empty"),
+        (r#","vct":1"#.into(), Unreadable, "a string or a list"),
+        (r#","vct":"a","format":"mdoc""#.into(), Unreadable, "only for an SD-JWT"),
     ] {
         assert_error(&read(&rest).unwrap_err(), kind, words);
     }

@@ -6,14 +6,14 @@ const ADULT: &str = r#"["salt", "adult", true]"#;
 const DE: &str = r#"["salt", "DE"]"#;
 
 /// Keeps the first slot's disclosure and place, and anchors it at its digest in `payload`.
-fn anchored(case: Case, disclosure: &str, payload: &str) -> Case {
+pub(super) fn anchored(case: Case, disclosure: &str, payload: &str) -> Case {
     let payload = payload.replace('@', &digest(disclosure));
     let mut case = case.with_payload(&payload);
     *case.witness.messages.get_mut(input::DISCLOSURE).unwrap()[0] = base64(disclosure).into();
     case.with_number(input::DIGEST_OFFSET, 0, offset_of(&digest(disclosure), &payload))
 }
 
-fn issue(payload: &str, disclosure: &str) -> String {
+pub(super) fn issue(payload: &str, disclosure: &str) -> String {
     sd_jwt(&payload.replace('@', &digest(disclosure)), &[disclosure])
 }
 
@@ -58,7 +58,7 @@ fn a_members_digest_must_be_in_its_parents_list() {
         anchored(honest(), ADULT, payload).fails("digest is at its place");
     }
     anchored(honest(), ADULT, r#"{"_sd":[@],"adult":false}"#).fails("occurs at most once");
-    anchored(honest(), ADULT, r#"{"_sd":[@],"_sd_alg":"sha-512"}"#).fails("digests are SHA-256");
+    anchored(honest(), ADULT, r#"{"_sd":[@],"_sd_alg":"sha-512"}"#).fails("digest algorithm");
     anchored(honest(), r#"["salt","child",true]"#, r#"{"_sd":[@]}"#).fails("is there");
     anchored(honest(), r#"["adult",true]"#, r#"{"_sd":[@]}"#).fails("is there");
     anchored(honest(), r#"["salt","adult",true,0]"#, r#"{"_sd":[@]}"#)
@@ -82,20 +82,17 @@ fn a_disclosure_cannot_vouch_for_itself_or_a_sibling() {
 }
 
 #[test]
-fn an_element_keeps_the_index_that_it_was_signed_at() {
+fn a_digest_is_at_its_elements_index() {
     let (second, decoy) = (|| request().reveal(Path::from("l").index(1)), digest("decoy"));
     let payload = format!(r#"{{"l":[{{"...":{decoy}}},{{"...":@}}]}}"#);
     let honest = || Case::new(issue(r#"{"l":["FR",{"...":@}]}"#, DE), second());
     assert_eq!(honest().holds().revealed(), [r#""DE""#]);
-    let error = refusal(issue(&payload, DE), &second());
-    assert!(error.to_string().contains("an index after a decoy"), "{error}");
+    assert_eq!(refusal(issue(&payload, DE), &second()).kind(), ErrorKind::RequestNotMet);
     for payload in [r#"{"l":[{"...":@},"FR"]}"#, r#"{"l":[0,@]}"#, r#"{"l":[0,0,{"...":@}]}"#] {
         anchored(honest(), DE, payload).fails("digest is at its place");
     }
     anchored(honest(), r#"["salt","DE",false]"#, &payload)
         .fails("a salt, a key if needed, and a value");
-    let error = refusal(issue(&payload, DE), &request().reveal("l"));
-    assert!(error.to_string().contains("cannot be revealed whole"), "{error}");
 
     let empty = Case::new(sd_jwt(r#"{"l":[0,{}]}"#, &[]), second()).holds();
     empty.with_payload(&payload.replace('@', &decoy)).fails("has no other entry");
@@ -137,8 +134,14 @@ fn an_object_with_other_members_stands_in_for_nothing() {
 fn a_false_stand_in_is_an_ordinary_element() {
     let token = issue(r#"{"l":[{"name":"user","...":0},{"...":@},"FR"]}"#, DE);
     let contains = |land: &str| request().require("l", Predicate::Contains(land.into()));
-    let plain = contains("FR").reveal(Path::from("l").index(0).key("name"));
-    assert_eq!(Case::new(&token, plain).holds().revealed(), [r#""user""#]);
+    let plain =
+        contains("FR").require(Path::from("l").any().key("name"), Predicate::Equal("user".into()));
+    Case::new(&token, plain).holds();
+    assert!(
+        refusal(&token, &request().reveal(Path::from("l").index(1)))
+            .to_string()
+            .contains("beside other members")
+    );
     assert!(refusal(&token, &contains("DE")).to_string().contains("beside other members"));
 }
 
@@ -176,7 +179,11 @@ fn an_object_whose_members_are_disclosed_is_no_empty_array() {
     let is = |number: i64| Predicate::Equal(number.into());
     let tests = request().require(["o", "a"], is(1)).require(["o", "b"], is(2));
     let honest = Case::new(sd_jwt(&payload, &[a, b]), tests.clone()).holds();
-    honest.claiming(tests.reveal("o"), &[Value::Array(vec![])]).fails_only("has no other entry");
+    // Revealing an array adds two places for its stand-ins, before those of the members.
+    let places = honest.witness.numbers[input::PLACE].clone();
+    let forged = honest.claiming(tests.reveal("o"), &[Value::Array(vec![])]);
+    let forged = (0..2).fold(forged, |it, at| it.with_number(input::PLACE, at, places[at] + 2));
+    forged.fails_only("has no other entry");
 }
 
 #[test]
@@ -213,28 +220,4 @@ fn an_untyped_token_meets_only_a_request_that_names_its_format() {
     let header = Case::new(&token, request().with_format(Format::UntypedSdJwt)).header;
     let error = crate::statement::Statement::new(&issuer(), &request(), header).err().unwrap();
     assert_eq!(error.kind(), ErrorKind::ProofRejected);
-}
-
-#[test]
-fn an_index_counts_no_element_that_is_withheld() {
-    let (decoy, at) = (digest("decoy"), |index| request().reveal(Path::from("l").index(index)));
-    let after_decoy = format!(r#"{{"l":[{{"...":{decoy}}},"FR"]}}"#);
-    for token in [jwt(r#"{"l":[0,"FR"]}"#), sd_jwt(r#"{"l":[0,"FR"]}"#, &[])] {
-        Case::new(token, at(1))
-            .holds()
-            .with_payload(&after_decoy)
-            .fails_only("no earlier element is withheld");
-    }
-    assert_eq!(refusal(jwt(&after_decoy), &at(1)).kind(), ErrorKind::Unsupported);
-    let disclosed = Case::new(issue(r#"{"l":[{"...":@},"FR"]}"#, DE), at(1)).holds();
-    let withheld =
-        disclosed.with_message(input::DISCLOSURE, 0, b"").with_number(input::PLACE, 0, 0);
-    withheld.with_number(input::DIGEST_OFFSET, 0, 0).fails_only("no earlier element is withheld");
-
-    let long = |first: &str| format!(r#"{{"l":[{first},{}"FR"]}}"#, "0,".repeat(16));
-    let stand_in = long(&format!(r#"{{"...":{decoy}}}"#));
-    Case::new(sd_jwt(&long("0"), &[]), at(17))
-        .holds()
-        .with_payload(&stand_in)
-        .fails_only("no earlier element is withheld");
 }

@@ -6,7 +6,7 @@ use super::*;
 
 impl Case {
     /// Points the witness `name` to the last `needle` in the message `within`.
-    fn pointing(self, name: &str, within: &str, needle: &[u8]) -> Self {
+    pub(super) fn pointing(self, name: &str, within: &str, needle: &[u8]) -> Self {
         let bytes = &self.witness.messages[within][0];
         let offset = bytes.windows(needle.len()).rposition(|own| own == needle).unwrap();
         self.with_number(name, 0, offset)
@@ -26,7 +26,7 @@ impl Case {
     }
 }
 
-fn encode(value: impl Into<Cbor>) -> Vec<u8> {
+pub(super) fn encode(value: impl Into<Cbor>) -> Vec<u8> {
     Encoder::plain().encode(&value.into())
 }
 
@@ -142,8 +142,8 @@ fn a_device_key_from_the_key_info_fails() {
         let mdoc = Draft::new().member(DEVICE_KEY_INFO, info).issue();
         Case::new(mdoc, request().with_holder_binding()).holds()
     };
-    let x = [encode(-2), encode(vec![9u8; 32])].concat();
-    bound(p256_key(9)).pointing("x", SIGNED, &x).fails_only("x/in its map");
+    let x = [encode(-2), encode(Party::p256(9).parts().remove(0))].concat();
+    bound(p256_key(9)).pointing("x", SIGNED, &x).fails("x/in its map");
     let nested = bound(map([(DEVICE_KEY, p256_key(9))]));
     nested.pointing(DEVICE_KEY, SIGNED, &encode(DEVICE_KEY)).fails("deviceKey/is at its level");
 }
@@ -214,7 +214,7 @@ fn a_value_of_another_type_or_outside_the_predicate_fails() {
         (u64::MAX.into(), Below(0.into()), "in order/sum"),
         (b"2000-01-01"[..].into(), AtMost("2005-01-01".into()), "has the type"),
         (tagged(1004, "2005-01-02"), AtMost("2005-01-01".into()), "in order/sum"),
-        (tagged(1004, "0000-10-31"), AtMost("2005-01-01".into()), "not withheld"),
+        (tagged(1004, "0000-10-31"), AtMost("2005-01-01".into()), "not withheld/sum"),
         (tagged(1, 5), Equal(1.into()), "claim/equals"),
         (tagged(1, tagged(1, 5)), Equal(5.into()), "is a scalar"),
     ] {
@@ -269,7 +269,7 @@ fn a_forged_head_fails() {
 }
 
 /// The answer for a security object whose member `key` is `usual`, with `real` in its place.
-fn passed_off(key: &'static str, [usual, real]: [Cbor; 2], request: Request) -> Case {
+pub(super) fn passed_off(key: &'static str, [usual, real]: [Cbor; 2], request: Request) -> Case {
     let mdoc = |value| Draft::new().element("a", 1).member(key, value).issue();
     let real = crate::Credential::parse(&mdoc(real)).unwrap();
     Case::new(mdoc(usual), request).holds().with_message(SIGNED, 0, real.document.signed_bytes())
@@ -277,7 +277,7 @@ fn passed_off(key: &'static str, [usual, real]: [Cbor; 2], request: Request) -> 
 
 #[test]
 fn a_device_key_of_another_type_or_curve_fails() {
-    for (position, (name, _), other) in [(0, cose::KEY_TYPE, 1), (1, cose::CURVE, 8)] {
+    for (position, name, other) in [(0, "key type", 1), (1, "curve", 8)] {
         let mut key = p256_key(1).into_map().unwrap();
         key[position].1 = other.into();
         let infos = [p256_key(1), Cbor::Map(key)].map(|key| map([(DEVICE_KEY, key)]));
@@ -320,9 +320,9 @@ fn an_mdoc_that_was_signed_outside_its_signers_dates_fails() {
     signed_at("2023-11-14T22:13:20.5Z", start).holds();
     signed_at("2020-12-31T23:59:59Z", start).fails_only("signed by a valid key/sum");
     signed_at("2023-11-14T22:13:21Z", start).fails_only("already signed/sum");
-    signed_at("2021-01-01T00:00:00+01:00", start).fails_only("has no offset");
-    signed_at("2021-01-01T00:00:00.0+01:00", start).fails_only("has no offset");
-    signed_at("2021-01-01T00:00:00", start).fails("is long enough/sum");
+    signed_at("2021-01-01T00:00:00+01:00", start).fails_only("signed by a valid key/sum");
+    signed_at("2021-01-01T00:00:00.0+01:00", start).fails_only("signed by a valid key/sum");
+    signed_at("2021-01-01T00:00:00", start).fails("date/length");
     let other = signed_at("2020-12-31T23:59:59Z", "2020-01-01T00:00:00Z");
     other.pointing(SIGNED_AT, SIGNED, &encode(VALID_FROM)).fails_only("signed/is the key");
 }

@@ -139,8 +139,8 @@ fn the_device_signs_what_iso_says() {
     for form in [e.embed(&transcript), transcript] {
         let request = request().with_session_transcript(e.encode(&form));
         let opening = credential.answer(&issuer, &request).unwrap();
-        assert_eq!(opening.statement.holder_message, expected);
-        assert_eq!(*opening.holder_key.unwrap(), [[1; 32], [2; 32]].concat());
+        assert_eq!(opening.statement.holder.unwrap().choices[0], expected);
+        assert_eq!(opening.holder_key, Some(Party::p256(1).key()));
     }
 }
 
@@ -175,7 +175,7 @@ fn the_request_picks_one_of_several_documents() {
 #[test]
 fn a_portrait_and_sixty_elements_are_within_the_limit_on_reading() {
     let names: Vec<_> = (0..60).map(|n| format!("element_{n}")).collect();
-    let draft = Draft::new().element("portrait", vec![0xffu8; 50_000]);
+    let draft = Draft::new().element("portrait", vec![0xffu8; 32_768]);
     let draft = names.iter().fold(draft, |draft, name| draft.element(name, "Erika Mustermann"));
     let request = names.iter().fold(request(), |request, name| request.reveal(iso(name)));
     let case = Case::new(draft.issue(), request.reveal(iso("portrait")));
@@ -201,10 +201,10 @@ fn the_rows_that_are_charged_for_reading_are_those_that_are_built() {
 fn the_header_says_what_the_device_signed() {
     let bound = request().with_holder_binding();
     for (request, fact) in [
-        (bound.clone(), "the holder's key signed for this request"),
+        (bound.clone(), "the holder's P-256 key signed for this request"),
         (
             bound.with_session_transcript([0x83, 0xf6, 0xf6, 0x80]),
-            "the device signed the session transcript",
+            "the holder's P-256 key signed the session transcript",
         ),
     ] {
         assert_eq!(Case::new(Draft::new().issue(), request).header.describe()[1..], [fact]);

@@ -1,5 +1,7 @@
 mod forgery;
+mod habits;
 mod honest;
+mod paths;
 mod refusals;
 mod search;
 
@@ -7,7 +9,7 @@ use ciborium::Value as Cbor;
 use sha2::{Digest, Sha256, Sha384, Sha512};
 
 use super::*;
-use crate::testing::{Case, refusal, request};
+use crate::testing::{Case, Party, refusal, request};
 use crate::{Path, Predicate, Request, Value};
 use heirloom_claims::cbor::testing::{Encoder, map, tagged};
 
@@ -22,8 +24,19 @@ fn tdate(year: u32) -> Cbor {
     tagged(0, format!("{year}-01-01T00:00:00Z"))
 }
 
-fn p256_key(x: u8) -> Cbor {
-    map([(1, 2.into()), (-1, 1.into()), (-2, vec![x; 32].into()), (-3, vec![2; 32].into())])
+fn cose_key(holder: &Party) -> Cbor {
+    let (constants, labels) = match &holder.key().description()[..] {
+        "P-256" => (vec![2, 1], [-2, -3]),
+        "brainpoolP384r1" => (vec![2, 258], [-2, -3]),
+        "Ed25519" => (vec![1, 6], [-2, -3]),
+        _ => (vec![3], [-1, -2]),
+    };
+    let constants = [1, -1].into_iter().zip(constants.into_iter().map(Cbor::from));
+    map(constants.chain(labels.into_iter().zip(holder.parts().into_iter().map(Cbor::from))))
+}
+
+fn p256_key(seed: u8) -> Cbor {
+    cose_key(&Party::p256(seed))
 }
 
 fn item(id: u64, identifier: &str, value: Cbor) -> Cbor {

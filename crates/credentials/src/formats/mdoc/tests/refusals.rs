@@ -30,15 +30,11 @@ fn a_request_that_is_not_met_says_why() {
 #[test]
 fn what_cannot_be_proved_is_refused_by_name() {
     let key = |members: Vec<(i32, Cbor)>| map([(DEVICE_KEY, map(members))]);
-    let compressed =
-        vec![(1, 2.into()), (-1, 1.into()), (-2, vec![1u8; 32].into()), (-3, true.into())];
-    let fraction =
-        map([(VALID_FROM, tagged(0, "2020-01-01T00:00:00.5Z")), (VALID_UNTIL, tdate(2030))]);
+    let day = map([(VALID_FROM, tagged(0, "2020-01-01")), (VALID_UNTIL, tdate(2030))]);
     for (name, value, words) in [
         (DIGEST_ALGORITHM, "SHA-1".into(), "SHA-1"),
-        (DEVICE_KEY_INFO, key(vec![(1, 2.into()), (-1, 2.into())]), "P-384"),
-        (DEVICE_KEY_INFO, key(compressed), "compressed"),
-        (VALIDITY_INFO, fraction, "validFrom"),
+        (DEVICE_KEY_INFO, key(vec![(1, 2.into()), (-1, 3.into())]), "P-521"),
+        (VALIDITY_INFO, day, "validFrom"),
     ] {
         let mdoc = Draft::new().member(name, value).issue();
         assert_says(&refusal(mdoc, &request().with_holder_binding()), Unsupported, words);
@@ -60,7 +56,8 @@ fn malformed_mdocs_are_refused() {
         (vec![0xa2, 1, 0, 0x18, 1, 0], Unreadable, "same key twice"),
         ([&[0xbb][..], &[0xff; 8]].concat(), Unreadable, "cut short"),
         (vec![0xa1; 60_000], OverLimit, "nests deeper"),
-        (vec![0xa1; 65_537], OverLimit, "65536"),
+        ([&[0xa1, 0, 0x9a, 0, 2, 0, 0][..], &[0; 1 << 17]].concat(), OverLimit, "number of items"),
+        (Draft::new().member("x", vec![0u8; 1 << 16]).issue(), OverLimit, "65536"),
         ([&mdoc[..], &[0]].concat(), Unreadable, "other bytes follow"),
         (encode(map([("status", 10.into())])), Unreadable, "no document"),
         (encode(map([("a", 1.into())])), Unreadable, "issuerAuth"),
@@ -93,17 +90,28 @@ fn a_device_signature_is_found_in_any_wrapping_and_a_mac_is_named() {
     let signed = |elements: Cbor, auth: Cbor| {
         map([("nameSpaces", Encoder::plain().embed(&elements)), ("deviceAuth", auth)])
     };
-    let read = |value| DeviceSignature::parse(&Encoder::plain().encode(&value));
+    let read = |value| device_signature(&Encoder::plain().encode(&value), &[0; 64]);
     let auth = map([("deviceSignature", cose(-7))]);
-    for value in [cose(-7), tagged(18, cose(-7)), auth.clone(), signed(map::<u8>([]), auth.clone())]
-    {
-        assert_eq!(*read(value).unwrap().as_bytes(), [5; 64]);
+    let document = map([
+        ("issuerSigned", Draft::new().issuer_signed()),
+        ("deviceSigned", signed(map::<u8>([]), auth.clone())),
+    ]);
+    let response = map([("documents", Cbor::Array(vec![map::<u8>([]), document.clone()]))]);
+    for value in [
+        cose(-9),
+        tagged(18, cose(-7)),
+        auth.clone(),
+        signed(map::<u8>([]), auth.clone()),
+        document,
+        response,
+    ] {
+        assert_eq!(read(value).unwrap().as_ed25519(), Some(&[5; 64]));
     }
     for (value, words) in [
         (cose(5), "device MAC"),
         (signed(map::<u8>([]), map([("deviceMac", cose(5))])), "device MAC"),
         (signed(map([(ISO, Cbor::Null)]), auth), "elements that the device signed"),
-        (cose(-35), "protected header"),
+        (cose(-65535), "COSE algorithm -65535"),
     ] {
         assert_says(&read(value).err().unwrap(), Unsupported, words);
     }

@@ -4,17 +4,12 @@ use heirloom_probe::Depth;
 
 use super::*;
 use crate::Predicate::*;
-use crate::testing::{IsOdd, LOOSE_TESTS, Party, Whole};
+use crate::testing::{IDLE_TESTS, IsOdd, LOOSE_TESTS, Whole};
 
 fn bound_to(draft: Draft, holder: Option<&Party>) -> Draft {
-    let key = match holder.map(Party::coordinates).as_deref() {
-        Some(&[x, y]) => {
-            map([(1, 2.into()), (-1, 1.into()), (-2, x[..].into()), (-3, y[..].into())])
-        }
-        Some(&[x]) => map([(1, 1.into()), (-1, 6.into()), (-2, x[..].into())]),
-        _ => return draft,
-    };
-    draft.member(DEVICE_KEY_INFO, map([(DEVICE_KEY, key)]))
+    holder
+        .into_iter()
+        .fold(draft, |draft, own| draft.member(DEVICE_KEY_INFO, map([(DEVICE_KEY, cose_key(own))])))
 }
 
 #[test]
@@ -39,7 +34,7 @@ fn no_predicate_on_an_mdoc_leaves_a_value_to_the_prover() {
 /// Each is in another encoding, and the digest algorithms take turns.
 #[test]
 fn no_suite_leaves_a_value_of_an_mdoc_to_the_prover() {
-    let count = if Depth::from_environment() == Depth::Full { 6 } else { 1 };
+    let count = if Depth::from_environment() == Depth::Full { 10 } else { 1 };
     let algorithms = ["SHA-256", "SHA-512", "SHA-384"].into_iter().cycle().zip(0..count);
     for ((suite, issuer, holder), (algorithm, seed)) in Party::every_suite().iter().zip(algorithms)
     {
@@ -48,4 +43,17 @@ fn no_suite_leaves_a_value_of_an_mdoc_to_the_prover() {
         Whole::new(mdoc, request().reveal(iso("a")), issuer, holder.as_ref())
             .search(&format!("mdoc, {suite}"), &[]);
     }
+}
+
+#[test]
+fn no_path_alternative_mask_or_transcript_leaves_a_value_to_the_prover() {
+    let born = map([("approximate_mask", "00000011".into()), ("birth_date", "2008-01-01".into())]);
+    let drives = Cbor::Array(vec![Cbor::Null, map([("code", "B".into())])]);
+    let mdoc = Draft::new().element("birth_date", born).element("drives", drives).issue();
+    let request = paths::either("B").require(iso("birth_date"), Above("2000-01-01".into()));
+    let request = request.with_session_transcript([0x83, 0xf6, 0xf6, 0x80]);
+    // The messages that the device did not sign are the verifier's, like idle operands.
+    let harmless = [LOOSE_TESTS, IDLE_TESTS, &["holder/message"]].concat();
+    Whole::new(mdoc, request, &Party::p256(1), Some(&Party::p256(1)))
+        .search("mdoc, paths", &harmless);
 }

@@ -31,7 +31,7 @@ fn attributes_and_names_are_revealed_and_tested() {
     refused(&draft(), requiring(HOSTS, EndsWith(".com".into())), RequestNotMet, "does not meet");
     refused(&draft(), requiring(COMMON_NAME, NotEqual(1.into())), RequestNotMet, "not an integer");
     refused(&draft(), requiring(UNIT, NotEqual("x".into())), RequestNotMet, "no claim subject.OU");
-    for path in [Path::from("sub"), ["subject", "X"].into(), ["subjectAltName", "URI"].into()] {
+    for path in [Path::from("sub"), ["subject", "X"].into(), ["subjectAltName", "URL"].into()] {
         refused(&draft(), requiring(path, Equal("x".into())), RequestNotMet, "its paths are");
     }
     refused(&draft(), super::request().with_doc_type("x"), RequestNotMet, "needs an mdoc");
@@ -113,22 +113,20 @@ fn lengths_of_every_form_are_followed_over_bytes_that_look_like_structure() {
 fn values_and_keys_that_cannot_be_used_are_refused_by_name() {
     let named = |value| Draft { subject: vec![der(SET, pair(CN, value))], ..draft() };
     let asking = || request().reveal(COMMON_NAME);
-    refused(&named(der(0x1e, b"\0A")), asking(), Unsupported, "subject.CN is a BMPString");
-    refused(&named(der(UTF8, [0xff])), asking(), Unreadable, "not valid UTF-8");
+    refused(&named(der(OCTET_STRING, b"A")), asking(), Unsupported, "subject.CN: it is no string");
+    refused(&named(der(UTF8, [0xff])), asking(), Unsupported, "not valid UTF-8");
     refused(&named(der(UTF8, [b'a'; 257])), asking(), OverLimit, "256 bytes");
-    named(der(0x1e, b"\0A")).meets(request().reveal(HOSTS));
+    named(der(OCTET_STRING, b"A")).meets(request().reveal(HOSTS));
 
     let curve = |oid: &[u8]| pair(b"\x2a\x86\x48\xce\x3d\x02\x01", der(OID, oid));
     for (algorithm, words) in [
-        (pair(b"\x2b\x65\x70", Vec::new()), "is Ed25519"),
-        (pair(b"\x2a\x86\x48\x86\xf7\x0d\x01\x01\x01", der(5, [])), "is RSA"),
-        (curve(b"\x2b\x81\x04\x00\x22"), "is P-384"),
-        (curve(b"\x2a\x86\x48\xce\x3d\x03\x01\x07"), "compressed"),
+        (pair(b"\x2b\x65\x6e", Vec::new()), "is X25519"),
+        (curve(b"\x2b\x81\x04\x00\x23"), "is P-521"),
     ] {
         let own = Draft { key: sequence(&[algorithm, der(tag::BIT_STRING, [0, 2, 1])]), ..draft() };
         own.meets(request());
         refused(&own, request().with_holder_binding(), Unsupported, words);
-        own.passed_off(request().with_holder_binding()).fails_only("type of holder key");
+        own.passed_off(request().with_holder_binding()).fails_only("is the credential's key");
     }
 }
 
@@ -149,7 +147,7 @@ fn two_holders_have_one_header() {
     let answer = Credential::parse(&draft().encode())
         .unwrap()
         .answer(&issuer(), &request.with_holder_binding());
-    assert_eq!(answer.unwrap().holder_key.unwrap()[..], [9; 64]);
+    assert_eq!(answer.unwrap().holder_key, Some(Party::p256(2).key()));
 }
 
 #[test]

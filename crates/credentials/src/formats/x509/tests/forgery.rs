@@ -192,7 +192,7 @@ fn a_second_value_cannot_be_hidden() {
     with(&[der(SET, pair(OU, vec![0x30, 0x80, 0, 0])), eve()]).fails("length form");
 
     let wide = Draft {
-        subject: vec![attribute(O, "Example"), der(SET, pair(CN, der(0x1e, b"\0E\0v\0e")))],
+        subject: vec![attribute(O, "Example"), der(SET, pair(CN, der(OCTET_STRING, b"\0E\0v\0e")))],
         ..draft()
     };
     let offset = offset_of(&wide.signed(), &der(OID, O)) + 18;

@@ -1,11 +1,12 @@
 mod claims;
 mod forgery;
+mod names;
 mod reading;
 mod search;
 
 use heirloom_claims::der::tag::{self, DNS, EMAIL, OCTET_STRING, OID, SEQUENCE, SET};
 
-use crate::testing::{Case, request};
+use crate::testing::{Case, Party, request};
 use crate::{Path, Predicate, Request};
 
 const UTF8: u8 = 0x0c;
@@ -53,6 +54,10 @@ fn period(first: &str, last: &str) -> Vec<u8> {
     sequence(&[first, last].map(|time| der(tag(time), time)))
 }
 
+fn spki(holder: &Party) -> Vec<u8> {
+    holder.key().material().to_spki().unwrap()
+}
+
 /// Where `part` first is.
 fn offset_of(bytes: &[u8], part: &[u8]) -> usize {
     bytes.windows(part.len()).position(|window| window == part).unwrap()
@@ -84,7 +89,7 @@ fn draft() -> Draft {
         issuer: vec![attribute(CN, "Root")],
         validity: period("200101000000Z", "300101000000Z"),
         subject: vec![attribute(O, "Example"), attribute(CN, "Ada")],
-        key: [super::key_layout(heirloom_engine::Curve::P256).0, &[9; 64]].concat(),
+        key: spki(&Party::p256(2)),
         unique_ids: Vec::new(),
         extensions: vec![
             extension(19, sequence(&[])),

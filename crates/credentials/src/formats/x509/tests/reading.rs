@@ -22,7 +22,7 @@ fn algorithms_are_named() {
         (rsa(5, der(5, [])), "SHA-1"),
         (rsa(10, sequence(&[])), "SHA-1"),
         (pss(1, 2), "two hashes"),
-        (pair(b"\x2a\x86\x48\xce\x3d\x04\x03\x03", Vec::new()), "P-384"),
+        (pair(b"\x2a\x86\x48\xce\x3d\x04\x03\x01", Vec::new()), "SHA-224"),
         (pair(b"\x2a\x03\x04", Vec::new()), "1.2.3.4"),
     ] {
         let error = read(algorithm).unwrap_err();

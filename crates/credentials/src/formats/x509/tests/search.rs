@@ -4,16 +4,13 @@ use heirloom_probe::{Depth, search, unlisted};
 
 use super::*;
 use crate::Predicate::*;
-use crate::formats::x509::key_layout;
-use crate::testing::{LOOSE_TESTS, Party, Whole};
-use heirloom_engine::Curve;
+use crate::testing::{IDLE_TESTS, LOOSE_TESTS, Whole};
 
 /// The ends of families' paths, and the test that breaks them with a forged witness.
-const UNNOTICED: [(&[&str], &str); 19] = [
+const UNNOTICED: [(&[&str], &str); 22] = [
     // These judge signed bytes, and the search cannot sign others.
     (&["tag", "length form", "nothing follows"], "every_tag_and_length_is_checked"),
     (&["time/pattern"], "a_time_has_one_of_two_forms"),
-    (&["type of holder key"], "values_and_keys_that_cannot_be_used_are_refused_by_name"),
     (
         &["has no other value", "a type is short", "a tag is one byte"],
         "a_second_value_cannot_be_hidden",
@@ -29,27 +26,32 @@ const UNNOTICED: [(&[&str], &str); 19] = [
     (&["claim/has the type"], "no_circuit_is_built_for_a_header_that_no_certificate_gives"),
     (&["claim/length fits"], "offsets_and_lengths_outside_the_signed_bytes_fail"),
     (&["date/length", "date/pattern"], "only_a_date_is_compared_as_one"),
+    (&["an instant is known", "has a zone", "date/fraction"], "a_date_is_read_as_in_the_clear"),
+    (
+        &["whole code points", "carried"],
+        "every_type_of_string_becomes_the_utf8_that_the_standard_library_gives",
+    ),
+    (&["y is reduced"], "a_compressed_key_is_not_its_negative"),
+    (
+        &["extension/points nowhere"],
+        "an_alternative_may_name_what_is_missing_but_not_be_chosen_then",
+    ),
+    (&["ends with"], "a_value_is_read_whole"),
     (&["message/ends once"], "the_only_flags_accepted_are_ones_then_zeros"),
-    (&["message/zero past the end"], "bytes_in_the_unhashed_tail_are_rejected"),
     (&["message/length"], "a_length_beyond_the_capacity_is_rejected"),
     // An offset or a flag that is slightly wrong misreads what follows, so other rows object too.
     (&["is an entry"], "only_the_subjects_own_alternative_names_count"),
     (&["is a flag"], "a_unique_identifier_or_a_critical_flag_is_skipped_only_if_it_is_there"),
     (
-        &[
-            "the head has come",
-            "no head was missed",
-            "no head after the end",
-            "the end has come",
-            "the end was not missed",
-        ],
+        &["the head has come", "no head was missed", "the end has come", "the end was not missed"],
         "the_walk_leaves_the_prover_no_choice",
     ),
     (
         &[
             "select/first word",
+            "select/shift",
+            "text length",
             "two length bytes",
-            "has a time",
             "has ended",
             "is a head",
             "header",
@@ -67,6 +69,7 @@ const UNNOTICED: [(&[&str], &str); 19] = [
             "x is r + n",
             "rescale/doubled",
             "parity/selected x",
+            "parity/selected y",
         ],
         "every_kind_of_prover_value_is_pinned",
     ),
@@ -78,11 +81,7 @@ const UNNOTICED: [(&[&str], &str); 19] = [
 ];
 
 fn whole(own: Draft, request: Request, issuer: &Party, holder: Option<&Party>) -> Whole {
-    let key = holder.map_or(own.key.clone(), |holder| {
-        let is_p256 = matches!(holder, Party::P256(_));
-        let kind = if is_p256 { Curve::P256 } else { Curve::Ed25519 };
-        [key_layout(kind).0, holder.coordinates().as_flattened()].concat()
-    });
+    let key = holder.map_or(own.key.clone(), spki);
     Whole::new(Draft { key, ..own }.encode(), request, issuer, holder)
 }
 
@@ -108,11 +107,27 @@ fn no_predicate_on_a_certificate_leaves_a_value_to_the_prover() {
 #[test]
 fn no_suite_leaves_a_value_of_a_certificate_to_the_prover() {
     let own = Draft { version: Vec::new(), ..draft_with_options() };
-    let suites = if Depth::from_environment() == Depth::Full { 0..6 } else { 5..6 };
+    let suites = if Depth::from_environment() == Depth::Full { 0..10 } else { 5..7 };
     for (suite, issuer, holder) in &Party::every_suite()[suites] {
         whole(own.clone(), request().reveal(HOSTS), issuer, holder.as_ref())
             .search(&format!("X.509, {suite}"), &[]);
     }
+}
+
+#[test]
+fn no_kind_of_name_or_alternative_leaves_a_value_to_the_prover() {
+    let own = Draft {
+        subject: vec![der(SET, pair(OU, der(0x1e, b"\0\xf6")))],
+        ..names::with_every_kind()
+    };
+    let paths = [
+        Path::from(["subjectAltName", "UPN"]),
+        ["subjectAltName", "IP"].into(),
+        ["subjectAltName", "dirName", "CN"].into(),
+    ];
+    let request = paths.into_iter().fold(names::either("ö"), Request::reveal);
+    whole(own, request, &Party::p256(1), None)
+        .search("X.509, every name", &[LOOSE_TESTS, IDLE_TESTS].concat());
 }
 
 #[test]
