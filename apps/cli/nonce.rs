@@ -3,6 +3,8 @@ use std::path::PathBuf;
 use super::support::{Failure, output, private_key};
 
 /// Print a fresh nonce for an OpenID Connect login, which binds its ID token to your key
+///
+/// A request for such a token must require `aud` or `azp` to be your client.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  heirloom nonce --holder-key holder.pem")]
 pub(super) struct Args {

@@ -36,7 +36,10 @@ fn issued(issuer: &Party, claims: impl FnOnce(&Folder) -> Value) -> Folder {
     });
     folder.write("c", json!({"payload": payload, "signatures": signatures}).to_string());
     folder.write("issuer", issuer.0.jwk());
-    folder.write("r", json!({"nonce": "n", "audience": "shop", "reveal": [["aud"]]}).to_string());
+    let client = json!({"path": ["aud"], "op": "==", "value": "wallet"});
+    let request =
+        json!({"nonce": "n", "audience": "shop", "reveal": [["aud"]], "require": [client]});
+    folder.write("r", request.to_string());
     folder
 }
 

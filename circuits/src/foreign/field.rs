@@ -40,8 +40,8 @@ impl Foreign {
             }
             let (numbers, label) = (curve.numbers().clone(), BigUint::from_bytes_be(LADDER_LABEL));
             let start = (0u32..).find_map(|step| numbers.lift(&(&label + step), false));
-            // Products of such limbs stay machine integers, which cost Dorian far less.
-            let layout = Layout::new(std::env::var("LIMB").map_or(24, |it| it.parse().unwrap()));
+            // Narrower limbs take more rows and more time; wider ones gain nothing.
+            let layout = Layout::new(64);
             Self { numbers, layout, start: start.unwrap_or_default() }
         })
     }

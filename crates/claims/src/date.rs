@@ -38,7 +38,8 @@ impl Date {
             let number = digits_of(&date.replace(char::from(UNKNOWN), digit), pattern)?;
             Some(number * 100i64.pow((10 - date.len() as u32) / 3))
         });
-        let (low, mut high) = (low?, high.filter(|&high| high >= 10_000)?);
+        let low = low.filter(|low| low / 100 % 100 <= 12 && low % 100 <= 31)?;
+        let mut high = high.filter(|&high| high >= 10_000)?;
         high += [1, 100].into_iter().filter(|unit| high / unit % 100 == 0).sum::<i64>() * 99;
         let instant = match clock {
             "" => None,

@@ -92,6 +92,7 @@ fn a_date_is_read_as_in_the_clear() {
         }
     }
     assert!(read > 200, "{read}");
+    assert_eq!([b"2008-13-01", b"2008-12-32"].map(|text| gadget.read(text)), [None, None]);
     samples[1..].iter().for_each(|sample| gadget.assert_pinned(sample.as_bytes()));
 }
 

@@ -10,7 +10,8 @@ pub(crate) struct Class(pub(crate) usize);
 
 impl Class {
     pub(crate) const LADDER: [Self; 6] =
-        [Self(2048), Self(4096), Self(8192), Self(16384), Self(32768), Self(65536)];
+        [Self(2048), Self(4096), Self(8192), Self(16384), Self(32768), Self::LARGEST];
+    pub(crate) const LARGEST: Self = Self(65536);
 
     pub(crate) fn of(bytes: usize) -> Result<Self, Error> {
         Self::LADDER.into_iter().find(|class| class.0 == bytes).ok_or_else(|| {

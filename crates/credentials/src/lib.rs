@@ -18,6 +18,7 @@
 #[cfg(feature = "v1")]
 mod archive;
 mod check;
+mod choices;
 mod circuit;
 mod class;
 mod credential;

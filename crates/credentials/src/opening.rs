@@ -1,9 +1,10 @@
 //! The holder's side of the circuit: its checks in the clear, so that failures have plain messages,
 //! and the least size class that fits.
 
-use heirloom_claims::{Among, Form, Question, Read, Stated, Witness};
+use heirloom_claims::{Stated, Witness};
 use heirloom_core::{Algorithm, PublicKey};
 
+use crate::choices::Choices;
 use crate::circuit::CHOSEN;
 use crate::class::Class;
 use crate::formats::Document;
@@ -11,7 +12,7 @@ use crate::header::Header;
 use crate::holder::{self, Holder, KeyType};
 use crate::statement::Statement;
 use crate::trust::{self, Vouched};
-use crate::{Claim, Condition, Error, ErrorKind, Request, Step, Time};
+use crate::{Claim, Error, ErrorKind, Request, Time};
 
 /// What the issuer's signature turned out to be.
 #[derive(Clone, Copy)]
@@ -48,10 +49,8 @@ pub(crate) fn open(
     let reveal = |path| document.value(&path).map(|value| Claim::new(path, value));
     let claims = trust::paths_to_reveal(key, request).into_iter().map(reveal);
     let claims = claims.collect::<Result<Vec<_>, Error>>()?;
-    let (mut choices, conditions) = (vec![Some(0); claims.len()], request.all_conditions());
-    for condition in &conditions {
-        choices.extend(choose_among(document, condition)?);
-    }
+    let conditions = request.all_conditions();
+    let choices = Choices::new(document, claims.len(), &conditions)?;
     let (holder, holder_key) = holder_key.transpose()?.unzip();
 
     // The header states these terms, so nothing hidden may choose them.
@@ -80,22 +79,34 @@ pub(crate) fn open(
         conditions: conditions.iter().map(Stated::from).collect(),
     };
 
+    // If no class has room for every probe, the least that fits is taken.
     let mut outcome = Err(Error::bug("there is no size class"));
     for &class in classes {
         header.class = class;
         // What is over a limit here is further over it in a larger class.
-        let statement = Statement::new(key, request, header.clone())?;
-        let fits =
-            class.require("what the issuer signed", document.signed_bytes().len() <= class.0);
-        let witness = fits.and_then(|()| document.witness(&statement.shape.layout, &choices));
-        outcome = witness.map(|witness| (statement, witness));
-        if !outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::OverLimit) {
+        let statement = match Statement::new(key, request, header.clone()) {
+            Err(_) if outcome.is_ok() => break,
+            statement => statement?,
+        };
+        let witness = |taken: &[_]| {
+            class.require("what the issuer signed", document.signed_bytes().len() <= class.0)?;
+            document.witness(&statement.shape.layout, taken)
+        };
+        let is_over = |witness: &Result<_, Error>| {
+            witness.as_ref().is_err_and(|error| error.kind() == ErrorKind::OverLimit)
+        };
+        let own = witness(&choices.taken);
+        let is_final = !is_over(&own) && !choices.probes().any(|probe| is_over(&witness(&probe)));
+        if is_final || outcome.is_err() {
+            outcome = own.map(|witness| (statement, witness));
+        }
+        if is_final {
             break;
         }
     }
     let (statement, mut witness) = outcome?;
     for read in statement.shape.alternatives.iter().cloned().flatten() {
-        witness.number(CHOSEN, choices[read].is_some().into());
+        witness.number(CHOSEN, choices.taken[read].is_some().into());
     }
     holder_key.iter().for_each(|key| holder::key::give(&mut witness, key));
     Ok(Opening { statement, witness, holder_key })
@@ -127,49 +138,4 @@ fn require_valid(document: &dyn Document, time: Time) -> Result<(), Error> {
         return Err(Error::request_not_met(format!("the credential is not yet valid at {time}")));
     }
     Ok(())
-}
-
-/// A choice for each alternative of `condition`, of which only the first that holds is read.
-fn choose_among(
-    document: &dyn Document,
-    condition: &Condition,
-) -> Result<Vec<Option<usize>>, Error> {
-    let alternatives = condition.alternatives();
-    if let [only] = alternatives[..] {
-        return Ok(vec![Some(choose(document, only)?)]);
-    }
-    let (mut choices, mut failure) = (vec![None; alternatives.len()], condition.failure(""));
-    for (position, alternative) in alternatives.into_iter().enumerate() {
-        match choose(document, alternative) {
-            Ok(choice) => {
-                choices[position] = Some(choice);
-                return Ok(choices);
-            }
-            // It may be true, and only beyond proof.
-            Err(error) if !error.is_rejection() => failure = error,
-            Err(_) => {}
-        }
-    }
-    Err(failure)
-}
-
-/// The position of the first candidate that meets `asked`.
-fn choose(document: &dyn Document, asked: &Condition) -> Result<usize, Error> {
-    let condition = document.format().adapt(asked);
-    let Read { path, form: Form::Scalar(among, room), .. } = Question::requiring(&condition)?.read
-    else {
-        return Err(Error::bug("a condition reads no scalar"));
-    };
-    let candidates = document.candidates(&path, room)?;
-    let has_choice = path.steps().contains(&Step::Any);
-    if among == Among::Only && !has_choice && candidates.len() > 1 {
-        return Err(asked.failure(": the claim has several values, and this test needs one"));
-    }
-    let check =
-        |candidate: Result<_, _>| candidate.and_then(|value| condition.check(&value, asked));
-    let verdicts = Vec::from_iter(candidates.into_iter().map(check));
-    verdicts.iter().position(Result::is_ok).ok_or_else(|| {
-        let first = verdicts.into_iter().find_map(Result::err);
-        first.unwrap_or_else(|| asked.failure(": the claim is not an array with such an element"))
-    })
 }

@@ -247,7 +247,8 @@ pub struct PreparedCredential {
 }
 
 impl PreparedCredential {
-    /// Does the work that the answers to all requests like `request` share. No holder key is needed.
+    /// Does the work that the answers to all requests like `request` share. No holder key is needed,
+    /// but an ID token's public one goes in [`PresentOptions::holder_key`]. A passkey gains nothing.
     ///
     /// # Errors
     ///

@@ -48,10 +48,10 @@ impl Statement {
                 "the presentation answers another request: its `{member}` differs"
             )));
         }
-        if header.holder.is_some_and(|it| it.is_in_nonce) && !request.pins("aud") {
+        if header.holder.is_some_and(|it| it.is_in_nonce) && !request.names_client() {
             return Err(Error::request_not_met(
                 "any site that the user logs in to can choose a token's nonce, so a request takes \
-                 a key from there only if it reveals `aud`, or requires it with ==, in or contains",
+                 a key from there only if it requires `aud` or `azp` with == or in",
             ));
         }
         issuer.require_suits(algorithm)?;
@@ -74,7 +74,7 @@ impl Statement {
             alternatives
                 .extend((all.len() > 1).then_some(questions.len()..questions.len() + all.len()));
             for condition in &all {
-                let mut question = Question::requiring(&format.adapt(condition))?;
+                let mut question = Question::requiring(&format.adapt(condition)?)?;
                 question.read.is_optional = all.len() > 1;
                 questions.push(question);
             }

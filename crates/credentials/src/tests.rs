@@ -113,7 +113,7 @@ fn a_stranger_cannot_reveal_more_than_the_class_holds_or_than_was_asked() {
 fn every_spelling_of_a_countrys_claim_ignores_case() {
     let ignores = |name: &str| {
         let request = request().require(name, NotEqual("RU".into()));
-        Format::Jwt.adapt(&request.conditions()[0]).ignores_case()
+        Format::Jwt.adapt(&request.conditions()[0]).unwrap().ignores_case()
     };
     assert_eq!(["birth_country", "CountryOfBirth", "nationality"].map(ignores), [true; 3]);
     assert!(!ignores("county"));

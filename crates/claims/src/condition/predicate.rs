@@ -155,7 +155,8 @@ impl Predicate {
     }
 
     /// The values that the claim is compared with.
-    pub(super) fn operands(&self) -> Vec<Value> {
+    #[doc(hidden)]
+    pub fn operands(&self) -> Vec<Value> {
         match self {
             Self::In(values) | Self::NotIn(values) => values.clone(),
             _ => vec![self.parts().1],

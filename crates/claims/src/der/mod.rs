@@ -30,6 +30,8 @@ pub mod tag {
     pub const GENERALIZED_TIME: u8 = 0x18;
     pub const SEQUENCE: u8 = 0x30;
     pub const SET: u8 = 0x31;
+    /// The bit of a tag that says that its content is elements.
+    pub const CONSTRUCTED: u8 = 0x20;
     /// UTF8String, PrintableString and IA5String, whose bytes are all UTF-8.
     pub const TEXTS: [u8; 3] = [0x0c, 0x13, 0x16];
 

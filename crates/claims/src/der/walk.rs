@@ -34,8 +34,8 @@ pub enum Layout {
     Typed,
     /// As `Typed`, and a BOOLEAN is false unless it follows a label: no other extension is critical.
     Extensions,
-    /// Elements alone. A label is a tag, or a whole type. That counts the otherNames which begin
-    /// with it, or more if the list is malformed, and marks none.
+    /// Elements alone. A label is a tag, or a whole type. With one of those every otherName begins
+    /// with a type, and the ones that begin with it are counted but not marked.
     Flat,
 }
 
@@ -157,8 +157,9 @@ struct State<'a, F> {
     /// For extensions: whether a label has just ended; and whether the length, or the content, of a
     /// BOOLEAN that follows no label is next.
     criticality: Option<[Lc<F>; 3]>,
-    /// For types in a flat list: whether this is an otherName, and whether its content is next.
-    other_name: Option<[Lc<F>; 2]>,
+    /// For types in a flat list: whether this is an otherName; and whether its type, or that one's
+    /// length, is next.
+    other_name: Option<[Lc<F>; 3]>,
 }
 
 impl<'a, F: PrimeField> State<'a, F> {
@@ -219,6 +220,10 @@ impl<'a, F: PrimeField> State<'a, F> {
         self.length = [is_head.clone(), has_two.clone(), is_long - has_two + high];
 
         let is_odd_head = l.and("tag", &is_head, &bits[4]);
+        if let Some([_, type_is_next, length_is_next]) = &self.other_name {
+            l.b.enforce("an otherName has a type", byte - i64::from(tag::OID), type_is_next, 0);
+            l.b.enforce("a type is short", &bits[7], length_is_next, 0);
+        }
         let mut decoder = Decoder::new(bits);
         let ends_in_ones = decoder.span(l, 0, 4, 15);
         l.b.enforce("a tag is one byte", is_odd_head, ends_in_ones, 0);
@@ -245,9 +250,10 @@ impl<'a, F: PrimeField> State<'a, F> {
             self.unfilled = l.gate("unfilled", OFFSET, [byte, &entry_weight, &left]);
         }
         let mut type_opens = ("opens", opens.clone());
-        if let Some([is_other, content_is_next]) = &mut self.other_name {
-            type_opens = ("content", content_is_next.clone());
-            *content_is_next = l.and("content is next", is_other, &ends_length);
+        if let Some([is_other, type_is_next, length_is_next]) = &mut self.other_name {
+            type_opens = ("content", type_is_next.clone());
+            *length_is_next = type_is_next.clone();
+            *type_is_next = l.and("content is next", is_other, &ends_length);
             let begins = decoder.is(l, ("opens", &opens), tag::OTHER_NAME);
             *is_other = l.gate("is an otherName", Size::Bit, [&continues, is_other, &begins]);
         }

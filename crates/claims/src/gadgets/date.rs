@@ -66,6 +66,8 @@ pub fn read_date<F: PrimeField>(
         let [year, month, day] =
             [0, 1, 2].map(|at| read_field(b, guards[at], &bytes[DATE_FIELDS[at].clone()], at > 0));
         enforce_at_most(b, "not withheld", guard, &year[1], 14);
+        enforce_at_most(b, "is a month", &month[0], 12, 4);
+        enforce_at_most(b, "is a day", &day[0], 31, 5);
         let days = [0, 1].map(|end| &year[end] * 10_000 + &month[end] * 100 + &day[end]);
         b.enforce("an instant is known", &days[1] - &days[0], &has_time, 0);
 

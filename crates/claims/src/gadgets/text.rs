@@ -70,7 +70,8 @@ impl<F: PrimeField> HiddenText<F> {
     /// **Relation.** The bytes are UTF-8, as in table 3-7 of the Unicode Standard.
     ///
     /// **Left to the caller.** That they are zero past the length, so that a cut character fails.
-    pub(crate) fn enforce_utf8(&self, b: &mut Builder<F>) {
+    #[doc(hidden)]
+    pub fn enforce_utf8(&self, b: &mut Builder<F>) {
         logic(b, |l| {
             // Whether each of the next three bytes must continue a character.
             let mut owed = [(); 3].map(|()| Lc::zero());

@@ -49,7 +49,8 @@ pub trait Signer {
     /// The key that the signatures verify under.
     fn public_key(&self) -> &PublicKey;
 
-    /// Signs `message` itself, not a digest of it: with RS256, ES256 (DER or `r‖s`) or Ed25519.
+    /// Signs `message` itself, not a digest of it: with RS256, Ed25519, or ECDSA (DER or `r‖s`)
+    /// over the SHA-2 that is as long as its curve.
     ///
     /// # Errors
     ///

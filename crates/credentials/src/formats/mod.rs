@@ -138,13 +138,13 @@ trait Rules {
 
     /// The condition that is tested in place of this one. By default a test that excludes countries
     /// ignores case, as another spelling would otherwise pass it.
-    fn adapt(condition: &Condition) -> Condition {
+    fn adapt(condition: &Condition) -> Result<Condition, Error> {
         let is_country = |step: &Step| {
             let Step::Key(key) = step else { return false };
             COUNTRY_WORDS.iter().any(|word| key.to_ascii_lowercase().contains(word))
         };
         let is_about_countries = condition.path().steps().iter().any(is_country);
-        condition.adapted(is_about_countries && condition.predicate().excludes(), Value::clone)
+        Ok(condition.adapted(is_about_countries && condition.predicate().excludes(), Value::clone))
     }
 
     /// What the holder's key may sign. One who has the choice signs the first.
@@ -185,6 +185,11 @@ pub(crate) trait Document: Send + Sync {
 
     /// The values at `path`, as a read with this `room` finds them.
     fn candidates(&self, path: &Path, room: Room) -> Result<Candidates, Error>;
+
+    /// The bytes that each of those has hashed for itself, if they differ.
+    fn hashed_for(&self, _path: &Path) -> Result<Vec<usize>, Error> {
+        Ok(Vec::new())
+    }
 
     /// The circuit's secret inputs, where each read takes the candidate in `choices`, or is idle. An
     /// error of the kind `OverLimit` has the caller try the next size class.
@@ -266,7 +271,7 @@ impl Format {
         with_rules!(self, R => R::time_number(time))
     }
 
-    pub(crate) fn adapt(self, condition: &Condition) -> Condition {
+    pub(crate) fn adapt(self, condition: &Condition) -> Result<Condition, Error> {
         with_rules!(self, R => R::adapt(condition))
     }
 

@@ -22,7 +22,7 @@ pub(crate) const NONCE_BYTES: usize = SALT_BYTES + 32;
 /// A fresh `nonce` for an OpenID Connect login, which binds the ID token to `holder`.
 ///
 /// The issuer learns nothing of a key that it has not seen. To present the token, pass that key as
-/// the holder's, under a request that reveals or requires `aud`.
+/// the holder's, under a request that requires `aud` or `azp` to be your client.
 ///
 /// # Errors
 ///

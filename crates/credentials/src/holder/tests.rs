@@ -15,7 +15,8 @@ fn bound_to(holder: &Party, nonce: &str) -> Whole {
         format!(r#"{{"aud":"a","nonce":"{}"}}"#, nonce::id_token_nonce(&holder.key()).unwrap());
     let token =
         [r#"{"alg":"ES256"}"#, &payload, ""].map(|own| URL_SAFE_NO_PAD.encode(own)).join(".");
-    let request = crate::Request { nonce: nonce.into(), ..request().reveal("aud") };
+    let asking = request().require("aud", crate::Predicate::Equal("a".into()));
+    let request = crate::Request { nonce: nonce.into(), ..asking };
     Whole::new(token, request, &Party::p256(1), Some(holder))
 }
 

@@ -261,15 +261,14 @@ impl Request {
         self.require.iter().cloned().chain(is_of_type).collect()
     }
 
-    /// Whether a verifier sees this top-level claim, or knows it to be or to hold a value that it named.
-    pub(crate) fn pins(&self, claim: &str) -> bool {
-        let paths = [Path::from(claim), Path::from(claim).any()];
+    /// Whether it names exactly the clients that an ID token may have been issued to.
+    pub(crate) fn names_client(&self) -> bool {
         let names_it = |own: &Condition| {
-            use Predicate::{Contains, Equal, In};
-            paths.contains(own.path()) && matches!(own.predicate(), Equal(_) | In(_) | Contains(_))
+            ["aud", "azp"].map(Path::from).contains(own.path())
+                && matches!(own.predicate(), Predicate::Equal(_) | Predicate::In(_))
+                && !own.ignores_case()
         };
-        self.reveal.contains(&paths[0])
-            || self.require.iter().any(|own| own.alternatives().into_iter().all(names_it))
+        self.require.iter().any(|own| own.alternatives().into_iter().all(names_it))
     }
 
     pub(crate) fn binding(&self) -> Binding {

@@ -14,23 +14,38 @@ use heirloom_r1cs::{Builder, Lc, Size};
 use super::claims::{Claims, Spot};
 use super::places::SPARE_CLASS;
 use super::token::{decode, decode_text};
-use super::{Places, input};
+use super::{DIGESTS, Places, input};
 use crate::class::Class;
 use crate::holder::key::{ec_key, rsa_key, unsupported_key};
-use crate::holder::nonce::NONCE_BYTES;
+use crate::holder::nonce::{self, NONCE_BYTES};
 use crate::holder::{Holder, KeyType};
 use crate::json::Node;
 use crate::{Error, Step};
 
 const DID_PREFIX: &str = "\"did:jwk:";
+/// The members of a payload that name a key, or could in a disclosure.
+const NAMING: [&str; 2] = ["cnf", DIGESTS];
 
-/// The member of a JWK that tells its type, what that may be, and the members that hold its parts.
-fn jwk_form(key: KeyType) -> (&'static str, &'static [&'static str], &'static [&'static str]) {
+/// The members of a JWK that tell its type, each with what it may be.
+///
+/// An issuer reads a key by its `kty`. Without that, a holder could add the members of a second key
+/// to one that the issuer has attested.
+fn jwk_type(key: KeyType) -> Vec<(&'static str, &'static [&'static str])> {
     match key {
-        KeyType::Ec(curve) => ("crv", jwk_curve_names(curve), &["x", "y"]),
-        KeyType::Ed25519 => ("crv", &["Ed25519"], &["x"]),
-        KeyType::Rsa { .. } => ("kty", &["RSA"], &["n", "e"]),
+        KeyType::Ec(curve) => vec![("kty", &["EC"]), ("crv", jwk_curve_names(curve))],
+        KeyType::Ed25519 => vec![("kty", &["OKP"]), ("crv", &["Ed25519"])],
+        KeyType::Rsa { .. } => vec![("kty", &["RSA"])],
     }
+}
+
+/// Those members, and then the ones that hold its parts.
+fn jwk_members(key: KeyType) -> impl Iterator<Item = &'static str> {
+    let parts: &[_] = match key {
+        KeyType::Ec(_) => &["x", "y"],
+        KeyType::Ed25519 => &["x"],
+        KeyType::Rsa { .. } => &["n", "e"],
+    };
+    jwk_type(key).into_iter().map(|(name, _)| name).chain(parts.iter().copied())
 }
 
 /// The characters of a `did:jwk` that a class has room for.
@@ -39,13 +54,10 @@ pub(super) fn did_capacity(class: Class) -> Option<usize> {
 }
 
 pub(super) enum KeyPlaces {
-    Nonce(Place),
+    /// `absent` are where the token could name a key, which a nonce must not override.
+    Nonce { nonce: Place, absent: [Place; 2] },
     /// `members` are the JWK's type and then its parts.
-    Confirmation {
-        jwk: Place,
-        members: Vec<Place>,
-        kid: Option<Place>,
-    },
+    Confirmation { jwk: Place, members: Vec<Place>, kid: Option<Place> },
 }
 
 impl KeyPlaces {
@@ -60,20 +72,21 @@ impl KeyPlaces {
             Ok::<_, Error>(place)
         };
         if holder.is_in_nonce {
-            return located(places, Place::ROOT, "nonce", usize::MAX).map(Self::Nonce);
+            let nonce = located(places, Place::ROOT, "nonce", usize::MAX)?;
+            let absent = NAMING.map(|key| places.plan.child(Place::ROOT, Edge::Key(key.into())));
+            return Ok(Self::Nonce { nonce, absent });
         }
         let confirmation = places.spare(Place::ROOT, "cnf", SPARE_CLASS)?;
-        let (jwk, (name, _, parts)) =
-            (places.spare(confirmation, "jwk", 2 * SPARE_CLASS)?, jwk_form(holder.key));
-        let members =
-            [&name].into_iter().chain(parts).map(|key| located(places, jwk, key, 4 * SPARE_CLASS));
+        let jwk = places.spare(confirmation, "jwk", 2 * SPARE_CLASS)?;
+        let members = jwk_members(holder.key).map(|key| located(places, jwk, key, 4 * SPARE_CLASS));
         let members = members.collect::<Result<_, _>>()?;
         let kid =
             did_capacity(class).map(|_| located(places, confirmation, "kid", 4 * SPARE_CLASS));
         Ok(Self::Confirmation { jwk, members, kid: kid.transpose()? })
     }
 
-    /// **Relation.** `cnf` names the key with these bytes. Or the result is the bytes of the `nonce`.
+    /// **Relation.** `cnf` names the key with these bytes. Or there is no `cnf`, and the result is the
+    /// bytes of the `nonce`.
     ///
     /// **Left to the caller.** That those commit to the key.
     pub(super) fn enforce<F: PrimeField>(
@@ -85,7 +98,10 @@ impl KeyPlaces {
     ) -> Option<Vec<Lc<F>>> {
         let one = Lc::from(1);
         match *self {
-            Self::Nonce(place) => {
+            Self::Nonce { nonce: place, absent } => {
+                for place in absent {
+                    b.enforce_equal("names no other key", reader.tally(place).count, 0);
+                }
                 let offset = offset_of(b, reader, &one, place);
                 let nonce =
                     string_of(b, &one, &[NONCE_BYTES], |b, count| reader.raw(b, &offset, count));
@@ -130,16 +146,15 @@ fn enforce_jwk<F: PrimeField>(
     members: &[Place],
     (kind, key): (KeyType, &[Lc<F>]),
 ) {
-    let names = Vec::from_iter(jwk_form(kind).1.iter().map(|name| format!("\"{name}\"")));
-    let offset = offset_of(b, reader, guard, members[0]);
-    let written = reader.raw(b, &offset, names.iter().map(String::len).max().unwrap_or(0));
-    one_of_if(
-        b,
-        "curve",
-        guard,
-        names.iter().map(|name| gaps(&written, name.as_bytes())).collect(),
-    );
-    for (&place, part) in members[1..].iter().zip(kind.parts(key)) {
+    let typed = jwk_type(kind);
+    for (&place, &(member, names)) in members.iter().zip(&typed) {
+        let names = Vec::from_iter(names.iter().map(|name| format!("\"{name}\"")));
+        let offset = offset_of(b, reader, guard, place);
+        let written = reader.raw(b, &offset, names.iter().map(String::len).max().unwrap_or(0));
+        let options = names.iter().map(|name| gaps(&written, name.as_bytes()));
+        one_of_if(b, member, guard, options.collect());
+    }
+    for (&place, part) in members[typed.len()..].iter().zip(kind.parts(key)) {
         let offset = offset_of(b, reader, guard, place);
         let written = string_of(b, guard, &part.lengths, |b, count| reader.raw(b, &offset, count));
         one_of_if(b, "is the credential's key", guard, part.spellings(&written));
@@ -176,9 +191,8 @@ fn enforce_own_jwk<F: PrimeField>(
     text: Vec<Lc<F>>,
     key: (KeyType, &[Lc<F>]),
 ) {
-    let (mut plan, (name, _, parts)) = (Plan::default(), jwk_form(key.0));
-    let members =
-        [&name].into_iter().chain(parts).map(|&key| plan.child(Place::ROOT, Edge::Key(key.into())));
+    let mut plan = Plan::default();
+    let members = jwk_members(key.0).map(|key| plan.child(Place::ROOT, Edge::Key(key.into())));
     let members = Vec::from_iter(members);
     members.iter().for_each(|&place| plan[place].located = true);
     let mut scanner = Scanner::new(b, &plan, vec![Lc::zero(); plan.iter().len()]);
@@ -220,6 +234,14 @@ pub(super) fn named_key(claims: &Claims<'_>) -> Result<Option<PublicKey>, Error>
     jwk.map(|jwk| read_jwk(|key| Ok(member(claims, jwk, key)?.map(|own| own.node)))).transpose()
 }
 
+/// The same for `nonce`.
+pub(super) fn commits_to(claims: &Claims<'_>, key: &PublicKey) -> bool {
+    let written = |name| claims.root().visible(name);
+    let nonce = written("nonce").ok().flatten().and_then(|own| unquoted(own.node));
+    NAMING.into_iter().all(|name| matches!(written(name), Ok(None)))
+        && nonce.is_some_and(|own| nonce::commits_to(own, key))
+}
+
 fn read_jwk<'n>(
     member: impl Fn(&str) -> Result<Option<&'n Node<'n>>, Error>,
 ) -> Result<PublicKey, Error> {
@@ -229,13 +251,14 @@ fn read_jwk<'n>(
         })
     };
     let part = |key| decode(text(key)?, "holder key");
-    if member("crv")?.is_none() && text("kty")? == "RSA" {
+    let kind = text("kty")?;
+    if kind == "RSA" {
         return rsa_key(&part("n")?, &part("e")?);
     }
     let name = text("crv")?;
-    match EcCurve::ALL.into_iter().find(|&curve| jwk_curve_names(curve).contains(&name)) {
-        Some(curve) => ec_key(curve, &part("x")?, Ok(&part("y")?)),
-        None if name == "Ed25519" => PublicKey::from_ed25519(&part("x")?),
-        None => Err(unsupported_key(&format!("on {}", quote(name)))),
+    match (kind, EcCurve::ALL.into_iter().find(|&curve| jwk_curve_names(curve).contains(&name))) {
+        ("EC", Some(curve)) => ec_key(curve, &part("x")?, Ok(&part("y")?)),
+        ("OKP", _) if name == "Ed25519" => PublicKey::from_ed25519(&part("x")?),
+        _ => Err(unsupported_key(&format!("{} on {}", quote(kind), quote(name)))),
     }
 }

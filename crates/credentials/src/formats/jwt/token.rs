@@ -10,11 +10,10 @@ use heirloom_core::PublicKey;
 use heirloom_core::text::quote;
 use zeroize::Zeroizing;
 
-use super::claims::Claims;
+use super::claims::{Claims, Entry};
 use super::serialization::require_few_values;
 use super::{DIGEST_ALGORITHM, DIGEST_NAMES, FOREVER, TYPE_SUFFIX, holder};
 use crate::formats::{Candidates, Document, Layout, digest_of};
-use crate::holder::nonce;
 use crate::json::{Content, Node};
 use crate::{Error, Format, Path, Step, Value};
 
@@ -190,13 +189,8 @@ impl Document for Token {
     }
 
     fn commits_to(&self, key: &PublicKey) -> bool {
-        let commits = |claims: Claims<'_>| {
-            let written = claims.root().visible("nonce").ok().flatten();
-            written
-                .and_then(|own| holder::unquoted(own.node))
-                .is_some_and(|own| nonce::commits_to(own, key))
-        };
-        self.format == Format::Jwt && Claims::of(self).is_ok_and(commits)
+        self.format == Format::Jwt
+            && Claims::of(self).is_ok_and(|all| holder::commits_to(&all, key))
     }
 
     fn value(&self, path: &Path) -> Result<Value, Error> {
@@ -217,6 +211,14 @@ impl Document for Token {
             .filter_map(|route| route.last())
             .map(|last| scalar(last.value.node))
             .collect())
+    }
+
+    fn hashed_for(&self, path: &Path) -> Result<Vec<usize>, Error> {
+        let claims = Claims::of(self)?;
+        let hashed = |entry: &Entry<'_>| {
+            entry.digest.map_or(0, |_| self.parts[entry.value.part].hashed.len())
+        };
+        Ok(claims.routes(path)?.iter().map(|route| route.iter().map(hashed).sum()).collect())
     }
 
     fn witness(&self, layout: &Layout, choices: &[Option<usize>]) -> Result<Witness, Error> {

@@ -13,16 +13,22 @@ const DATE: &str = "birth_date";
 const MASK: &str = "approximate_mask";
 const MASK_BYTES: usize = 8;
 
-/// Whether a read is a test of such a date, by the element's path or by that of the date in its map.
-pub(super) fn is_tested(identifier: &str, steps: &[Step], form: &Form) -> bool {
-    matches!(form, Form::Scalar(_, room) if *room != Room::Revealed)
-        && identifier == DATE
-        && (steps.is_empty() || matches!(steps, [Step::Key(key)] if key == DATE))
+/// Whether a read is of such a date: by the path of the date in its map, or for a test by the element's.
+pub(super) fn is_read(identifier: &str, steps: &[Step], form: &Form) -> bool {
+    let Form::Scalar(_, room) = form else { return false };
+    identifier == DATE
+        && (steps.is_empty() && *room != Room::Revealed
+            || matches!(steps, [Step::Key(key)] if key == DATE))
+}
+
+/// A test that is not ordered would take an unknown digit for one that differs.
+fn takes_mask(room: Room) -> bool {
+    matches!(room, Room::Date | Room::Revealed)
 }
 
 /// **Relation.** The item at `at` is a map of the date alone, or of that and its mask. Unless it
 /// `must_be_a_map`, it may be the date itself. The result is the date with its masked digits unknown,
-/// of which only an ordered test can have any.
+/// of which only an ordered test or a revealed date can have any.
 pub(super) fn read<F: PrimeField>(
     b: &mut Builder<F>,
     p: &mut Parser<'_, F>,
@@ -62,7 +68,7 @@ pub(super) fn read<F: PrimeField>(
     let mask = either(b, &mask_is_first, &first, &second);
     let mask = p.token(b, source, &mask, MASK_BYTES);
     one_of_if(b, "is a mask", &has_mask, vec![mask.gaps((Major::Text, MASK_BYTES as u64), &[])]);
-    let most = i64::from(room == Room::Date);
+    let most = i64::from(takes_mask(room));
     let flags = mask.bytes.iter().map(|digit| {
         let flag = Lc::from(b.product("mask", Size::Bit, digit - i64::from(b'0'), &has_mask));
         b.enforce("only an order takes a mask", &flag, &flag - most, 0);
@@ -96,9 +102,14 @@ pub(super) fn value_of<'i, 'a>(
     let mut bytes = text.as_bytes().to_vec();
     for (position, digit) in DATE_FIELDS.into_iter().flatten().zip(mask.unwrap_or_default().bytes())
     {
-        if digit == b'1' && room != Room::Date {
+        if digit == b'1' && !takes_mask(room) {
             return Err(Error::request_not_met(
                 "the date is approximate, so it meets only ordered tests",
+            ));
+        }
+        if digit == b'1' && room == Room::Revealed && position >= bytes.len() {
+            return Err(Error::unsupported(
+                "its mask is longer than the date; reveal the whole map",
             ));
         }
         bytes

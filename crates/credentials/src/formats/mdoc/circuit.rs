@@ -121,7 +121,7 @@ fn item<F: PrimeField>(
             }
             Form::Scalar(_, room) => {
                 let capacity = room.bytes(layout.class.text());
-                let scalar = if birth_date::is_tested(element.identifier, steps, form) {
+                let scalar = if birth_date::is_read(element.identifier, steps, form) {
                     birth_date::read(b, p, (&source, &value), !steps.is_empty(), (room, capacity))
                 } else {
                     let at = value::descend(b, p, guard, (&source, &value), steps);

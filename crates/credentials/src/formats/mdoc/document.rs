@@ -1,5 +1,7 @@
 //! Finding the signed parts in a `DeviceResponse`, a `Document` or an `IssuerSigned`.
 
+use std::collections::HashMap;
+
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use heirloom_circuits::HashFunction;
@@ -17,10 +19,12 @@ use super::*;
 use crate::formats::{Candidates, missing};
 use crate::{Format, Path, Step, Value};
 
+/// Each identifier's `IssuerSignedItemBytes`, or `None` if it has several.
+type Items = HashMap<String, Option<Zeroizing<Vec<u8>>>>;
+
 /// One document.
 pub(crate) struct Mdoc {
-    /// Its `IssuerSigned`.
-    issuer_signed: Zeroizing<Vec<u8>>,
+    namespaces: HashMap<String, Result<Items, Error>>,
     /// Its `DeviceSigned`, if it has one.
     device_signed: Option<Zeroizing<Vec<u8>>>,
     /// The issuer's `Sig_structure`.
@@ -78,6 +82,17 @@ fn of_type<'i, 'a>(
     documents.iter().find(is_it).ok_or_else(none)
 }
 
+fn items(list: &Item<'_>) -> Result<Items, Error> {
+    let mut items = Items::new();
+    for item in list.as_array().unwrap_or_default() {
+        if let Some(identifier) = item.embedded()?.get(IDENTIFIER).and_then(Item::as_text) {
+            let entry = items.entry(identifier.to_owned()).and_modify(|own| *own = None);
+            entry.or_insert_with(|| Some(item.encoded.to_vec().into()));
+        }
+    }
+    Ok(items)
+}
+
 impl Mdoc {
     /// Its offsets count from the start of the signed bytes.
     pub(super) fn security_object(&self) -> Result<Item<'_>, Error> {
@@ -88,18 +103,12 @@ impl Mdoc {
 
     /// The `IssuerSignedItemBytes` at `path`.
     pub(super) fn item(&self, path: &Path) -> Result<&[u8], Error> {
-        let (((namespace, identifier), _), root) =
-            (names(path)?, Item::parse(&self.issuer_signed)?);
-        let items = root.get("nameSpaces").and_then(|all| all.get(namespace)?.as_array());
-        let mut found = None;
-        for item in items.unwrap_or_default() {
-            let is_it =
-                item.embedded()?.get(IDENTIFIER).and_then(Item::as_text) == Some(identifier);
-            if is_it && found.replace(item.encoded).is_some() {
-                return Err(Error::unreadable(format!("the mdoc has {path} twice")));
-            }
-        }
-        found.ok_or_else(|| missing(path))
+        let ((namespace, identifier), _) = names(path)?;
+        let items = self.namespaces.get(namespace).ok_or_else(|| missing(path))?;
+        let item =
+            items.as_ref().map_err(Error::clone)?.get(identifier).ok_or_else(|| missing(path))?;
+        let twice = || Error::unreadable(format!("the mdoc has {path} twice"));
+        item.as_ref().map(|own| &own[..]).ok_or_else(twice)
     }
 
     fn with_value<T>(
@@ -140,8 +149,11 @@ impl Mdoc {
         let issuer_auth = issuer_auth.ok_or_else(|| malformed("issuerAuth"))?;
         let payload = issuer_auth.payload.ok_or_else(|| malformed("security object"))?;
         let key_id = issuer_auth.unprotected.get(4).and_then(Item::as_bytes);
+        let namespaces = issuer_signed.get("nameSpaces").into_iter().flat_map(Item::members);
+        let namespaces =
+            namespaces.filter_map(|(name, list)| Some((name.as_text()?.to_owned(), items(list))));
         Ok(Self {
-            issuer_signed: copy(issuer_signed),
+            namespaces: namespaces.collect(),
             device_signed: document.get("deviceSigned").map(copy),
             signed: signed_bytes(issuer_auth.protected, payload).into(),
             signature: issuer_auth.signature.to_vec().into(),
@@ -215,8 +227,7 @@ impl Document for Mdoc {
         };
         let found: Candidates = self.with_value(path, |whole| {
             let routes = value::routes(whole, steps)?;
-            let is_date =
-                birth_date::is_tested(identifier, steps, &Form::Scalar(Among::Only, room));
+            let is_date = birth_date::is_read(identifier, steps, &Form::Scalar(Among::Only, room));
             let value = |route: &value::Route<'_, '_>| match is_date {
                 true => birth_date::value_of(whole, room).map(|(_, date)| date),
                 false => route.end.to_value(),

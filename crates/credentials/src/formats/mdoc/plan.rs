@@ -141,7 +141,7 @@ pub(super) fn read_rows(layout: &Layout, elements: &[Element<'_>]) -> usize {
             _ => past_tag(0),
         };
         let values = reads.iter().map(|&ElementRead { steps, form, .. }| {
-            let way = match birth_date::is_tested(identifier, steps, form) {
+            let way = match birth_date::is_read(identifier, steps, form) {
                 true => 2 * past_tag(0) + tokens(capacity, &[16, 16, 8]),
                 false => steps.iter().map(step).sum(),
             };

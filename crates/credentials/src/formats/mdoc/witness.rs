@@ -104,9 +104,9 @@ impl Finder {
         let whole = self.member(&item, ELEMENT_VALUE, ELEMENT_VALUE)?;
         for &ElementRead { position, steps, form } in &element.reads {
             let part = match (form, choices[position]) {
-                (_, None) if birth_date::is_tested(element.identifier, steps, form) => continue,
+                (_, None) if birth_date::is_read(element.identifier, steps, form) => continue,
                 (&Form::Scalar(_, room), _)
-                    if birth_date::is_tested(element.identifier, steps, form) =>
+                    if birth_date::is_read(element.identifier, steps, form) =>
                 {
                     birth_date::value_of(whole, room)?.0
                 }

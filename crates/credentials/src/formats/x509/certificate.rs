@@ -209,7 +209,15 @@ impl<'a> Fields<'a> {
         let Some(extension) = found else { return Ok(Vec::new()) };
         let mut list = extension.value.inside().last(tag::SEQUENCE, ALT_NAMES)?.inside();
         let names = std::iter::from_fn(|| (!list.is_empty()).then(|| list.any(ALT_NAMES)));
-        names.filter(|name| name.as_ref().ok().is_none_or(|name| name.tag == tag)).collect()
+        let mut names = names.collect::<Result<Vec<_>, _>>()?;
+        if names.iter().any(|name| name.tag == tag ^ tag::CONSTRUCTED) {
+            return Err(malformed(ALT_NAMES));
+        }
+        names.retain(|name| name.tag == tag);
+        for name in names.iter().filter(|name| name.tag == tag::OTHER_NAME) {
+            name.inside().take(tag::OID, ALT_NAMES)?;
+        }
+        Ok(names)
     }
 }
 

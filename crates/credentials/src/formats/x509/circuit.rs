@@ -46,7 +46,11 @@ pub(super) fn constrain<F: PrimeField>(
     let extensions = b.scope("extension", |b| walk_extensions(b, reader, fields));
     b.scope("constraints", |b| enforce_leaf(b, reader, &extensions));
 
-    let [of_subject, of_names] = plan.labels();
+    let [of_subject, mut of_names] = plan.labels();
+    // Lenient readers take a name in the other form too, so there must be none that goes uncounted.
+    let tags = of_names.iter().filter(|label| label.len() == 1);
+    let other_forms = Vec::from_iter(tags.map(|own| [own[0] ^ tag::CONSTRUCTED]));
+    of_names.extend(other_forms.iter().map(|own| &own[..]));
     let subject = (!of_subject.is_empty())
         .then(|| Entries::walk(b, reader, subject, der::Layout::Typed, &of_subject));
     let names = (!of_names.is_empty()).then(|| {
@@ -55,7 +59,10 @@ pub(super) fn constrain<F: PrimeField>(
             b.enforce("has no other value", &count, &count, &count);
             sequence_in(b, reader, &extensions, &count, (input::ALT_NAMES, ALT_NAME_ID))
         });
-        Entries::walk(b, reader, list, der::Layout::Flat, &of_names)
+        let names = Entries::walk(b, reader, list, der::Layout::Flat, &of_names);
+        let others: Lc<F> = other_forms.iter().map(|label| names.count(b, label)).sum();
+        b.enforce_equal("a name has its own form", others, 0);
+        names
     });
     let mut claims = Vec::new();
     for (read, guard) in plan.reads.iter().zip(guards) {

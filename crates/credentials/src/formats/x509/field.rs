@@ -130,6 +130,18 @@ impl Field {
         text.map(Value::from).filter(|text| self.unshown(text) == signed).unwrap_or(signed)
     }
 
+    /// Refuses a value to compare with that is not written as this field's are.
+    pub(super) fn require_spelt(&self, operand: &Value) -> Result<(), Error> {
+        let form = match self {
+            _ if matches!(self.unshown(operand), Value::Bytes(_)) => return Ok(()),
+            Self::Name(_, Spelling::Address) => "a whole IP address",
+            Self::Name(_, Spelling::Identifier) => "an object identifier",
+            Self::Name(_, Spelling::Bytes) => "base64url",
+            _ => return Ok(()),
+        };
+        Err(Error::unreadable(format!("{operand} is not {form}")))
+    }
+
     /// The inverse of [`shown`](Self::shown), which also takes other spellings, and base64url for bytes.
     pub(super) fn unshown(&self, value: &Value) -> Value {
         let bytes = match (self, value.as_str()) {

@@ -78,8 +78,10 @@ impl Rules for Certificate {
 
     /// Case means nothing in a country's code or a domain. It may in a mailbox, so for an address
     /// it is ignored only where that refuses more.
-    fn adapt(condition: &Condition) -> Condition {
-        let Ok(field) = Field::of(condition.path()) else { return condition.clone() };
+    fn adapt(condition: &Condition) -> Result<Condition, Error> {
+        let Ok(field) = Field::of(condition.path()) else { return Ok(condition.clone()) };
+        let mut operands = condition.predicate().operands().into_iter();
+        operands.try_for_each(|own| field.require_spelt(&own)).map_err(|it| it.about(condition))?;
         let is_attribute = |name| type_label(name).as_deref() == field.attribute();
         let is_name =
             |name| Field::of(&["subjectAltName", name].into()).is_ok_and(|own| own == field);
@@ -88,6 +90,6 @@ impl Rules for Certificate {
         let ignores_case = ["C", "jurisdictionC", "DC"].into_iter().any(is_attribute)
             || is_name("DNS")
             || is_address && condition.predicate().excludes();
-        condition.adapted(ignores_case, |operand| field.unshown(operand))
+        Ok(condition.adapted(ignores_case, |operand| field.unshown(operand)))
     }
 }

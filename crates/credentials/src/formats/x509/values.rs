@@ -36,6 +36,7 @@ pub(super) fn read<F: PrimeField>(
         enforce_count(b, entries, &[tag::DIRECTORY_NAME], 1);
         let mut content = enter(b, reader, guard, entries, tag::DIRECTORY_NAME);
         let mut name = reader.take_if(b, guard, &mut content, "directory name", tag::SEQUENCE);
+        b.scope("directory name", |b| content.finish(b));
         // An idle walk is over nothing, after the byte where an idle read looks.
         [&mut name.start, &mut name.end].into_iter().for_each(|end| *end += -guard + 1);
         Entries::walk(b, reader, name, der::Layout::Typed, &labels)
@@ -57,6 +58,9 @@ pub(super) fn read<F: PrimeField>(
             enforce_at_most(b, "follows the last value", end, &rest.start, OFFSET_BITS);
         }
         let (tag, content) = reader.any_if(b, guard, &mut rest);
+        if let Field::Other(_) = read.field {
+            b.scope("value", |b| rest.finish(b));
+        }
         scalar = read_content(b, reader, guard, &read.field, (&tag, &content), value.as_ref());
         previous_end = Some(content.end);
     }
@@ -87,7 +91,9 @@ fn other_name<F: PrimeField>(
     let written = reader.peek(b, &content.start, label.len());
     enforce_bytes(b, "has the type", guard, &written, label);
     content.start += guard * label.len() as i64;
-    reader.take_if(b, guard, &mut content, "wrapper", tag::OTHER_NAME)
+    let wrapper = reader.take_if(b, guard, &mut content, "wrapper", tag::OTHER_NAME);
+    b.scope("wrapper", |b| content.finish(b));
+    wrapper
 }
 
 fn read_content<F: PrimeField>(
@@ -110,7 +116,10 @@ fn read_content<F: PrimeField>(
         return Some(if field.is_binary() {
             Scalar::of_bytes(b, &text)
         } else {
-            Scalar::of_text(b, &text)
+            // A surrogate or an overlong form would differ from the text that it is taken for.
+            let scalar = Scalar::of_text(b, &text);
+            scalar.content().enforce_utf8(b);
+            scalar
         });
     };
     b.enforce_equal("equals", text.length(), exact.len() as i64);

@@ -31,6 +31,10 @@ pub(super) fn gather(
     if !plan.labels()[1].is_empty() {
         point_to(input::ALT_NAMES, ALT_NAME_ID);
     }
+    // The circuit refuses malformed names of these kinds, even where their reads are idle.
+    for label in plan.labels()[1].iter().filter(|label| label.len() == 1) {
+        fields.alt_names(label[0])?;
+    }
     for (read, &choice) in plan.reads.iter().zip(choices) {
         let entries = choice.map_or(Ok(Vec::new()), |_| fields.entries(&read.field))?;
         // An idle read points nowhere.

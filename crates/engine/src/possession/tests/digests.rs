@@ -1,5 +1,6 @@
 //! The circuits of each version. Stored proofs and parameters fail under any other.
 
+use heirloom_core::key::EcCurve;
 use rayon::prelude::*;
 
 use super::*;
@@ -58,6 +59,8 @@ fn line(shape: &Shape) -> String {
     };
     let Shape { algorithm, backend, method, hash_encoding, capacity, .. } = shape;
     let key = shape.rsa.map_or(String::new(), |rsa| format!("/{}/{}", rsa.bits, rsa.exponent));
+    let curve = shape.ec_curve.filter(|&curve| curve != EcCurve::P256);
+    let key = curve.map_or(key, |curve| format!("/{curve}"));
     let (ranges, digest) = (shape.revealed.len(), hex::encode(digest));
     format!(
         "{algorithm}{key} {backend} {method} {hash_encoding} capacity={capacity} ranges={ranges}: \
@@ -84,6 +87,14 @@ fn no_circuit_of_version_2_has_changed() {
     let earlier = shapes().into_iter();
     let earlier =
         earlier.filter(|it| it.backend == Dorian && it.hash_encoding == HashEncoding::Bits);
-    let shapes = earlier.map(|it| Shape { version: 2, hash_encoding: HashEncoding::Words, ..it });
-    assert_pinned(&Vec::from_iter(shapes), include_str!("circuits-v2.txt"));
+    let mut shapes = Vec::from_iter(earlier.map(|it| Shape {
+        version: 2,
+        hash_encoding: HashEncoding::Words,
+        ..it
+    }));
+    let usual = shapes.iter().find(|it| it.algorithm == Es256).cloned().unwrap();
+    for (curve, algorithm) in EcCurve::ALL.into_iter().zip([Es512, Es384, Es256, Es256, Es384]) {
+        shapes.push(Shape { algorithm, ec_curve: Some(curve), ..usual.clone() });
+    }
+    assert_pinned(&shapes, include_str!("circuits-v2.txt"));
 }

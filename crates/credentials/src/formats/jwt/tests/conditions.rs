@@ -39,6 +39,30 @@ fn any_hides_which_alternative_holds() {
 }
 
 #[test]
+fn the_size_class_does_not_tell_which_alternative_or_element_holds() {
+    let filler = "x".repeat(900);
+    let class = |token: &str, request| Case::new(token, request).holds().header.class.0;
+    let token = issue(r#"{"a":"short","_sd":[@]}"#, &format!(r#"["{filler}","b","short"]"#));
+    let either = |texts: [&str; 2]| {
+        let tests = ["a", "b"].into_iter().zip(texts);
+        request().require_that(Condition::any(
+            tests.map(|(name, text)| Condition::new(name.into(), Equal(text.into()))),
+        ))
+    };
+    let needed = class(&token, either(["no", "short"]));
+    assert_eq!(class(&token, either(["short", "no"])), needed);
+    assert!(class(&token, request().require("a", Equal("short".into()))) < needed);
+
+    let token = issue(r#"{"a":["one",{"...":@}]}"#, &format!(r#"["{filler}","two"]"#));
+    let [one, two] =
+        ["one", "two"].map(|text| class(&token, request().require("a", Contains(text.into()))));
+    assert_eq!(one, two);
+
+    let beside = jwt(&format!(r#"{{"a":["one","{filler}"]}}"#));
+    assert_eq!(class(&beside, request().require("a", Contains("one".into()))), 2048);
+}
+
+#[test]
 fn one_alternative_must_hold() {
     let minor = Case::new(jwt(r#"{"age":18}"#), either()).holds().with_payload(r#"{"age":17}"#);
     for (flags, constraint) in [

@@ -12,8 +12,11 @@ fn bound() -> Request {
 fn jwk_with(holder: &Party, spell: impl Fn(&[u8]) -> String) -> String {
     let (kind, names) = match holder {
         Party::Rsa(_) => (r#""kty":"RSA""#.to_owned(), ["n", "e"]),
-        Party::Ec(EcCurve::BrainpoolP384, _) => (r#""crv":"BP-384""#.to_owned(), ["x", "y"]),
-        _ => (format!(r#""crv":"{}""#, holder.key().description()), ["x", "y"]),
+        Party::Ec(EcCurve::BrainpoolP384, _) => {
+            (r#""kty":"EC","crv":"BP-384""#.to_owned(), ["x", "y"])
+        }
+        Party::Ed25519(_) => (r#""kty":"OKP","crv":"Ed25519""#.to_owned(), ["x", "y"]),
+        _ => (format!(r#""kty":"EC","crv":"{}""#, holder.key().description()), ["x", "y"]),
     };
     let members = names
         .into_iter()
@@ -56,13 +59,26 @@ fn the_key_comes_only_from_cnf_jwk() {
     let payload = format!(r#"{{"cnf":{{"jwk":{jwk}}}}}"#);
     let honest = || Case::new(jwt(&payload), bound());
     honest().with_payload(&format!(r#"{{"cnf":{{}},"jwk":{jwk}}}"#)).fails("holder key/is there");
-    honest().with_payload(&payload.replace("P-256", "P-384")).fails_only("holder key/curve");
-    honest().with_payload(&payload.replace("P-256", "P-256K")).fails_only("holder key/curve");
+    honest().with_payload(&payload.replace("P-256", "P-384")).fails_only("holder key/crv");
+    honest().with_payload(&payload.replace("P-256", "P-256K")).fails_only("holder key/crv");
     honest().with_payload(&payload.replace(&x, &format!("{x}AAAA"))).fails("base64 ends");
     honest()
         .with_payload(&payload.replace(&x, &format!("{x}A")))
         .fails_only("is the credential's key");
     honest().with_number("key byte", 0, 256).fails("key byte/sum");
+}
+
+#[test]
+fn a_second_key_cannot_hide_among_the_members_of_the_attested_one() {
+    let (attested, smuggled) = (Party::rsa(), jwk(&Party::p256(2)));
+    let both = smuggled.replace(r#"{"kty":"EC""#, jwk(&attested).trim_end_matches('}'));
+    let direct = |jwk: &str| format!(r#"{{"cnf":{{"jwk":{jwk}}}}}"#);
+    let named =
+        Credential::parse(jwt(&direct(&both)).as_bytes()).unwrap().answer(&issuer(), &bound());
+    assert_eq!(named.unwrap().holder_key, Some(attested.key()));
+    let honest = || Case::new(jwt(&direct(&both.replace("RSA", "EC"))), bound()).holds();
+    honest().with_payload(&direct(&both)).fails_only("holder key/kty");
+    honest().with_payload(&direct(&smuggled.replace("kty", "use"))).fails("holder key/is there");
 }
 
 #[test]
@@ -125,26 +141,33 @@ fn a_nonce_commits_to_one_key_under_a_request_that_knows_the_audience() {
         format!(r#"{{"aud":"wallet","nonce":"{}"}}"#, id_token_nonce(&party.key()).unwrap())
     };
     assert_ne!(payload(&holder), payload(&holder));
-    let honest = Case::new(
-        jwt(&payload(&holder)),
-        bound().require("aud", Predicate::Equal("wallet".into())),
-    )
-    .holds();
+    let client = |name: &str| Condition::new(name.into(), Predicate::Equal("wallet".into()));
+    let asking = bound().require_that(client("aud"));
+    let honest = Case::new(jwt(&payload(&holder)), asking.clone()).holds();
     honest.clone().with_key(&stranger).fails_only("commits to the key");
     honest.clone().with_payload(&payload(&holder).replace("nonce", "state")).fails("is there");
-    Case::new(jwt(&payload(&holder)), bound().reveal("aud")).holds();
-    assert!(
-        refusal(jwt(&payload(&stranger)), &bound().reveal("aud"))
-            .to_string()
-            .contains("no nonce that commits")
-    );
+    let by_party = bound().require_that(client("azp"));
+    Case::new(jwt(&payload(&holder).replace("aud", "azp")), by_party).holds();
+    let named =
+        ["cnf", "_sd"].map(|key| payload(&holder).replace('{', &format!(r#"{{"{key}":[],"#)));
+    named.iter().for_each(|own| honest.clone().with_payload(own).fails_only("names no other key"));
+    for own in named.into_iter().chain([payload(&stranger)]) {
+        assert!(refusal(jwt(&own), &asking).to_string().contains("no nonce that commits"));
+    }
 
-    for request in [bound(), bound().require("aud", Predicate::NotEqual("".into()))] {
+    for request in [
+        bound(),
+        bound().reveal("aud"),
+        bound().require("aud", Predicate::NotEqual("".into())),
+        bound().require("aud", Predicate::Contains("wallet".into())),
+        bound().require_that(client("aud").ignoring_case()),
+        bound().require_that(Condition::any([client("aud"), client("sub")])),
+    ] {
         let header = crate::header::Header {
             holder: honest.header.holder,
-            ..header(Format::Jwt, 512, &request, &[])
+            ..header(Format::Jwt, 512, &request, &["wallet".into()])
         };
         let error = crate::statement::Statement::new(&issuer(), &request, header).err().unwrap();
-        assert!(error.to_string().contains("reveals `aud`"), "{error}");
+        assert!(error.to_string().contains("requires `aud`"), "{error}");
     }
 }

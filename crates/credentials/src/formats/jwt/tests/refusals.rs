@@ -50,7 +50,8 @@ fn bad_tokens_are_refused_by_cause() {
 
 #[test]
 fn an_unmet_request_names_the_claim_and_not_its_value() {
-    let token = jwt(r#"{"age":17,"height":1.5,"a":1,"a":2,"cnf":{"jwk":{"crv":"Ed448"}}}"#);
+    let token =
+        jwt(r#"{"age":17,"height":1.5,"a":1,"a":2,"cnf":{"jwk":{"kty":"OKP","crv":"Ed448"}}}"#);
     for (request, kind, words) in [
         (request().reveal(["address", "town"]), RequestNotMet, "no claim address.town"),
         (

@@ -68,7 +68,12 @@ fn no_suite_leaves_a_value_of_a_token_to_the_prover() {
 fn no_other_place_of_a_key_leaves_a_value_to_the_prover() {
     let (issuer, holder) = (Party::p256(1), Party::p256(2));
     let nonce = format!(r#"{{"aud":"a","nonce":"{}"}}"#, id_token_nonce(&holder.key()).unwrap());
-    Whole::new(jwt(&nonce), request().reveal("aud"), &issuer, Some(&holder))
-        .search("JWT, nonce", &[]);
+    Whole::new(
+        jwt(&nonce),
+        request().require("aud", Predicate::Equal("a".into())),
+        &issuer,
+        Some(&holder),
+    )
+    .search("JWT, nonce", &[]);
     Whole::new(jwt(&did(&holder)), request(), &issuer, Some(&holder)).search("JWT, did:jwk", &[]);
 }

@@ -112,6 +112,15 @@ fn a_mask_widens_a_birth_date_by_either_path() {
 }
 
 #[test]
+fn a_revealed_date_has_no_masked_digit() {
+    let mdoc = born(&[("birth_date", "2008-01-01"), ("approximate_mask", "00001111")]);
+    let asking = request().reveal(iso("birth_date").key("birth_date"));
+    let honest = Case::new(mdoc, asking.clone()).holds();
+    assert_eq!(honest.revealed(), [r#""2008-??-??""#]);
+    honest.claiming(asking, &["2008-01-01".into()]).fails_only("equals");
+}
+
+#[test]
 fn a_mask_cannot_be_overlooked() {
     let (date, mask) = (("birth_date", "2008-01-01"), ("approximate_mask", "00001111"));
     let passed_off = |mdoc: &[u8], predicate| {

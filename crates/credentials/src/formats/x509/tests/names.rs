@@ -101,6 +101,64 @@ fn an_other_name_is_of_its_type_and_none_is_hidden() {
 }
 
 #[test]
+fn no_name_hides_in_a_form_that_only_lenient_readers_take() {
+    let (ada, admin) = (der(UTF8, "ada"), der(UTF8, "admin"));
+    let typed = |label: &[u8], rest: &[u8]| der(0xa0, [label, rest].concat());
+    let (label, wrapped) = (der(OID, UPN), der(0xa0, admin.clone()));
+    let long_label = [&[OID, 0x81, 10][..], UPN].concat();
+    let (upn, dns) = (other_name(UPN, ada.clone()), der(0x82, "ada"));
+    let only = |kind, first: &[u8], names: &[Vec<u8>], constraint| {
+        let asking = requiring(kind, NotEqual("admin".into()));
+        assert!(refusal(named(names).encode(), &asking).to_string().contains("is malformed"));
+        // Padding keeps the offsets of the honest certificate.
+        let length = names.concat().len() - first.len();
+        let padding = (length > 0).then(|| der(0x88, vec![0; length - 2]));
+        let honest = named(&Vec::from_iter([first.to_vec()].into_iter().chain(padding)));
+        let forged = honest.meets(asking).with_message("certificate", 0, &named(names).signed());
+        forged.fails_only(constraint);
+    };
+    only(name("DNS"), &dns, &[dns.clone(), der(0xa2, der(4, "admin"))], "a name has its own form");
+    for (second, constraint) in [
+        (der(0x80, [&label[..], &wrapped].concat()), "a name has its own form"),
+        (typed(&long_label, &wrapped), "a type is short"),
+        (typed(&der(0x26, label.clone()), &wrapped), "an otherName has a type"),
+    ] {
+        only(name("UPN"), &upn, &[upn.clone(), second], constraint);
+    }
+    let after_value = other_name(UPN, [&ada[..], &admin].concat());
+    only(name("UPN"), &upn, &[after_value], "value/nothing follows");
+    let after_wrapper = typed(&label, &[der(0xa0, ada), wrapped.clone()].concat());
+    only(name("UPN"), &upn, &[after_wrapper], "wrapper/nothing follows");
+    let one = directory("One");
+    let after_name = der(0xa4, [&one[2..], &sequence(&[attribute(CN, "admin")])].concat());
+    only(name("dirName").key("CN"), &one, &[after_name], "directory name/nothing follows");
+}
+
+#[test]
+fn a_name_that_is_not_unicode_meets_no_test() {
+    let with = |value| Draft { subject: vec![der(SET, pair(CN, value))], ..draft() };
+    let asking = requiring(COMMON_NAME, NotEqual("😀".into()));
+    let honest = with(der(UTF8, "abcd")).meets(asking.clone());
+    for value in [der(0x1e, [0xd8, 0x3d, 0xde, 0]), der(UTF8, [0xc1, 0xa1, b'b', b'c'])] {
+        assert_eq!(refusal(with(value.clone()).encode(), &asking).kind(), ErrorKind::Unsupported);
+        honest
+            .clone()
+            .with_message("certificate", 0, &with(value).signed())
+            .fails_only("is a character");
+    }
+    honest
+        .with_message("certificate", 0, &with(der(UTF8, b"abc\xc3")).signed())
+        .fails_only("continues a character");
+}
+
+#[test]
+fn an_operand_in_another_form_is_named() {
+    let error =
+        refusal(with_every_kind().encode(), &requiring(name("IP"), NotEqual("192.0.2".into())));
+    assert!(error.to_string().contains(r#""192.0.2" is not a whole IP address"#), "{error}");
+}
+
+#[test]
 fn a_directory_name_is_not_the_subject_and_a_second_one_counts() {
     let path = || name("dirName").key("CN");
     let own = named(&[directory("One"), directory("Two")]);

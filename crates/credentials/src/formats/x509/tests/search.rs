@@ -7,7 +7,7 @@ use crate::Predicate::*;
 use crate::testing::{IDLE_TESTS, LOOSE_TESTS, Whole};
 
 /// The ends of families' paths, and the test that breaks them with a forged witness.
-const UNNOTICED: [(&[&str], &str); 22] = [
+const UNNOTICED: [(&[&str], &str); 25] = [
     // These judge signed bytes, and the search cannot sign others.
     (&["tag", "length form", "nothing follows"], "every_tag_and_length_is_checked"),
     (&["time/pattern"], "a_time_has_one_of_two_forms"),
@@ -31,6 +31,9 @@ const UNNOTICED: [(&[&str], &str); 22] = [
         &["whole code points", "carried"],
         "every_type_of_string_becomes_the_utf8_that_the_standard_library_gives",
     ),
+    (&["continues a character", "is a character"], "a_name_that_is_not_unicode_meets_no_test"),
+    (&["a name has its own form"], "no_name_hides_in_a_form_that_only_lenient_readers_take"),
+    (&["zero past the end"], "offsets_and_lengths_outside_the_signed_bytes_fail"),
     (&["y is reduced"], "a_compressed_key_is_not_its_negative"),
     (
         &["extension/points nowhere"],
@@ -43,7 +46,12 @@ const UNNOTICED: [(&[&str], &str); 22] = [
     (&["is an entry"], "only_the_subjects_own_alternative_names_count"),
     (&["is a flag"], "a_unique_identifier_or_a_critical_flag_is_skipped_only_if_it_is_there"),
     (
-        &["the head has come", "no head was missed", "the end has come", "the end was not missed"],
+        &[
+            "no head was missed",
+            "the end has come",
+            "the end was not missed",
+            "no head after the end",
+        ],
         "the_walk_leaves_the_prover_no_choice",
     ),
     (
@@ -51,6 +59,7 @@ const UNNOTICED: [(&[&str], &str); 22] = [
             "select/first word",
             "select/shift",
             "text length",
+            "kept byte",
             "two length bytes",
             "has ended",
             "is a head",
@@ -68,8 +77,6 @@ const UNNOTICED: [(&[&str], &str); 22] = [
             "on the curve",
             "x is r + n",
             "rescale/doubled",
-            "parity/selected x",
-            "parity/selected y",
         ],
         "every_kind_of_prover_value_is_pinned",
     ),
