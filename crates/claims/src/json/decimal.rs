@@ -13,7 +13,7 @@ const MAX_SHIFT: i64 = 30;
 /// The magnitude of a whole part is below this power of two, as is `10^30`.
 const WHOLE_BITS: usize = 100;
 
-/// The plain twin of [`template`], for a valid JSON number: its floor, and whether it has a fraction.
+/// The plain twin of `template`, for a valid JSON number: its floor, and whether it has a fraction.
 pub fn floor_of(literal: &str) -> Option<(i128, bool)> {
     let (mantissa, exponent) = literal.split_once(['e', 'E']).unwrap_or((literal, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
