@@ -4,7 +4,7 @@
 use heirloom_claims::{Stated, Witness};
 use heirloom_core::{Algorithm, PublicKey};
 
-use crate::choices::Choices;
+use crate::choices::{Choices, Taken};
 use crate::circuit::CHOSEN;
 use crate::class::Class;
 use crate::formats::Document;
@@ -12,7 +12,7 @@ use crate::header::Header;
 use crate::holder::{self, Holder, KeyType};
 use crate::statement::Statement;
 use crate::trust::{self, Vouched};
-use crate::{Claim, Error, ErrorKind, Request, Time};
+use crate::{CheckOptions, Claim, Error, ErrorKind, Request, Time};
 
 /// What the issuer's signature turned out to be.
 #[derive(Clone, Copy)]
@@ -64,7 +64,7 @@ pub(crate) fn open(
     if signed_from.is_some() && document.signed_at()? > time {
         return Err(Error::request_not_met(format!("the credential was signed after {time}")));
     }
-    let mut header = Header {
+    let header = Header {
         algorithm,
         fingerprint: key.fingerprint(),
         format,
@@ -79,34 +79,37 @@ pub(crate) fn open(
         conditions: conditions.iter().map(Stated::from).collect(),
     };
 
-    // If no class has room for every probe, the least that fits is taken.
-    let mut outcome = Err(Error::bug("there is no size class"));
-    for &class in classes {
-        header.class = class;
-        // What is over a limit here is further over it in a larger class.
-        let statement = match Statement::new(key, request, header.clone()) {
-            Err(_) if outcome.is_ok() => break,
-            statement => statement?,
-        };
-        let witness = |taken: &[_]| {
-            class.require("what the issuer signed", document.signed_bytes().len() <= class.0)?;
-            document.witness(&statement.shape.layout, taken)
-        };
-        let is_over = |witness: &Result<_, Error>| {
-            witness.as_ref().is_err_and(|error| error.kind() == ErrorKind::OverLimit)
-        };
-        let own = witness(&choices.taken);
-        let is_final = !is_over(&own) && !choices.probes().any(|probe| is_over(&witness(&probe)));
-        if is_final || outcome.is_err() {
-            outcome = own.map(|witness| (statement, witness));
+    let fit = |taken: Taken, least: usize| {
+        let mut outcome = Err(Error::bug("there is no size class"));
+        for &class in classes.iter().filter(|class| class.0 >= least) {
+            // What is over a limit here is further over it in a larger class.
+            let statement = Statement::new(key, request, Header { class, ..header.clone() })?;
+            let fits =
+                class.require("what the issuer signed", document.signed_bytes().len() <= class.0);
+            let witness = fits.and_then(|()| document.witness(&statement.shape.layout, &taken));
+            outcome = witness.map(|witness| (statement, witness));
+            if !outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::OverLimit) {
+                break;
+            }
         }
-        if is_final {
-            break;
-        }
+        outcome.map(|(statement, witness)| (statement, witness, taken))
+    };
+    let mut answers = choices.answers().map(|taken| fit(taken, 0));
+    let first = answers.next().ok_or_else(|| Error::bug("there is no answer"))?;
+    let (mut statement, mut witness, taken) =
+        first.or_else(|error| answers.find(Result::is_ok).unwrap_or(Err(error)))?;
+    // Hiding what holds is not worth a class that verifiers refuse.
+    let is_usual =
+        |own: &Statement| CheckOptions::new().require_within(own.hashed_bytes, request).is_ok();
+    let least = statement.header.class.0;
+    let probed =
+        choices.probes().filter(|probe| *probe != taken).flat_map(|probe| fit(probe, least));
+    let hiding = probed.filter(|own| is_usual(&own.0)).map(|own| own.0.header.class.0).max();
+    if let Some(class) = hiding.filter(|&class| class > least) {
+        (statement, witness, _) = fit(taken.clone(), class)?;
     }
-    let (statement, mut witness) = outcome?;
     for read in statement.shape.alternatives.iter().cloned().flatten() {
-        witness.number(CHOSEN, choices.taken[read].is_some().into());
+        witness.number(CHOSEN, taken[read].is_some().into());
     }
     holder_key.iter().for_each(|key| holder::key::give(&mut witness, key));
     Ok(Opening { statement, witness, holder_key })

@@ -18,7 +18,11 @@ impl Condition {
     /// The position of the first of `claims` that meets it; for `contains` those are the elements.
     /// A failure is the first one's, worded as one of `asked`.
     #[doc(hidden)]
-    pub fn first_met(&self, claims: &[Result<Value, Error>], asked: &Self) -> Result<usize, Error> {
+    pub fn first_met(
+        &self,
+        claims: &[&Result<Value, Error>],
+        asked: &Self,
+    ) -> Result<usize, Error> {
         let operands = Vec::from_iter(self.predicate.operands().iter().map(|it| self.folded(it)));
         let test = |claim| self.test(claim, &operands);
         let met = claims.iter().position(|own| own.as_ref().is_ok_and(|own| test(own).is_ok()));

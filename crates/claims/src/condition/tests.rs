@@ -72,7 +72,7 @@ fn predicates_agree_with_their_plain_twins() {
                 let condition = Condition::new("claim".into(), predicate);
                 let conditions = [condition.clone(), condition.ignoring_case()];
                 for condition in conditions.iter().filter(|own| own.validate().is_ok()) {
-                    let holds = condition.first_met(&[Ok(claim.clone())], condition).is_ok();
+                    let holds = condition.first_met(&[&Ok(claim.clone())], condition).is_ok();
                     assert_eq!(failures(claim, condition).is_empty(), holds, "{claim} {condition}");
                     if !holds && refused % 8 == 0 {
                         assert_eq!(failures_as(claim, claim.content(), condition, false), []);
@@ -151,7 +151,7 @@ fn a_year_or_a_month_meets_an_ordered_test_exactly_when_all_its_days_do() {
             let (claim, condition) =
                 (claim.into(), Condition::new("born".into(), test(bound.into())));
             assert_eq!(
-                condition.first_met(&[Ok(Value::clone(&claim))], &condition).is_ok(),
+                condition.first_met(&[&Ok(Value::clone(&claim))], &condition).is_ok(),
                 holds,
                 "{claim} {condition}"
             );

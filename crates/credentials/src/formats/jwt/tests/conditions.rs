@@ -63,6 +63,21 @@ fn the_size_class_does_not_tell_which_alternative_or_element_holds() {
 }
 
 #[test]
+fn an_alternative_or_element_that_costs_too_much_is_no_obstacle() {
+    let class = |token: &str, request| Case::new(token, request).holds().header.class.0;
+    for length in [2100, 5000] {
+        let token = jwt(&format!(r#"{{"a":["ok{}","ok"]}}"#, "x".repeat(length)));
+        let asking = request().require(Path::from("a").any(), StartsWith("ok".into()));
+        assert!(class(&token, asking) <= 8192);
+    }
+    let token =
+        issue(&format!(r#"{{"a":[{{"...":@}}{}],"b":1}}"#, ",1".repeat(18)), r#"["salt",1]"#);
+    let paths = [Path::from("a").index(18), "b".into()];
+    let either = Condition::any(paths.map(|path| Condition::new(path, Equal(1.into()))));
+    Case::new(token, request().require_that(either)).holds();
+}
+
+#[test]
 fn one_alternative_must_hold() {
     let minor = Case::new(jwt(r#"{"age":18}"#), either()).holds().with_payload(r#"{"age":17}"#);
     for (flags, constraint) in [
