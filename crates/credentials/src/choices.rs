@@ -100,13 +100,13 @@ fn choose(
     else {
         return Err(Error::bug("a condition reads no scalar"));
     };
-    let (candidates, hashed) = (document.candidates(&path, room)?, document.hashed_for(&path)?);
+    let candidates = document.candidates(&path, room)?;
     if among == Among::Only && !path.steps().contains(&Step::Any) && candidates.len() > 1 {
         return Err(asked.failure(": the claim has several values, and this test needs one"));
     }
-    let mut ways = Vec::from_iter(candidates.iter().enumerate().map(|(candidate, value)| {
-        let length = value.as_ref().map_or(0, |value| value.content().len());
-        Way { read, candidate, cost: [hashed.get(candidate).copied().unwrap_or(0), length] }
+    let mut ways = Vec::from_iter(candidates.iter().enumerate().map(|(candidate, own)| {
+        let length = own.value.as_ref().map_or(0, |value| value.content().len());
+        Way { read, candidate, cost: [own.hashed_bytes, length] }
     }));
     ways.sort_by_key(|way| way.cost);
 
@@ -117,11 +117,14 @@ fn choose(
     }
     let possible = ways.iter().copied().filter(|way| {
         way.cost[1] <= most
-            && !matches!(candidates[way.candidate], Err(_) | Ok(Value::Array(_) | Value::Object(_)))
+            && !matches!(
+                candidates[way.candidate].value,
+                Err(_) | Ok(Value::Array(_) | Value::Object(_))
+            )
     });
     open.extend(
         [possible.clone().next_back(), possible.max_by_key(|way| way.cost[1])].iter().flatten(),
     );
-    let values = Vec::from_iter(ways.iter().map(|way| &candidates[way.candidate]));
+    let values = Vec::from_iter(ways.iter().map(|way| &candidates[way.candidate].value));
     condition.first_met(&values, asked).map(|position| ways[position])
 }

@@ -172,11 +172,12 @@ fn days_since_1970<F: PrimeField>(
         months.iter().zip(1..).map(|(&it, number)| it * number).sum::<Lc<F>>(),
     );
     let year = year - sum(&months[..2]);
-    let divisions: [fn(i64) -> i64; 3] = [|it| it / 4, |it| it / 100, |it| it / 400];
-    let [fourth, hundredth, four_hundredth] = [(4, 0), (100, 1), (400, 2)].map(|(divisor, at)| {
+    type Divide = fn(i64) -> i64;
+    let divisions: [(i64, Divide); 3] =
+        [(4, |it| it / 4), (100, |it| it / 100), (400, |it| it / 400)];
+    let [fourth, hundredth, four_hundredth] = divisions.map(|(divisor, divide)| {
         let case = [(1.into(), year.clone())];
-        let quotient =
-            Logic::number(&logic(b, |l| l.hinted("leap years", &case, divisions[at], 12)));
+        let quotient = Logic::number(&logic(b, |l| l.hinted("leap years", &case, divide, 12)));
         enforce_at_most(b, "leap years", &quotient * divisor, &year, 9);
         enforce_at_most(b, "leap years", &year, &quotient * divisor + (divisor - 1), 9);
         quotient

@@ -153,8 +153,12 @@ trait Rules {
     }
 }
 
-/// The values that a read may choose from, each of which may be unreadable.
-pub(crate) type Candidates = Vec<Result<Value, Error>>;
+/// One of the values that a read may choose from.
+pub(crate) struct Candidate {
+    pub(crate) value: Result<Value, Error>,
+    /// What is hashed for this one alone, such as the disclosures on the way to it.
+    pub(crate) hashed_bytes: usize,
+}
 
 /// A parsed credential whose signature nobody has checked yet.
 pub(crate) trait Document: Send + Sync {
@@ -184,12 +188,7 @@ pub(crate) trait Document: Send + Sync {
     fn value(&self, path: &Path) -> Result<Value, Error>;
 
     /// The values at `path`, as a read with this `room` finds them.
-    fn candidates(&self, path: &Path, room: Room) -> Result<Candidates, Error>;
-
-    /// The bytes that each of those has hashed for itself, if they differ.
-    fn hashed_for(&self, _path: &Path) -> Result<Vec<usize>, Error> {
-        Ok(Vec::new())
-    }
+    fn candidates(&self, path: &Path, room: Room) -> Result<Vec<Candidate>, Error>;
 
     /// The circuit's secret inputs, where each read takes the candidate in `choices`, or is idle. An
     /// error of the kind `OverLimit` has the caller try the next size class.

@@ -3,8 +3,7 @@
 //! **Relation.** The hidden message is a header, a dot and a payload. The header has no `crit`, and
 //! an SD-JWT's has a `typ` with its suffix. In the payload, with the slots' disclosures put in their
 //! places, every check holds, and no key on the way to one is repeated before a `null` in its path.
-//! The period has the whole
-//! seconds from `nbf` on and before `exp`, for those of the two that are there.
+//! The period has the whole seconds from `nbf` on and before `exp`, for those that are there.
 
 use ark_ff::PrimeField;
 use heirloom_circuits::HashFunction;

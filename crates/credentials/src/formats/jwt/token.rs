@@ -13,7 +13,7 @@ use zeroize::Zeroizing;
 use super::claims::{Claims, Entry};
 use super::serialization::require_few_values;
 use super::{DIGEST_ALGORITHM, DIGEST_NAMES, FOREVER, TYPE_SUFFIX, holder};
-use crate::formats::{Candidates, Document, Layout, digest_of};
+use crate::formats::{Candidate, Document, Layout, digest_of};
 use crate::json::{Content, Node};
 use crate::{Error, Format, Path, Step, Value};
 
@@ -198,27 +198,21 @@ impl Document for Token {
         claims.value(claims.find(path)?).map_err(|error| error.about(path))
     }
 
-    fn candidates(&self, path: &Path, _: Room) -> Result<Candidates, Error> {
+    fn candidates(&self, path: &Path, _: Room) -> Result<Vec<Candidate>, Error> {
         let claims = Claims::of(self)?;
         // No test looks inside a container, so any one stands for it.
         let scalar = |node: &Node<'_>| match node.content {
             Content::Scalar => node.to_value().map_err(|error| error.about(path)),
             _ => Ok(Value::Array(Vec::new())),
         };
-        let routes = claims.routes(path)?;
-        Ok(routes
-            .iter()
-            .filter_map(|route| route.last())
-            .map(|last| scalar(last.value.node))
-            .collect())
-    }
-
-    fn hashed_for(&self, path: &Path) -> Result<Vec<usize>, Error> {
-        let claims = Claims::of(self)?;
         let hashed = |entry: &Entry<'_>| {
             entry.digest.map_or(0, |_| self.parts[entry.value.part].hashed.len())
         };
-        Ok(claims.routes(path)?.iter().map(|route| route.iter().map(hashed).sum()).collect())
+        let candidate = |route: &Vec<Entry<'_>>| {
+            let value = scalar(route.last()?.value.node);
+            Some(Candidate { value, hashed_bytes: route.iter().map(hashed).sum() })
+        };
+        Ok(claims.routes(path)?.iter().filter_map(candidate).collect())
     }
 
     fn witness(&self, layout: &Layout, choices: &[Option<usize>]) -> Result<Witness, Error> {

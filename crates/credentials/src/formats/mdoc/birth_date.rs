@@ -100,23 +100,20 @@ pub(super) fn value_of<'i, 'a>(
         )));
     };
     let mut bytes = text.as_bytes().to_vec();
-    for (position, digit) in DATE_FIELDS.into_iter().flatten().zip(mask.unwrap_or_default().bytes())
-    {
-        if digit == b'1' && !takes_mask(room) {
+    let digits = DATE_FIELDS.into_iter().flatten().zip(mask.unwrap_or_default().bytes());
+    for (position, _) in digits.filter(|&(_, digit)| digit == b'1') {
+        if !takes_mask(room) {
             return Err(Error::request_not_met(
                 "the date is approximate, so it meets only ordered tests",
             ));
         }
-        if digit == b'1' && room == Room::Revealed && position >= bytes.len() {
+        if let Some(byte) = bytes.get_mut(position) {
+            *byte = UNKNOWN;
+        } else if room == Room::Revealed {
             return Err(Error::unsupported(
                 "its mask is longer than the date; reveal the whole map",
             ));
         }
-        bytes
-            .get_mut(position)
-            .filter(|_| digit == b'1')
-            .into_iter()
-            .for_each(|own| *own = UNKNOWN);
     }
     Ok((date, String::from_utf8_lossy(&bytes).into_owned().into()))
 }

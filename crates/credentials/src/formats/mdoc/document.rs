@@ -16,7 +16,7 @@ use super::cose::{Sign1, signed_bytes};
 use super::plan::{DIGESTS, names};
 use super::witness::Finder;
 use super::*;
-use crate::formats::{Candidates, missing};
+use crate::formats::{Candidate, missing};
 use crate::{Format, Path, Step, Value};
 
 /// Each identifier's `IssuerSignedItemBytes`, or `None` if it has several.
@@ -214,10 +214,10 @@ impl Document for Mdoc {
     }
 
     fn value(&self, path: &Path) -> Result<Value, Error> {
-        self.candidates(path, Room::Revealed)?.pop().unwrap_or_else(|| Err(missing(path)))
+        self.candidates(path, Room::Revealed)?.pop().ok_or_else(|| missing(path))?.value
     }
 
-    fn candidates(&self, path: &Path, room: Room) -> Result<Candidates, Error> {
+    fn candidates(&self, path: &Path, room: Room) -> Result<Vec<Candidate>, Error> {
         let ((_, identifier), steps) = names(path)?;
         let readable = |value: Result<Value, Error>| match value {
             Ok(Value::Decimal(_)) if room != Room::Revealed => {
@@ -225,7 +225,7 @@ impl Document for Mdoc {
             }
             other => other,
         };
-        let found: Candidates = self.with_value(path, |whole| {
+        let found: Vec<_> = self.with_value(path, |whole| {
             let routes = value::routes(whole, steps)?;
             let is_date = birth_date::is_read(identifier, steps, &Form::Scalar(Among::Only, room));
             let value = |route: &value::Route<'_, '_>| match is_date {
@@ -235,6 +235,7 @@ impl Document for Mdoc {
             Ok(routes
                 .iter()
                 .map(|route| readable(value(route)).map_err(|it| it.about(path)))
+                .map(|value| Candidate { value, hashed_bytes: 0 })
                 .collect())
         })?;
         if found.is_empty() && !steps.contains(&Step::Any) { Err(missing(path)) } else { Ok(found) }

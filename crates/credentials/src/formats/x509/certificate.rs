@@ -11,7 +11,7 @@ use super::algorithm::jose_name;
 use super::element::{Element, Elements, malformed};
 use super::extensions::{ALT_NAME_ID, require_leaf};
 use super::{Field, key};
-use crate::formats::{Candidates, Document, Layout, missing};
+use crate::formats::{Candidate, Document, Layout, missing};
 use crate::{Error, Format, Path, Request, Value};
 
 const ALT_NAMES: &str = "subjectAltName";
@@ -73,14 +73,16 @@ impl Document for Certificate {
 
     fn value(&self, path: &Path) -> Result<Value, Error> {
         let field = Field::of(path)?;
-        let shown =
-            self.candidates(path, Room::Revealed)?.into_iter().map(|own| Ok(field.shown(own?)));
+        let shown = self
+            .candidates(path, Room::Revealed)?
+            .into_iter()
+            .map(|own| Ok(field.shown(own.value?)));
         let mut values = shown.collect::<Result<Vec<_>, Error>>()?;
         let is_single = matches!(field, Field::Attribute(_)) && values.len() == 1;
         Ok(if is_single { values.remove(0) } else { Value::Array(values) })
     }
 
-    fn candidates(&self, path: &Path, _: Room) -> Result<Candidates, Error> {
+    fn candidates(&self, path: &Path, _: Room) -> Result<Vec<Candidate>, Error> {
         let field = Field::of(path)?;
         let entries = Fields::read(&self.signed)?.entries(&field)?;
         if entries.is_empty() {
@@ -89,7 +91,10 @@ impl Document for Certificate {
         let signed = |Entry { value, .. }| {
             field.signed(value.tag, value.content).map_err(|it| it.about(path))
         };
-        Ok(entries.into_iter().map(signed).collect())
+        Ok(entries
+            .into_iter()
+            .map(|own| Candidate { value: signed(own), hashed_bytes: 0 })
+            .collect())
     }
 
     fn witness(&self, layout: &Layout, choices: &[Option<usize>]) -> Result<Witness, Error> {

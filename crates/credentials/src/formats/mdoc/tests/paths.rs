@@ -117,6 +117,8 @@ fn a_revealed_date_has_no_masked_digit() {
     let asking = request().reveal(iso("birth_date").key("birth_date"));
     let honest = Case::new(mdoc, asking.clone()).holds();
     assert_eq!(honest.revealed(), [r#""2008-??-??""#]);
+    let short = born(&[("birth_date", "2008-01"), ("approximate_mask", "00000011")]);
+    assert!(refusal(short, &asking).to_string().contains("mask is longer than the date"));
     honest.claiming(asking, &["2008-01-01".into()]).fails_only("equals");
 }
 
