@@ -25,7 +25,7 @@
 //! - [`Prepared`] makes many unlinkable proofs of one signature, and [`verify_many`] checks many
 //!   proofs together.
 //! - [`present`] proves that a [`Credential`] meets a [`Request`], and [`check`] returns the claims
-//!   that it revealed.
+//!   that it revealed. A [`Trust`] holds the verifier's keys or roots, and their revocation lists.
 //! - [`verify_signatures`] and [`verify_manifest`] check many ordinary signatures in the clear.
 //! - [`setup`] makes the parameters for proofs of a few hundred bytes, on a [`Backend`] that needs
 //!   a trusted party.
@@ -39,6 +39,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `credentials` | Presentations of JWTs, mdocs and certificates |
+//! | `status-lists` | Reading Token Status Lists, which are compressed |
 //! | `v1` | Checking the presentations that version 1 made, as archives |
 //! | `encrypted-keys` | Private keys under a passphrase |
 //! | `openssh` | Keys in OpenSSH's encodings |
@@ -64,9 +65,9 @@ pub use heirloom_core::{
 pub use heirloom_credentials::{
     CheckOptions, Claim, Claims, Condition, Credential, Decimal, Disclosure,
     Format as CredentialFormat, MAX_REQUEST_BYTES, PasskeyAssertion, Path as ClaimPath,
-    PendingPresentation, Predicate, PreparedCredential, PresentOptions, Presentation, Request,
-    SizeClass, Step as PathStep, Value as ClaimValue, begin_presentation, check, check_with,
-    id_token_nonce, parse_request, present, present_with,
+    PendingPresentation, Predicate, PreparedCredential, PresentOptions, Presentation, Provenance,
+    Request, SizeClass, Step as PathStep, Trust, Value as ClaimValue, begin_presentation, check,
+    check_with, id_token_nonce, parse_request, present, present_with,
 };
 pub use heirloom_engine::possession::{
     CAPACITY_LADDER, MAX_MESSAGE_BYTES, MAX_SETUP_BYTES, Prepared, Proof, ProveOptions, Revealed,
@@ -98,4 +99,5 @@ pub mod committee {
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/credentials.md")]
 #[doc = include_str!("../docs/rings.md")]
+#[doc = include_str!("../docs/trust.md")]
 struct Manual;

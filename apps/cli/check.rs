@@ -1,12 +1,12 @@
 use std::path::PathBuf;
 
-use heirloom::{CheckOptions, Claims, ErrorKind, KeySet, Presentation, Request};
+use heirloom::{CheckOptions, Claims, ErrorKind, Presentation, Provenance, Request, Trust};
 use serde_json::json;
 
 use super::support::credentials::{self, RequestFlags};
 use super::support::{Failure, InFile, files, output, progress};
 
-/// Check a presentation against the issuer's key and the request
+/// Check a presentation against the issuer's key or root, and the request
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  heirloom check --issuer issuer.pem --request request.json presentation.bin"
@@ -31,21 +31,40 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<(), Failure> {
-        let (keys, request) = self.inputs.load()?;
-        match (self.check(&keys, &request), self.json) {
-            (Ok((claims, issuer)), true) => {
-                let (format, claims) = (claims.format(), credentials::claims_json(&claims));
+        let (trust, request) = self.inputs.load()?;
+        match (self.check(&trust, &request), self.json) {
+            (Ok(claims), true) => {
+                let mut about = credentials::each_json(claims.credentials(), |own| {
+                    json!({
+                        "format": own.format.to_string(),
+                        "issuer": own.issuer.map(hex::encode),
+                        "root": own.root.map(hex::encode),
+                        "hidden_among": own.hidden_among,
+                        "holder_bound": own.is_holder_bound,
+                        "revocation_checked": own.is_revocation_checked,
+                    })
+                });
+                about["pseudonym"] = claims.pseudonym().into();
+                let claims = credentials::claims_json(&claims);
                 output::json_text(&format!(
-                    r#"{{"valid": true, "claims": {claims}, "format": "{format}", "issuer": "{issuer}", "holder_bound": {}}}"#,
-                    request.holder_binding()
+                    r#"{{"valid": true, "claims": {claims}, {}"#,
+                    &about.to_string()[1..]
                 ))
             }
-            (Ok((claims, issuer)), false) => {
-                let (file, format) = (output::path(&self.presentation), claims.format());
+            (Ok(claims), false) => {
+                let each = Vec::from_iter(claims.credentials().iter().map(describe));
+                let (file, verb) = (
+                    output::path(&self.presentation),
+                    if each.len() == 1 { "meets" } else { "meet" },
+                );
                 output::line(format_args!(
-                    "{file}: valid; a credential ({format}) from the issuer key {issuer} meets the request"
+                    "{file}: valid; {} {verb} the request",
+                    each.join(" and ")
                 ))?;
-                claims.iter().try_for_each(|claim| output::line(format_args!("  {claim}")))
+                claims.iter().try_for_each(|claim| output::line(format_args!("  {claim}")))?;
+                claims
+                    .pseudonym()
+                    .map_or(Ok(()), |own| output::line(format_args!("  pseudonym: {own}")))
             }
             (Err(failure), true) => {
                 output::json(&json!({"valid": false, "error": failure.to_string()}))
@@ -55,27 +74,33 @@ impl Args {
         }
     }
 
-    /// The claims, and the fingerprint of the key that vouches for them.
-    fn check(&self, keys: &KeySet, request: &Request) -> Result<(Claims, String), Failure> {
+    fn check(&self, trust: &Trust, request: &Request) -> Result<Claims, Failure> {
         let path = &self.presentation;
         let presentation =
             Presentation::parse(&files::read_or_stdin(path, Presentation::MAX_BYTES)?)
                 .in_file(path)?;
-        let issuer = presentation.issuer_among(keys.keys());
-        let issuer =
-            issuer.map_err(|error| credentials::unknown_issuer(error, keys)).in_file(path)?;
         let options =
             CheckOptions::new().now(self.inputs.clock.now).max_capacity(self.max_capacity);
-        let check = || heirloom::check_with(issuer, request, &presentation, &options);
+        let check = || heirloom::check_with(trust, request, &presentation, &options);
         let claims = progress::during("checking", check).map_err(|error| match error.kind() {
             ErrorKind::OverLimit => {
                 Failure::unusable(format!("{error}; raise it with --max-capacity"))
             }
-            _ if error.to_string().ends_with("in place of the clock") => {
-                Failure::rejected(format!("{error} (--now)"))
-            }
-            _ => error.into(),
+            _ => credentials::with_flag(error, request),
         });
-        Ok((claims.in_file(path)?, hex::encode(issuer.fingerprint())))
+        claims.in_file(path)
     }
+}
+
+fn describe(own: &Provenance) -> String {
+    let name =
+        own.name.as_ref().map_or("a credential".to_owned(), |name| output::quote(name.as_bytes()));
+    let issuer = match own.issuer {
+        Some(key) => format!("the issuer key {}", hex::encode(key)),
+        None => format!("an issuer hidden among {}", own.hidden_among.unwrap_or(0)),
+    };
+    let root =
+        own.root.map(|root| format!(" under the root {}", hex::encode(root))).unwrap_or_default();
+    let status = if own.is_revocation_checked { ", not revoked" } else { "" };
+    format!("{name} ({}{status}) from {issuer}{root}", own.format)
 }

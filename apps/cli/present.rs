@@ -1,10 +1,9 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use heirloom::{
-    Credential, Disclosure, Error, ErrorKind, FileKind, PasskeyAssertion, PresentOptions,
-    Presentation, PublicKey, Request, Signer,
+    Credential, Disclosure, FileKind, PasskeyAssertion, PresentOptions, PrivateKey, Request, Signer,
 };
 use serde_json::json;
 
@@ -17,9 +16,10 @@ use super::support::{Destination, Failure, InFile, files, output, private_key, p
     --request request.json \\\n    --holder-key holder.pem --out presentation.bin")]
 #[command(mut_arg("out", |out| out.required(false).required_unless_present("dry_run")))]
 pub(super) struct Args {
-    /// The credential. Its format is recognised from its content
-    #[arg(long, value_name = "FILE")]
-    credential: PathBuf,
+    /// The credential. Its format is recognised from its content. Repeat it for a request with
+    /// several, in any order
+    #[arg(long, value_name = "FILE", required = true)]
+    credential: Vec<PathBuf>,
 
     #[command(flatten)]
     inputs: RequestFlags,
@@ -36,9 +36,14 @@ pub(super) struct Args {
     json: bool,
 
     /// The private key that the credential is bound to: PKCS#8, PKCS#1, SEC1, a JWK or OpenSSH. With
-    /// --dry-run or --passkey only an ID token needs it, and the public half will do
+    /// --dry-run or --passkey only an ID token needs it, and the public half will do. Repeat it for
+    /// separate keys
     #[arg(long, value_name = "KEY")]
-    holder_key: Option<PathBuf>,
+    holder_key: Vec<PathBuf>,
+
+    /// Answer a request for a pseudonym from a claim, which anyone who knows or guesses it can link
+    #[arg(long)]
+    allow_linkable_pseudonym: bool,
 
     /// Take an encrypted key's passphrase from the first line of this file, not from the terminal
     #[arg(long, value_name = "FILE", requires = "holder_key")]
@@ -55,45 +60,46 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<(), Failure> {
-        let mut inputs: Vec<&Path> =
-            vec![&self.credential, &self.inputs.issuer, &self.inputs.request];
         let optional =
-            [&self.holder_key, &self.device_signature, &self.passphrase_file, &self.passkey];
-        inputs.extend(optional.into_iter().filter_map(Option::as_deref));
+            [&self.device_signature, &self.passphrase_file, &self.passkey].into_iter().flatten();
+        let own =
+            self.credential.iter().chain(&self.holder_key).chain(optional).map(PathBuf::as_path);
+        let inputs = Vec::from_iter(own.chain(self.inputs.paths()));
         let out = self.out.as_ref().filter(|_| !self.dry_run);
         out.iter().try_for_each(|out| out.check(FileKind::Presentation, &inputs))?;
-        let (keys, request) = self.inputs.load()?;
-        let credential = self.credential(&request)?;
-        let issuer = credential.issuer_among(keys.keys());
-        let issuer = issuer
-            .map_err(|error| credentials::unknown_issuer(error, &keys))
-            .in_file(&self.inputs.issuer)?;
-        let options = PresentOptions::new().now(self.inputs.clock.now);
-        let begin = || {
-            let key = self
-                .holder_key
-                .as_deref()
-                .map(|path| private_key::public_half(path, self.passphrase_file.as_deref()));
-            let options = key.transpose()?.iter().fold(options.clone(), PresentOptions::holder_key);
-            heirloom::begin_presentation(&credential, issuer, &request, &options)
-                .in_file(&self.credential)
+        let (trust, request) = self.inputs.load()?;
+        let held = self.credentials(&request)?;
+        let failure = |error| match &self.credential[..] {
+            [only] => credentials::with_flag(error, &request).in_file(only),
+            _ => credentials::with_flag(error, &request),
         };
 
+        let mut options = PresentOptions::new()
+            .now(self.inputs.clock.now)
+            .allow_linkable_pseudonym(self.allow_linkable_pseudonym);
+        let (mut keys, passphrase) = (Vec::<PrivateKey>::new(), self.passphrase_file.as_deref());
+        for path in &self.holder_key {
+            if out.is_none() || self.passkey.is_some() {
+                options = options.holder_key(&private_key::public_half(path, passphrase)?);
+            } else {
+                keys.push(private_key::load(path, passphrase)?);
+            }
+        }
+        options = keys.iter().map(Signer::public_key).fold(options, PresentOptions::holder_key);
+        let mut pending =
+            heirloom::begin_presentation(&held, &trust, &request, &options).map_err(failure)?;
         let Some(out) = out else {
-            let pending = begin()?;
             let challenge = pending.passkey_challenge().map(|bytes| URL_SAFE_NO_PAD.encode(bytes));
             return self.describe(&request, &pending.disclosure(), challenge);
         };
-        let presentation = match &self.passkey {
-            Some(path) => {
-                let assertion =
-                    files::load(path, PasskeyAssertion::MAX_INPUT_BYTES, PasskeyAssertion::parse)?;
-                let pending = begin()?;
-                progress::during("presenting", || pending.finish_with_passkey(&assertion))
-                    .in_file(path)?
-            }
-            None => self.sign_and_prove(&credential, issuer, &request, &options)?,
-        };
+        if let Some(path) = &self.passkey {
+            let assertion =
+                files::load(path, PasskeyAssertion::MAX_INPUT_BYTES, PasskeyAssertion::parse)?;
+            pending = pending.signed_by_passkey(&assertion).in_file(path)?;
+        }
+        let prove =
+            || pending.finish_with(&Vec::from_iter(keys.iter().map(|key| key as &dyn Signer)));
+        let presentation = progress::during("presenting", prove).map_err(failure)?;
         let bytes = presentation.to_bytes();
         out.write(FileKind::Presentation, &bytes)?;
         if self.json {
@@ -110,28 +116,6 @@ impl Args {
             output::note(format_args!("  {label:<12}{text}"));
         }
         Ok(())
-    }
-
-    fn sign_and_prove(
-        &self,
-        credential: &Credential,
-        issuer: &PublicKey,
-        request: &Request,
-        options: &PresentOptions,
-    ) -> Result<Presentation, Failure> {
-        let load = |path: &Path| private_key::load(path, self.passphrase_file.as_deref());
-        let holder = self.holder_key.as_deref().map(load).transpose()?;
-        let presentation = progress::during("presenting", || {
-            let holder = holder.as_ref().map(|key| key as &dyn Signer);
-            heirloom::present_with(credential, issuer, request, holder, options)
-        });
-        presentation.map_err(|error: Error| match error.kind() {
-            ErrorKind::InvalidOptions if request.session_transcript().is_some() => {
-                Failure::unusable(format!("{error} with --holder-key, or use --device-signature"))
-            }
-            ErrorKind::InvalidOptions => Failure::unusable(format!("{error} with --holder-key")),
-            _ => Failure::from(error).in_file(&self.credential),
-        })
     }
 
     fn describe(
@@ -154,15 +138,20 @@ impl Args {
         lines.try_for_each(|(label, text)| output::line(format_args!("  {label:<12}{text}")))
     }
 
-    fn credential(&self, request: &Request) -> Result<Credential, Failure> {
-        let limit = Credential::MAX_INPUT_BYTES;
-        let credential =
-            files::load(&self.credential, limit, |bytes| Credential::parse_for(bytes, request))?;
-        let Some(path) = &self.device_signature else { return Ok(credential) };
+    fn credentials(&self, request: &Request) -> Result<Vec<Credential>, Failure> {
+        let (limit, mut all) = (Credential::MAX_INPUT_BYTES, Vec::new());
+        for path in &self.credential {
+            all.extend(files::load(path, limit, |bytes| {
+                Credential::parse_all_for(bytes, request)
+            })?);
+        }
+        let Some(path) = &self.device_signature else { return Ok(all) };
         if request.session_transcript().is_none() {
             let message = "the request has no session_transcript; leave out --device-signature";
             return Err(Failure::unusable(message).in_file(&self.inputs.request));
         }
-        files::load(path, limit, |bytes| credential.with_device_signature(bytes))
+        files::load(path, limit, |bytes| {
+            all.iter().map(|own| own.with_device_signature(bytes)).collect()
+        })
     }
 }

@@ -25,29 +25,18 @@ impl EcCurve {
 
     /// The length of a coordinate, and of a scalar.
     pub fn bytes(self) -> usize {
-        self.numbers().prime.bits().div_ceil(8) as usize
+        self.numbers().bytes()
     }
 
     /// Its equation and its group.
     pub fn numbers(self) -> &'static Weierstrass {
         static ALL: [OnceLock<Weierstrass>; 5] = [const { OnceLock::new() }; 5];
-        ALL[self as usize].get_or_init(|| {
-            let [prime, a, b, order, x, y] = digits(self)
-                .map(|hex| BigUint::parse_bytes(hex.as_bytes(), 16).unwrap_or_default());
-            Weierstrass { prime, a, b, order, generator: [x, y] }
-        })
+        ALL[self as usize].get_or_init(|| Weierstrass::of(digits(self)))
     }
 
     /// The point with this SEC 1 encoding, compressed or not, unless it is not on the curve.
     pub fn decode(self, encoding: &[u8]) -> Option<[BigUint; 2]> {
-        let (&form, coordinates) = encoding.split_first()?;
-        let (x, y) = coordinates.split_at_checked(self.bytes())?;
-        let point = [x, y].map(BigUint::from_bytes_be);
-        match form {
-            2 | 3 if y.is_empty() => self.numbers().lift(&point[0], form == 3),
-            4 if y.len() == x.len() => self.numbers().contains(&point).then_some(point),
-            _ => None,
-        }
+        self.numbers().decode(encoding)
     }
 
     /// A reduced coordinate or scalar in big-endian [`bytes`](Self::bytes).
@@ -71,7 +60,6 @@ impl fmt::Display for EcCurve {
     }
 }
 
-/// The prime, `a`, `b`, the order, and the generator's `x` and `y`.
 fn digits(curve: EcCurve) -> [&'static str; 6] {
     match curve {
         EcCurve::P256 => [

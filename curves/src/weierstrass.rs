@@ -18,6 +18,30 @@ pub struct Weierstrass {
 type Jacobian = [BigUint; 3];
 
 impl Weierstrass {
+    /// From the hex of the prime, `a`, `b`, the order, and the generator's `x` and `y`.
+    pub fn of(digits: [&str; 6]) -> Self {
+        let [prime, a, b, order, x, y] =
+            digits.map(|hex| BigUint::parse_bytes(hex.as_bytes(), 16).unwrap_or_default());
+        Self { prime, a, b, order, generator: [x, y] }
+    }
+
+    /// The length of a coordinate.
+    pub fn bytes(&self) -> usize {
+        self.prime.bits().div_ceil(8) as usize
+    }
+
+    /// The point with this SEC 1 encoding, compressed or not, unless it is not on the curve.
+    pub fn decode(&self, encoding: &[u8]) -> Option<[BigUint; 2]> {
+        let (&form, coordinates) = encoding.split_first()?;
+        let (x, y) = coordinates.split_at_checked(self.bytes())?;
+        let point = [x, y].map(BigUint::from_bytes_be);
+        match form {
+            2 | 3 if y.is_empty() => self.lift(&point[0], form == 3),
+            4 if y.len() == x.len() => self.contains(&point).then_some(point),
+            _ => None,
+        }
+    }
+
     /// Whether the coordinates are reduced and meet the equation.
     pub fn contains(&self, [x, y]: &[BigUint; 2]) -> bool {
         x.max(y) < &self.prime && self.times(y, y) == self.right_side(x)
@@ -59,7 +83,7 @@ impl Weierstrass {
     }
 
     /// Whether `[r, s]` is an ECDSA signature under `key`, a point of the curve, on `digest`.
-    /// The order must fill whole bytes.
+    /// The order must fill whole bytes, or be longer than the digest.
     pub fn verifies_vartime(
         &self,
         key: &[BigUint; 2],
@@ -72,6 +96,22 @@ impl Weierstrass {
         let h = BigUint::from_bytes_be(&digest[..digest.len().min(order.bits() as usize / 8)]);
         let [u, v] = [&h, r].map(|factor| factor * &inverse % order);
         self.sum_vartime(&[(&u, &self.generator), (&v, key)]).is_some_and(|[x, _]| x % order == *r)
+    }
+
+    /// The keys under which `[r, s]` is a signature on `digest`, but for the rare ones whose nonce has
+    /// an `x` beyond the order.
+    pub fn signers_vartime(&self, digest: &[u8], [r, s]: &[BigUint; 2]) -> Vec<[BigUint; 2]> {
+        let order = &self.order;
+        let (Some(inverse), Some(nonce)) = (r.modinv(order), self.lift(r, false)) else {
+            return Vec::new();
+        };
+        let h = BigUint::from_bytes_be(&digest[..digest.len().min(order.bits() as usize / 8)]);
+        let ([u, v], base) =
+            ([&h, s].map(|factor| factor * &inverse % order), self.negate(&self.generator));
+        [self.negate(&nonce), nonce]
+            .iter()
+            .filter_map(|nonce| self.sum_vartime(&[(&u, &base), (&v, nonce)]))
+            .collect()
     }
 
     fn right_side(&self, x: &BigUint) -> BigUint {

@@ -14,6 +14,6 @@ fn run(input: &[u8]) -> Option<()> {
     let credential = accepted(Credential::parse_for(&issuer::issue(&parts[1..])?, &request))?;
     // The holder's key is missed after the claims are found, and before the slow proof.
     let clock = PresentOptions::new().now(request.time());
-    assert!(accepted(present_with(&credential, &issuer::KEY, &request, None, &clock)).is_none());
+    assert!(accepted(present_with(&credential, &*issuer::KEY, &request, &[], &clock)).is_none());
     Some(())
 }

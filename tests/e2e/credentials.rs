@@ -57,7 +57,7 @@ pub(crate) fn present(
         credential,
         issuer,
         request,
-        holder,
+        holder.as_slice(),
         &PresentOptions::new().now(request.time()),
     )
 }
@@ -174,8 +174,8 @@ fn presentations_share_only_their_header_whoever_holds_them() {
         check(&issuer.2, &request(), presentation.as_ref().unwrap()).unwrap();
         presentation.unwrap().to_bytes()
     });
-    // It ends with the last condition's operand.
-    let header = all[0].windows(4).position(|own| own == b"\0\x0218").unwrap() + 4;
+    // After the last condition's operand it says that there is no name, chain, list or pseudonym.
+    let header = all[0].windows(4).position(|own| own == b"\0\x0218").unwrap() + 4 + 17;
     let mut seen = HashSet::new();
     for bytes in &all {
         assert_eq!((bytes.len(), &bytes[..header]), (all[0].len(), &all[0][..header]));
@@ -208,7 +208,9 @@ fn the_holders_key_can_sign_between_two_calls() {
 
 pub(crate) fn folder_of(directory: PathBuf) -> Folder {
     let folder = Folder::empty();
-    for entry in fs::read_dir(directory).unwrap().map(Result::unwrap) {
+    for entry in
+        fs::read_dir(directory).unwrap().map(Result::unwrap).filter(|own| own.path().is_file())
+    {
         folder.write(entry.file_name().to_str().unwrap(), fs::read(entry.path()).unwrap());
     }
     folder
@@ -246,7 +248,8 @@ fn the_commands_present_check_and_inspect_the_samples() {
     let claims = json!([{"path": ["address", "country"], "value": "DE"}]);
     assert_eq!(
         serde_json::from_str::<Value>(&checked).unwrap(),
-        json!({"valid": true, "claims": claims, "format": "SD-JWT", "issuer": issuer, "holder_bound": true})
+        json!({"valid": true, "claims": claims, "format": "SD-JWT", "issuer": issuer, "holder_bound": true,
+            "root": null, "hidden_among": null, "revocation_checked": false, "pseudonym": null})
     );
     assert!(folder.run(&format!("check {inputs} p"), 0).out.contains(&issuer));
     assert!(

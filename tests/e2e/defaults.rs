@@ -35,7 +35,7 @@ fn a_time_far_from_the_clock_is_refused_whatever_the_credential() {
     let stale = bearer().with_time(at(5000));
     let [first, second] = [&expired, &valid].map(|credential| {
         let options = PresentOptions::new().now(at(5601));
-        present_with(credential, &issuer.2, &stale, None, &options).unwrap_err().to_string()
+        present_with(credential, &issuer.2, &stale, &[], &options).unwrap_err().to_string()
     });
     assert!(first == second && first.contains("ten minutes"), "{first}");
     assert_fails(present(&valid, &issuer.2, &stale, None), RequestNotMet, "ten minutes");
@@ -43,7 +43,7 @@ fn a_time_far_from_the_clock_is_refused_whatever_the_credential() {
 
     for (request, second) in [(stale, 5000), (bearer(), 5580)] {
         let options = PresentOptions::new().now(at(5600));
-        let shown = present_with(&valid, &issuer.2, &request, None, &options).unwrap();
+        let shown = present_with(&valid, &issuer.2, &request, &[], &options).unwrap();
         assert_eq!(shown.unverified_facts(), [format!("valid at {}", at(second))]);
         let checked =
             |now| check_with(&issuer.2, &request, &shown, &CheckOptions::new().now(at(now)));

@@ -29,5 +29,6 @@ mod signer;
 mod stored;
 mod stored_protocols;
 mod succinct;
+mod trust;
 mod wallet;
 mod x509;

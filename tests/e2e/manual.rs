@@ -20,11 +20,13 @@ fn section(title: &str) -> &'static str {
 
 /// Runs `script` in one shell, beside a copy of the samples, and returns what it prints.
 fn run(script: &str) -> String {
-    let (folder, samples) = (Folder::empty(), "examples/sample");
-    fs::create_dir_all(folder.path(samples)).unwrap();
-    for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(samples)).unwrap() {
-        let entry = entry.unwrap();
-        fs::copy(entry.path(), folder.path(samples).join(entry.file_name())).unwrap();
+    let folder = Folder::empty();
+    for samples in ["examples/sample", "examples/sample/state"] {
+        fs::create_dir_all(folder.path(samples)).unwrap();
+        let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(samples)).unwrap();
+        for entry in entries.map(Result::unwrap).filter(|own| own.path().is_file()) {
+            fs::copy(entry.path(), folder.path(samples).join(entry.file_name())).unwrap();
+        }
     }
     let binaries = Path::new(env!("CARGO_BIN_EXE_heirloom")).parent().unwrap();
     let path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
@@ -48,6 +50,7 @@ fn each_credential_page_opens_with_a_presentation_that_is_valid() {
         include_str!("../../docs/credentials.md"),
         include_str!("../../docs/mdoc.md"),
         include_str!("../../docs/x509.md"),
+        include_str!("../../docs/trust.md"),
     ] {
         assert!(run(blocks(page, "sh\n").next().unwrap()).contains("presentation.bin: valid"));
     }

@@ -11,7 +11,7 @@ use super::Args;
 use super::timing::{Timing, milliseconds};
 use crate::support::Failure;
 
-const HOLDER: &[u8] = include_bytes!("../../../examples/sample/holder.pem");
+pub(super) const HOLDER: &[u8] = include_bytes!("../../../examples/sample/holder.pem");
 
 /// A credential, its issuer's key, and what is asked of it beside holder binding.
 pub(super) struct Sample {

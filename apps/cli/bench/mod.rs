@@ -1,6 +1,7 @@
 mod case;
 mod credential;
 mod timing;
+mod trust;
 
 use heirloom::{Algorithm, Backend, HashEncoding, MAX_MESSAGE_BYTES, Method};
 use serde_json::Value;
@@ -74,6 +75,10 @@ pub(super) struct Args {
     #[arg(long, conflicts_with_all = ["alg", "backend", "bytes", "method", "hash_encoding", "many", "credential"])]
     mdoc: bool,
 
+    /// Measure what roots, revocation, a hidden issuer, pseudonyms and a second credential add instead
+    #[arg(long, conflicts_with_all = ["alg", "backend", "bytes", "method", "hash_encoding", "many", "phases", "credential", "mdoc"])]
+    trust: bool,
+
     /// Print the set-up time for this JWK and stop. A process keeps its tables, so `bench` starts
     /// a new one for each such measurement.
     #[arg(long, hide = true)]
@@ -88,10 +93,15 @@ impl Args {
         if self.phases {
             spans::follow();
         }
+        let columns = if self.trust { &trust::COLUMNS[..] } else { &COLUMNS };
         if !self.json {
-            print_row(|name| name.to_owned())?;
+            print_row(columns, |name| name.to_owned())?;
         }
-        let print = |result| if self.json { output::json(&result) } else { print_result(&result) };
+        let print =
+            |result| if self.json { output::json(&result) } else { print_result(columns, &result) };
+        if self.trust {
+            return trust::measure(self.runs.unwrap_or(7))?.into_iter().try_for_each(print);
+        }
         if self.credential || self.mdoc {
             let sample = if self.mdoc { credential::MDOC } else { credential::SD_JWT };
             return print(credential::measure(&self, &sample)?);
@@ -111,12 +121,15 @@ impl Args {
     }
 }
 
-fn print_row(cell: impl Fn(&str) -> String) -> Result<(), Failure> {
-    output::line(COLUMNS.map(|(name, width)| format!("{:>width$}", cell(name))).join("  "))
+fn print_row(columns: &[(&str, usize)], cell: impl Fn(&str) -> String) -> Result<(), Failure> {
+    output::line(
+        Vec::from_iter(columns.iter().map(|&(name, width)| format!("{:>width$}", cell(name))))
+            .join("  "),
+    )
 }
 
-fn print_result(result: &Value) -> Result<(), Failure> {
-    print_row(|name| output::plain(&result[name]))?;
+fn print_result(columns: &[(&str, usize)], result: &Value) -> Result<(), Failure> {
+    print_row(columns, |name| output::plain(&result[name]))?;
     for name in ["prove_prepared_ms", "verify_many_ms"] {
         if let Some(time) = result.get(name) {
             output::line(format_args!("{name:>35} {time}"))?;

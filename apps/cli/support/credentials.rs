@@ -1,22 +1,36 @@
 //! The flags and the output that `present`, `check` and `inspect` share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use heirloom::{Claim, Disclosure, KeySet, Presentation, PublicKey, Request};
+use heirloom::{Claim, Disclosure, KeySet, Presentation, Provenance, PublicKey, Request, Trust};
 use serde_json::{Value, json};
 
 use super::{Clock, Failure, files, output};
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("anchors").required(true))]
 pub(crate) struct RequestFlags {
     /// The issuer's public key: PEM, DER, a certificate, a JWK, a set such as a JWKS, or SD-JWT VC
     /// issuer metadata
-    #[arg(long, value_name = "KEY")]
-    pub(crate) issuer: PathBuf,
+    #[arg(long, value_name = "KEY", group = "anchors")]
+    issuer: Option<PathBuf>,
 
     /// Use only this key of a JWKS
-    #[arg(long, value_name = "ID", allow_hyphen_values = true)]
+    #[arg(long, value_name = "ID", allow_hyphen_values = true, conflicts_with = "trust")]
     kid: Option<String>,
+
+    /// Root certificates, in PEM or DER. The signer's chain comes with the credential
+    #[arg(long, value_name = "ROOTS", group = "anchors")]
+    trust: Option<PathBuf>,
+
+    /// Also take a signer whose certificate has this extended key usage; may be repeated
+    #[arg(long, value_name = "OID", conflicts_with = "issuer")]
+    signer_purpose: Vec<String>,
+
+    /// A status list, an identifier list or a CRL as its issuer serves it, for a request with
+    /// not_revoked; may be repeated
+    #[arg(long, value_name = "LIST")]
+    status: Vec<PathBuf>,
 
     /// The verifier's request, as JSON
     #[arg(long, value_name = "REQUEST.json")]
@@ -27,62 +41,133 @@ pub(crate) struct RequestFlags {
 }
 
 impl RequestFlags {
-    pub(crate) fn load(&self) -> Result<(KeySet, Request), Failure> {
-        let keys =
-            files::load(&self.issuer, PublicKey::MAX_INPUT_BYTES, |bytes| match &self.kid {
-                Some(kid) => PublicKey::parse_with_kid(bytes, kid).map(KeySet::from),
-                None => KeySet::parse(bytes),
-            })?;
-        output::note_left_out(&self.issuer, keys.left_out());
-        Ok((
-            keys,
-            files::load(&self.request, heirloom::MAX_REQUEST_BYTES, heirloom::parse_request)?,
-        ))
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.issuer
+            .iter()
+            .chain(&self.trust)
+            .chain(&self.status)
+            .chain([&self.request])
+            .map(PathBuf::as_path)
+    }
+
+    pub(crate) fn load(&self) -> Result<(Trust, Request), Failure> {
+        let (path, mut trust) = match (&self.issuer, &self.trust) {
+            (Some(path), _) => (
+                path,
+                files::load(path, PublicKey::MAX_INPUT_BYTES, |bytes| self.keys(bytes))?.into(),
+            ),
+            (_, Some(path)) => (path, files::load(path, Trust::MAX_INPUT_BYTES, Trust::roots)?),
+            _ => return Err(Failure::unusable("pass --issuer or --trust")),
+        };
+        output::note_left_out(path, trust.left_out());
+        let request =
+            files::load(&self.request, heirloom::MAX_REQUEST_BYTES, heirloom::parse_request)?;
+        trust = self
+            .signer_purpose
+            .iter()
+            .try_fold(trust, |trust, own| trust.with_signer_purpose(own))?;
+        for path in &self.status {
+            trust = files::load(path, Trust::MAX_INPUT_BYTES, |bytes| trust.with_status(bytes))?;
+        }
+        Ok((trust, request))
+    }
+
+    fn keys(&self, bytes: &[u8]) -> Result<KeySet, heirloom::Error> {
+        match &self.kid {
+            Some(kid) => PublicKey::parse_with_kid(bytes, kid).map(KeySet::from),
+            None => KeySet::parse(bytes),
+        }
     }
 }
 
-/// The failure to find an issuer among `keys`, with the entries that it might have been.
-pub(crate) fn unknown_issuer(error: heirloom::Error, keys: &KeySet) -> Failure {
-    match keys.left_out() {
-        Some(left_out) => Failure::rejected(format!("{error}; of the issuer file, {left_out}")),
+/// The library knows no flags, so this adds the one that mends `error`.
+pub(crate) fn with_flag(error: heirloom::Error, request: &Request) -> Failure {
+    let message = error.to_string();
+    let remedies = [
+        (
+            "the holder's private key",
+            if request.session_transcript().is_some() {
+                " with --holder-key, or use --device-signature"
+            } else {
+                " with --holder-key"
+            },
+        ),
+        ("status list or CRL", "; pass it with --status"),
+        ("allow a linkable pseudonym", " (--allow-linkable-pseudonym)"),
+        ("for signing documents", "; name another with --signer-purpose"),
+        ("in place of the clock", " (--now)"),
+    ];
+    match remedies.into_iter().find(|(ending, _)| message.ends_with(ending)) {
+        Some((_, remedy)) if error.is_rejection() => Failure::rejected(message + remedy),
+        Some((_, remedy)) => Failure::unusable(message + remedy),
         None => error.into(),
     }
 }
 
 /// All that a presentation discloses, as labelled lines.
 pub(crate) fn disclosed(shown: &Disclosure) -> Vec<(&'static str, String)> {
-    let mut lines = vec![
-        ("format", shown.format.to_string()),
-        ("alg", shown.algorithm.to_string()),
-        ("issuer key", hex::encode(shown.issuer_fingerprint)),
-    ];
-    lines.extend(shown.salt_length.map(|length| ("salt length", length.to_string())));
-    let sizes = shown.size_classes.iter();
-    lines
-        .extend(sizes.map(|size| {
+    let mut lines = Vec::new();
+    for own in &shown.credentials {
+        lines.extend(own.name.as_ref().map(|name| ("credential", output::quote(name.as_bytes()))));
+        lines.extend([("format", own.format.to_string()), ("alg", own.algorithm.to_string())]);
+        lines.push((
+            "issuer key",
+            own.issuer.map_or_else(
+                || format!("hidden among {}", own.hidden_among.unwrap_or(0)),
+                hex::encode,
+            ),
+        ));
+        lines.extend(own.salt_length.map(|length| ("salt length", length.to_string())));
+        let sizes = own.size_classes.iter();
+        lines.extend(sizes.map(|size| {
             ("size class", format!("{}: at most {} bytes", size.name(), size.bytes()))
         }));
+    }
     lines.extend(shown.claims.iter().map(|claim| ("reveals", claim.to_string())));
+    lines.extend(shown.pseudonym.clone().map(|own| ("pseudonym", own)));
     lines.extend(shown.facts.iter().map(|fact| ("proves", fact.clone())));
     lines
 }
 
+/// The members that `describe` gives. Several credentials have theirs under `credentials`, and at the
+/// top only a value that all share.
+pub(crate) fn each_json(all: &[Provenance], describe: fn(&Provenance) -> Value) -> Value {
+    let each = Vec::from_iter(all.iter().map(describe));
+    let mut common = each[0].clone();
+    for (name, value) in common.as_object_mut().into_iter().flatten() {
+        if each.iter().any(|own| own[name] != *value) {
+            *value = if value.is_boolean() { false.into() } else { Value::Null };
+        }
+    }
+    let named = Value::from_iter(
+        all.iter().zip(each).filter_map(|(own, members)| Some((own.name.clone()?, members))),
+    );
+    if all[0].name.is_some() {
+        common["credentials"] = named;
+    }
+    common
+}
+
 /// Prints the same as one JSON object, with the members of the object `about` added.
 pub(crate) fn print_json(shown: &Disclosure, mut about: Value) -> Result<(), Failure> {
-    let sizes = shown.size_classes.iter();
-    let members = [
-        ("circuit_version", json!(shown.circuit_version)),
-        ("format", json!(shown.format.to_string())),
-        ("alg", json!(shown.algorithm.to_string())),
-        ("salt_length", json!(shown.salt_length)),
-        ("issuer_key", json!(hex::encode(shown.issuer_fingerprint))),
-        (
-            "size_classes",
-            sizes.map(|size| json!({"name": size.name(), "bytes": size.bytes()})).collect(),
-        ),
-        ("proves", json!(shown.facts)),
-    ];
-    members.into_iter().for_each(|(name, value)| about[name] = value);
+    let each = each_json(&shown.credentials, |own| {
+        let sizes =
+            own.size_classes.iter().map(|size| json!({"name": size.name(), "bytes": size.bytes()}));
+        json!({
+            "format": own.format.to_string(),
+            "alg": own.algorithm.to_string(),
+            "salt_length": own.salt_length,
+            "issuer_key": own.issuer.map(hex::encode),
+            "hidden_among": own.hidden_among,
+            "size_classes": Value::from_iter(sizes),
+        })
+    });
+    let whole = json!({"circuit_version": shown.circuit_version, "pseudonym": shown.pseudonym, "proves": shown.facts});
+    [each, whole]
+        .iter()
+        .filter_map(Value::as_object)
+        .flatten()
+        .for_each(|(name, value)| about[name] = value.clone());
     output::json_text(&format!(
         r#"{{"claims":{},{}"#,
         claims_json(&shown.claims),

@@ -8,6 +8,7 @@ mod fixed_base;
 mod ladder;
 mod multiplexer;
 mod point;
+mod response;
 mod scalar;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -19,6 +20,7 @@ pub(crate) use fixed_base::generator_multiple;
 pub(crate) use ladder::{joint_multiple, shifted_multiple, xor};
 pub(crate) use multiplexer::Multiplexer;
 pub(crate) use point::{Point, quotient};
+pub(crate) use response::nonce_of_response;
 pub(crate) use scalar::{assign_bits, constant_bits, enforce_below, enforce_multiple};
 pub(crate) use unblind::unblind;
 

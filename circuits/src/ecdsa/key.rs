@@ -2,11 +2,11 @@
 
 use ark_ff::PrimeField;
 use heirloom_curves::fields::P256Base as F;
-use heirloom_r1cs::{Builder, Inputs, Lc, Size, Var};
+use heirloom_r1cs::{Bit, Builder, Inputs, Lc, Size, Var};
 use num_bigint::BigUint;
 
 use super::native::P256;
-use crate::curve::Point;
+use crate::curve::{Point, nonce_of_response};
 
 /// A P-256 public key in a circuit, proved to be on the curve, and so not the identity.
 ///
@@ -46,6 +46,13 @@ impl P256Key {
         for (var, bytes) in self.coordinates.into_iter().zip([x, y]) {
             inputs.set_field(var, F::from_be_bytes_mod_order(bytes));
         }
+    }
+
+    /// **Relation.** The result is `S − (2^N + 2k + 1)·P` for this key `P` and the `N` bits `k`.
+    ///
+    /// **Left to the caller.** That `response` is a point `S` of the curve, in Weierstrass form.
+    pub fn nonce_of(&self, b: &mut Builder<F>, k: &[Bit<F>], response: [Lc<F>; 2]) -> [Lc<F>; 2] {
+        nonce_of_response(b, &self.point, k, response)
     }
 
     fn new(

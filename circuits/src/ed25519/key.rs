@@ -3,11 +3,11 @@
 use ark_ff::PrimeField;
 use heirloom_curves::Affine;
 use heirloom_curves::fields::Ed25519Base as F;
-use heirloom_r1cs::{Bit, Builder, Inputs, Size, Var};
+use heirloom_r1cs::{Bit, Builder, Inputs, Lc, Size, Var};
 use num_bigint::BigUint;
 
 use super::model::{ENCODING_BITS, Wei25519, decode_vartime, enforce_encoding};
-use crate::curve::{Point, assign_bits};
+use crate::curve::{Point, assign_bits, nonce_of_response};
 
 /// An Ed25519 public key in a circuit: a point of prime order and its canonical encoding.
 pub struct Ed25519Key {
@@ -34,8 +34,13 @@ impl Ed25519Key {
     /// It is proved to be eight times a point of the curve, so its order is prime: a doubling never
     /// yields the identity.
     pub fn hidden(b: &mut Builder<F>) -> Self {
+        let encoding = b.scope("Ed25519 key", |b| b.bits("bit", ENCODING_BITS));
+        Self::from_encoding(b, encoding)
+    }
+
+    /// As [`hidden`](Self::hidden), for 256 bits that the circuit has computed.
+    pub fn from_encoding(b: &mut Builder<F>, encoding: Vec<Bit<F>>) -> Self {
         b.scope("Ed25519 key", |b| {
-            let encoding = b.bits("bit", ENCODING_BITS);
             let [x, y] = ["eighth x", "eighth y"].map(|name| b.witness(name, Size::Full));
             let bits = encoding.clone();
             b.hint(move |frame| {
@@ -64,6 +69,13 @@ impl Ed25519Key {
         for (var, value) in public.into_iter().zip(public_values(point, key)) {
             inputs.set_field(var, value);
         }
+    }
+
+    /// **Relation.** The result is `S − (2^N + 2k + 1)·P` for this key `P` and the `N` bits `k`.
+    ///
+    /// **Left to the caller.** That `response` is a point `S` of the curve, in Weierstrass form.
+    pub fn nonce_of(&self, b: &mut Builder<F>, k: &[Bit<F>], response: [Lc<F>; 2]) -> [Lc<F>; 2] {
+        nonce_of_response(b, &self.point, k, response)
     }
 
     /// The 256 bits of the key's encoding, least significant first.

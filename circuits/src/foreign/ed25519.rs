@@ -23,10 +23,11 @@ use crate::ecdsa::native::short_ratio_vartime;
 use crate::ed25519::model::{ENCODING_BITS, decode_vartime};
 use crate::{HashFunction, Hasher, Message};
 
-/// A public Ed25519 key in a circuit: a point of prime order and its canonical encoding.
+/// An Ed25519 key in a circuit: a point of prime order and its canonical encoding.
 pub struct Ed25519Key<F> {
-    point: Ed25519Point<F>,
-    halves: [Var<F>; 2],
+    /// The point and the halves of its encoding, if the key is public.
+    public: Option<(Ed25519Point<F>, [Var<F>; 2])>,
+    point: Point<F>,
     encoding: Vec<Bit<F>>,
 }
 
@@ -39,8 +40,13 @@ impl<F: PrimeField> Ed25519Key<F> {
             let point = Ed25519Point::public(b);
             let halves = ["low", "high"].map(|name| b.public(name));
             let encoding = halves.map(|half| b.to_bits("half", half, ENCODING_BITS / 2)).concat();
-            Self { point, halves, encoding }
+            Self { point: point.point(), public: Some((point, halves)), encoding }
         })
+    }
+
+    /// The key of prime order that 256 bits spell, which needs no [`assign`](Self::assign).
+    pub fn from_encoding(b: &mut Builder<F>, encoding: Vec<Bit<F>>) -> Self {
+        Self { public: None, point: b.scope("Ed25519 key", |b| decoded(b, &encoding)), encoding }
     }
 
     /// The values of the inputs that [`public`](Self::public) allocates, or `None` unless `key` is
@@ -51,8 +57,9 @@ impl<F: PrimeField> Ed25519Key<F> {
 
     /// Supplies the key, without checking it.
     pub fn assign(&self, inputs: &mut Inputs<'_, F>, key: &[u8; 32]) {
-        self.point.assign(inputs, key);
-        self.halves.iter().zip(halves(key)).for_each(|(&var, half)| inputs.set_field(var, half));
+        let Some((point, vars)) = &self.public else { return };
+        point.assign(inputs, key);
+        vars.iter().zip(halves(key)).for_each(|(&var, half)| inputs.set_field(var, half));
     }
 }
 
@@ -92,7 +99,7 @@ pub fn verify_ed25519<F: PrimeField>(
         let curve = Foreign::ed25519();
         let (order, number) = (curve.order(), |bits: &[_]| Number::from_bits(curve.layout, bits));
         order.enforce_canonical(b, "s is below the order", &number(&s));
-        let nonce = b.scope("nonce", |b| nonce_point(b, &nonce));
+        let nonce = b.scope("nonce", |b| decoded(b, &nonce));
         let ([v, w], negative) = short_factors(b, &number(&challenge));
 
         let product = &number(&v) * &number(&s);
@@ -100,7 +107,7 @@ pub fn verify_ed25519<F: PrimeField>(
         let t = curve.hinted_scalar(b, "t", move |values| honest.value(values));
         order.enforce_divides(b, "t is v times s", product - &number(&t));
 
-        let Point { x, y } = key.point.point();
+        let Point { x, y } = key.point.clone();
         let y = Number::select(b, "key sign", negative, &-&y, &y);
         let key = Point { x, y: curve.prime().reduce(b, "signed key", &y) };
         enforce_combination(b, curve, costs, &t, [&w, &v], [&key, &nonce]);
@@ -109,7 +116,7 @@ pub fn verify_ed25519<F: PrimeField>(
 }
 
 /// The point of prime order whose canonical encoding this is.
-fn nonce_point<F: PrimeField>(b: &mut Builder<F>, encoding: &[Bit<F>]) -> Point<F> {
+fn decoded<F: PrimeField>(b: &mut Builder<F>, encoding: &[Bit<F>]) -> Point<F> {
     let (bits, curve) = (encoding.to_vec(), Foreign::ed25519());
     let eighth = Point::hinted(b, curve, move |values| {
         let point = decode_vartime(&values.biguint(&bits));

@@ -19,6 +19,19 @@ pub fn write_list<T>(
     items.for_each(|item| write(out, item));
 }
 
+/// A flag, and the item if that is set.
+pub fn write_option<T>(out: &mut Vec<u8>, item: &Option<T>, write: impl Fn(&T, &mut Vec<u8>)) {
+    out.push(item.is_some().into());
+    item.iter().for_each(|item| write(item, out));
+}
+
+pub fn read_option<T>(
+    input: &mut Reader<'_>,
+    read: impl Fn(&mut Reader<'_>) -> Result<T, Error>,
+) -> Result<Option<T>, Error> {
+    input.choice("flag", &[false, true], u8::from)?.then(|| read(input)).transpose()
+}
+
 pub fn write_path(out: &mut Vec<u8>, path: &Path) {
     write_value(out, &path.to_value());
 }
@@ -72,7 +85,7 @@ fn read_nested(input: &mut Reader<'_>, depth: usize) -> Result<Value, Error> {
         tag @ (1 | 2) => Some(Value::Boolean(tag == 2)),
         3 => Value::number(&read_text(input)?),
         4 => Some(Value::Text(read_text(input)?)),
-        5 => Some(Value::Bytes(read_list(input, |input| input.u8())?)),
+        5 => Some(Value::Bytes(read_bytes(input)?)),
         6 if depth < MAX_DEPTH => Some(Value::Array(read_list(input, inner)?)),
         7 if depth < MAX_DEPTH => {
             Some(Value::Object(read_list(input, |input| Ok((read_text(input)?, inner(input)?)))?))
@@ -82,7 +95,10 @@ fn read_nested(input: &mut Reader<'_>, depth: usize) -> Result<Value, Error> {
     value.ok_or_else(|| input.damaged("a value is malformed"))
 }
 
-fn read_text(input: &mut Reader<'_>) -> Result<String, Error> {
-    String::from_utf8(read_list(input, |input| input.u8())?)
-        .map_err(|_| input.damaged("its text is not UTF-8"))
+pub fn read_bytes(input: &mut Reader<'_>) -> Result<Vec<u8>, Error> {
+    read_list(input, |input| input.u8())
+}
+
+pub fn read_text(input: &mut Reader<'_>) -> Result<String, Error> {
+    String::from_utf8(read_bytes(input)?).map_err(|_| input.damaged("its text is not UTF-8"))
 }

@@ -93,6 +93,12 @@ pub fn unfence(text: &str) -> &str {
     fenced.and_then(|inner| inner.split_once(['\n', '\r'])).map_or(text, |(_, body)| body.trim())
 }
 
+/// Gives `parse` text as UTF-8 without a fence around it, and anything else as it is.
+pub fn unwrapped<T>(bytes: &[u8], parse: impl FnOnce(&[u8]) -> T) -> T {
+    let text = decode(bytes);
+    parse(if is_printable(&text) { unfence(&text).as_bytes() } else { bytes })
+}
+
 /// Decodes hex or, failing that, base64, with or without quotes around it.
 ///
 /// Hex digits are also base64, but the base64 of 64 random bytes keeps to them with a probability

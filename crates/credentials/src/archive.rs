@@ -1,14 +1,14 @@
 //! Presentations of circuit version 1, which prove less and so are checked only as archives.
 
+use heirloom_core::Algorithm;
 use heirloom_core::key::EcCurve;
 use heirloom_core::text::{is_invisible, json_escapes};
-use heirloom_core::{Algorithm, PublicKey};
 use heirloom_v1 as v1;
 
 use crate::holder::KeyType;
 use crate::presentation::Disclosure;
-use crate::trust::{self, Vouched};
-use crate::{CheckOptions, Error, Format, Presentation, Request, SizeClass};
+use crate::trust::{self, Anchors, Vouched};
+use crate::{CheckOptions, Error, Format, Presentation, Provenance, Request, SizeClass, Trust};
 
 const FORMATS: [(v1::Format, Format); 5] = [
     (v1::Format::Jwt, Format::Jwt),
@@ -23,13 +23,22 @@ pub(crate) fn read(bytes: &[u8]) -> Option<Result<Disclosure, Error>> {
     let disclosed = |stored: v1::Presentation<'_>| {
         let v1::Presentation { algorithm, salt_length, fingerprint, summary, .. } = stored;
         let class = |class: &v1::SizeClass| SizeClass { name: class.name, bytes: class.bytes };
-        Disclosure {
-            circuit_version: v1::VERSION.into(),
+        let credential = Provenance {
+            name: None,
             format: FORMATS[summary.format as usize].1,
             algorithm,
             salt_length,
-            issuer_fingerprint: fingerprint,
+            issuer: Some(fingerprint),
+            root: None,
+            hidden_among: None,
             size_classes: summary.classes.iter().map(class).collect(),
+            is_holder_bound: summary.is_holder_bound(),
+            is_revocation_checked: false,
+        };
+        Disclosure {
+            circuit_version: v1::VERSION.into(),
+            credentials: vec![credential],
+            pseudonym: None,
             facts: summary.facts.iter().map(|fact| json_escapes(fact, is_invisible)).collect(),
             claims: summary.claims,
         }
@@ -39,12 +48,18 @@ pub(crate) fn read(bytes: &[u8]) -> Option<Result<Disclosure, Error>> {
 
 /// The verdict, if `presentation` is of version 1.
 pub(crate) fn check(
-    key: &PublicKey,
+    trust: &Trust,
     request: &Request,
     presentation: &Presentation,
     options: &CheckOptions,
 ) -> Option<Result<(), Error>> {
     let check = |stored: v1::Presentation<'_>| {
+        let Anchors::Keys(keys) = &trust.anchors else {
+            return Err(Error::proof_rejected(
+                "the presentation is of version 1, which shows no chain; check it under its issuer's key",
+            ));
+        };
+        let key = presentation.issuer_among(keys).map_err(|error| trust.explain(error))?;
         if options.clock.is_the_systems() {
             return Err(Error::proof_rejected(
                 "the presentation is of version 1, which proves less than the current one; have \
@@ -73,12 +88,22 @@ pub(crate) fn check(
             session_transcript,
             capacity: None,
             vct: None,
+            hide_issuer: None | Some(false),
+            not_revoked: None | Some(false),
+            issuers: None,
+            pseudonym: None,
+            credentials,
+            // These need `credentials`.
+            same: _,
+            separate_keys: _,
+            part: _,
         } = request.clone()
         else {
-            return Err(Error::proof_rejected(
-                "the presentation is of version 1, which cannot answer a request with a capacity or a vct",
-            ));
+            return Err(too_new());
         };
+        if !credentials.is_empty() {
+            return Err(too_new());
+        }
         if let Some(condition) = require.iter().find(|own| !v1::knows(own)) {
             return Err(Error::proof_rejected(format!(
                 "the presentation is of version 1, which cannot prove {condition}"
@@ -116,4 +141,11 @@ pub(crate) fn check(
     };
     let bytes = &presentation.bytes;
     v1::Presentation::is_in(bytes).then(|| v1::Presentation::from_bytes(bytes).and_then(check))
+}
+
+fn too_new() -> Error {
+    Error::proof_rejected(
+        "the presentation is of version 1, which cannot answer a request with a capacity or a vct, with \
+         credentials, or about issuers, revocation or a pseudonym",
+    )
 }

@@ -3,26 +3,37 @@
 use heirloom_core::PublicKey;
 use heirloom_engine::body_fault;
 
-use crate::header::Header;
+use crate::joint::{Joint, JointHeader};
 use crate::presentation::least_variables;
-use crate::statement::Statement;
-use crate::trust::Vouched;
-use crate::{CheckOptions, Claim, Error, Format, Path, Presentation, Request, Time, Value};
-
-const YEAR_9999: u64 = 253_370_764_800;
+use crate::request::under;
+use crate::{
+    CheckOptions, Claim, Error, ErrorKind, Format, Path, Presentation, Provenance, Request, Trust,
+    Value,
+};
 
 /// The claims that a valid presentation revealed, in the request's order.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Claims {
-    format: Format,
+    credentials: Vec<Provenance>,
     claims: Vec<Claim>,
+    pseudonym: Option<String>,
 }
 
 impl Claims {
     /// The format that the credential was read in. The holder chose it, unless the request
-    /// [named one](Request::with_format).
+    /// [named one](Request::with_format). Of several, it is the first's.
     pub fn format(&self) -> Format {
-        self.format
+        self.credentials[0].format
+    }
+
+    /// What was proved of each credential beside its claims, in the request's order.
+    pub fn credentials(&self) -> &[Provenance] {
+        &self.credentials
+    }
+
+    /// The holder's name for this audience and the request's scope, if it asked for one.
+    pub fn pseudonym(&self) -> Option<&str> {
+        self.pseudonym.as_deref()
     }
 
     /// The value at a path that the request revealed.
@@ -63,49 +74,90 @@ pub fn check(
     check_with(issuer, request, presentation, &CheckOptions::new())
 }
 
-/// [`check`] with options.
+/// [`check`] with options, under any [`Trust`].
 ///
 /// # Errors
 ///
-/// As for `check`.
+/// As for `check`. A [rejection](Error::is_rejection) too if there are lists, and the request does
+/// not ask for them to be [heeded](Request::require_not_revoked).
 pub fn check_with(
-    issuer: &PublicKey,
+    trust: impl Into<Trust>,
     request: &Request,
     presentation: &Presentation,
     options: &CheckOptions,
 ) -> Result<Claims, Error> {
+    let trust = trust.into();
     request.validate()?;
-    presentation.issuer_among(std::slice::from_ref(issuer))?;
-    verify(issuer, request, presentation, options)?;
-    let claims = presentation.unverified_claims().iter().take(request.revealed().len());
-    Ok(Claims { format: presentation.format(), claims: claims.cloned().collect() })
+    trust.require_lists_for(request)?;
+    if !trust.lists.is_empty() && !request.parts().iter().any(Request::checks_revocation) {
+        return Err(Error::proof_rejected(
+            "lists were given, but the request lacks not_revoked, so nothing is proved about them",
+        ));
+    }
+    #[cfg(feature = "v1")]
+    if let Some(verdict) = crate::archive::check(&trust, request, presentation, options) {
+        let claims = presentation
+            .unverified_claims()
+            .iter()
+            .take(request.revealed().len())
+            .cloned()
+            .collect();
+        return verdict.map(|()| Claims {
+            credentials: presentation.disclosure().credentials.clone(),
+            claims,
+            pseudonym: None,
+        });
+    }
+    let joint = verify(&trust, request, presentation, options)?;
+    let mut parts = Vec::from_iter(joint.parts.iter().zip(request.parts()));
+    parts
+        .sort_by_key(|(_, asked)| request.credentials.iter().position(|own| own.0 == asked.name()));
+    let (mut credentials, mut claims) = (Vec::new(), Vec::new());
+    for (own, asked) in parts {
+        credentials.push(Provenance { root: own.vouching.root(), ..(&own.header).into() });
+        claims.extend(
+            own.header
+                .claims
+                .iter()
+                .take(asked.revealed().len())
+                .map(|claim| under(asked.name(), claim)),
+        );
+    }
+    Ok(Claims { credentials, claims, pseudonym: presentation.disclosure().pseudonym.clone() })
 }
 
 fn verify(
-    issuer: &PublicKey,
+    trust: &Trust,
     request: &Request,
     presentation: &Presentation,
     options: &CheckOptions,
-) -> Result<(), Error> {
-    #[cfg(feature = "v1")]
-    if let Some(verdict) = crate::archive::check(issuer, request, presentation, options) {
-        return verdict;
-    }
+) -> Result<Joint, Error> {
     // With a valid request, whatever else goes wrong comes from the presentation.
-    let reject = |cause: Error| Error::proof_rejected(cause.to_string());
-    let (header, body) = Header::read(&presentation.bytes)?;
-    options.clock.require_near(request.time().unwrap_or(header.time), request)?;
-    let statement = Statement::new(issuer, request, header).map_err(reject)?;
-    require_vouches(issuer, request, &statement.header)?;
-    options.require_within(statement.hashed_bytes, request)?;
-    let curve = statement.header.curve();
-    if let Some(fault) = body_fault(body, curve, least_variables(statement.hashed_bytes)) {
+    let reject = |cause: Error| {
+        if cause.kind() == ErrorKind::SignatureRejected {
+            cause
+        } else {
+            Error::proof_rejected(cause.to_string())
+        }
+    };
+    let (header, body) = JointHeader::read(&presentation.bytes)?;
+    options.clock.require_near(request.time().unwrap_or(header.parts[0].time), request)?;
+    let joint = Joint::new(trust, request, header).map_err(reject)?;
+    for (own, asked) in joint.parts.iter().zip(request.parts()) {
+        own.vouching.require_fresh(options.clock.now()?)?;
+        options.require_within(own.hashed_bytes, &asked)?;
+    }
+    if let Some(fault) = body_fault(body, joint.shape.curve, least_variables(joint.hashed_bytes()))
+    {
         return Err(Error::damaged_presentation(fault));
     }
-    let equation =
-        statement.system().map_err(reject)?.equation(&statement, body, statement.transcript());
-    if equation.is_ok_and(|equation| equation.holds()) {
-        return Ok(());
+    if joint
+        .system()
+        .map_err(reject)?
+        .equation(&joint, body, joint.transcript())
+        .is_ok_and(|equation| equation.holds())
+    {
+        return Ok(joint);
     }
     Err(Error::proof_rejected(
         "the presentation does not hold: it is damaged, or was made for another request, which \
@@ -113,32 +165,13 @@ fn verify(
     ))
 }
 
-/// The key's file must allow all that the header leaves open.
-fn require_vouches(issuer: &PublicKey, request: &Request, header: &Header) -> Result<(), Error> {
-    let Header { format, algorithm, time, ref claims, .. } = *header;
-    let shown =
-        Vouched { format, algorithm, salt_length: header.salt_length(), claims, times: &[time] };
-    shown.by(issuer, request)?;
-
-    let salt_length =
-        header.salt_length().or(algorithm.is_pss().then_some(header.least_salt.into()));
-    let period = match header.signed_from {
-        None if format.has_signing_time() => [Time::from_unix(0)?, Time::from_unix(YEAR_9999)?],
-        stated => [stated.unwrap_or(time), time],
-    };
-    let hidden = Vouched { salt_length, times: &[period[0], time, period[1]], ..shown };
-    hidden.by(issuer, request).map(drop).map_err(|cause| {
-        cause.noting(
-            "the presentation does not prove that its credential keeps to that; the holder must \
-             present with the same certificate of the issuer, not another or its bare key",
-        )
-    })
-}
-
 impl Presentation {
     /// The number of constraints in the circuit that [`check`] builds.
     #[doc(hidden)]
-    pub fn constraints(&self, issuer: &PublicKey, request: &Request) -> Result<usize, Error> {
-        Ok(Statement::new(issuer, request, Header::read(&self.bytes)?.0)?.system()?.report().rows())
+    pub fn constraints(&self, trust: impl Into<Trust>, request: &Request) -> Result<usize, Error> {
+        Ok(Joint::new(&trust.into(), request, JointHeader::read(&self.bytes)?.0)?
+            .system()?
+            .report()
+            .rows())
     }
 }

@@ -46,6 +46,29 @@ impl Credential {
         Self::read(bytes, Some(request))
     }
 
+    /// The documents in one file that [`parse_for`](Self::parse_for) takes for each of the request's
+    /// credentials.
+    ///
+    /// # Errors
+    ///
+    /// As for `parse_for`, if it takes none.
+    pub fn parse_all_for(bytes: &[u8], request: &Request) -> Result<Vec<Self>, Error> {
+        let mut parts = request.parts();
+        parts.sort_by(|left, right| left.doc_type().cmp(right.doc_type()));
+        parts.dedup_by(|left, right| left.doc_type() == right.doc_type());
+        let (mut all, mut fault) = (Vec::<Self>::new(), None);
+        for part in &parts {
+            match Self::parse_for(bytes, part) {
+                Ok(own)
+                    if all.iter().any(|it| it.document.signature() == own.document.signature()) => {
+                }
+                Ok(own) => all.push(own),
+                Err(error) => fault = Some(error),
+            }
+        }
+        fault.filter(|_| all.is_empty()).map_or(Ok(all), Err)
+    }
+
     fn read(bytes: &[u8], request: Option<&Request>) -> Result<Self, Error> {
         if bytes.len() > Self::MAX_INPUT_BYTES {
             return Err(Error::over_limit("the credential's file is over the limit of 16 MiB"));
@@ -61,7 +84,7 @@ impl Credential {
             Ok(Self { algorithm, document, device_signature: None, others: Vec::new() })
         };
         let mut all = Vec::from_iter(
-            unwrapped(bytes, |bytes| formats::parse(bytes, request)).into_iter().map(one),
+            text::unwrapped(bytes, |bytes| formats::parse(bytes, request)).into_iter().map(one),
         );
         // One usable signature is enough.
         all.sort_by_key(Result::is_err);
@@ -85,7 +108,7 @@ impl Credential {
             Self::MAX_INPUT_BYTES,
         )?;
         let parse = |bytes: &[u8]| formats::device_signature(bytes, self.document.signature());
-        let device_signature = Some(unwrapped(bytes, parse)?);
+        let device_signature = Some(text::unwrapped(bytes, parse)?);
         Ok(Self { device_signature, ..self.clone() })
     }
 
@@ -117,24 +140,40 @@ impl Credential {
     ///
     /// A [rejection](Error::is_rejection) if none did.
     pub fn issuer_among<'k>(&self, keys: &'k [PublicKey]) -> Result<&'k PublicKey, Error> {
+        let key = self.signer_among(keys)?;
+        self.as_signed_by(key).map(|_| key)
+    }
+
+    /// The only one of `keys` that can have signed it.
+    pub(crate) fn signer_among<'k>(&self, keys: &'k [PublicKey]) -> Result<&'k PublicKey, Error> {
         if let [only] = keys {
-            return self.as_signed_by(only).map(|_| only);
+            return Ok(only);
         }
         let signed = |key: &&PublicKey| self.versions().any(|own| own.is_signed_by(key));
         // A `kid` is only a hint, since issuers rename and reuse them.
         let mut named = keys.iter().filter(|key| self.key_id().is_some_and(|kid| key.has_kid(kid)));
-        let found = named.find(signed).or_else(|| keys.par_iter().find_first(signed));
-        let key = found.ok_or_else(|| {
+        let likely = || {
+            signature::likely_signers(
+                keys,
+                self.algorithm,
+                self.document.signed_bytes(),
+                self.document.signature(),
+            )
+        };
+        let found = named
+            .find(signed)
+            .or_else(|| likely().into_iter().find(signed))
+            .or_else(|| keys.par_iter().find_first(signed));
+        found.ok_or_else(|| {
             Error::signature_rejected(format!(
                 "none of these {} issuer keys signed the credential; it has another issuer, or \
                  was altered",
                 keys.len()
             ))
-        })?;
-        self.as_signed_by(key).map(|_| key)
+        })
     }
 
-    fn versions(&self) -> impl Iterator<Item = &Self> {
+    pub(crate) fn versions(&self) -> impl Iterator<Item = &Self> {
         [self].into_iter().chain(&self.others)
     }
 
@@ -182,10 +221,10 @@ impl Credential {
     }
 }
 
-/// Gives `parse` text as UTF-8 without a fence around it, and anything else as it is.
-fn unwrapped<T>(bytes: &[u8], parse: impl FnOnce(&[u8]) -> T) -> T {
-    let text = text::decode(bytes);
-    parse(if text::is_printable(&text) { text::unfence(&text).as_bytes() } else { bytes })
+impl AsRef<[Self]> for Credential {
+    fn as_ref(&self) -> &[Self] {
+        std::slice::from_ref(self)
+    }
 }
 
 impl fmt::Debug for Credential {

@@ -1,20 +1,19 @@
-//! All that a presentation discloses.
+//! All that a presentation discloses of one credential.
 
 use heirloom_circuits::HashFunction::{self, Sha256, Sha384, Sha512};
 use heirloom_claims::Stated;
 use heirloom_claims::encoding::{
-    read_list, read_path, read_value, write_list, write_path, write_value,
+    read_bytes, read_list, read_option, read_path, read_text, read_value, write_bytes, write_list,
+    write_option, write_path, write_value,
 };
+use heirloom_core::Algorithm;
 use heirloom_core::envelope::Reader;
-use heirloom_core::{Algorithm, FileKind};
-use heirloom_engine::Curve;
 
 use crate::class::Class;
 use crate::holder::Holder;
-use crate::{Claim, Error, Format, Time};
-
-/// Rises with any change that would make a release's presentations fail.
-pub(crate) const VERSION: u8 = 2;
+use crate::issuer::{Hidden, Status};
+use crate::trust::{Duty, MAX_CERTIFICATES};
+use crate::{Claim, Error, Format, Time, Trust};
 
 /// What the key inside the credential signs.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,6 +27,7 @@ pub(crate) enum Binding {
 #[derive(Clone)]
 pub(crate) struct Header {
     pub(crate) algorithm: Algorithm,
+    /// That of the issuer's key, or zeros if it is hidden.
     pub(crate) fingerprint: [u8; 32],
     pub(crate) format: Format,
     pub(crate) class: Class,
@@ -44,12 +44,17 @@ pub(crate) struct Header {
     pub(crate) least_salt: u16,
     pub(crate) claims: Vec<Claim>,
     pub(crate) conditions: Vec<Stated>,
+    /// Empty for the only credential.
+    pub(crate) name: String,
+    /// The certificates from a shown signer's up to a root's, without that one.
+    pub(crate) chain: Vec<Vec<u8>>,
+    pub(crate) hidden: Option<Hidden>,
+    pub(crate) status: Option<Status>,
 }
 
 impl Header {
-    pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        let mut out = FileKind::Presentation.prefix();
-        out.extend([VERSION, self.algorithm.code()]);
+    pub(crate) fn write(&self, out: &mut Vec<u8>) {
+        out.push(self.algorithm.code());
         out.extend(self.fingerprint);
         out.extend([
             self.format.code(),
@@ -57,22 +62,23 @@ impl Header {
             digest_code(self.digest),
             self.binding as u8,
         ]);
-        self.holder.into_iter().for_each(|holder| holder.write(&mut out));
+        self.holder.into_iter().for_each(|holder| holder.write(out));
         out.extend(self.time.unix().to_be_bytes());
         out.extend(self.signed_from.map_or(u64::MAX, Time::unix).to_be_bytes());
         out.extend(self.least_salt.to_be_bytes());
-        write_list(&mut out, &self.claims, |out, claim| {
+        write_list(out, &self.claims, |out, claim| {
             write_path(out, claim.path());
             write_value(out, claim.value());
         });
-        write_list(&mut out, &self.conditions, |out, condition| condition.write(out));
-        out
+        write_list(out, &self.conditions, |out, condition| condition.write(out));
+        write_bytes(out, &self.name);
+        write_list(out, &self.chain, write_bytes);
+        write_option(out, &self.hidden, Hidden::write);
+        write_option(out, &self.status, Status::write);
     }
 
-    /// Returns the header and what follows it. Each header has one encoding.
-    pub(crate) fn read(bytes: &[u8]) -> Result<(Self, &[u8]), Error> {
-        let input = &mut Reader::open(bytes, FileKind::Presentation)?;
-        input.choice("circuit version", &[VERSION], |version| version)?;
+    /// The caller refuses other spellings than that of [`write`](Self::write).
+    pub(crate) fn read(input: &mut Reader<'_>) -> Result<Self, Error> {
         let bindings = [Binding::None, Binding::Request, Binding::SessionTranscript];
         let time = |input: &mut Reader<'_>| {
             Ok::<_, Error>(Time::from_unix(u64::from_be_bytes(input.array()?)).ok())
@@ -96,29 +102,47 @@ impl Header {
                 Ok(Claim::new(read_path(input)?, read_value(input)?))
             })?,
             conditions: read_list(input, Stated::read)?,
+            name: read_text(input)?,
+            chain: read_list(input, read_bytes)?,
+            hidden: read_option(input, Hidden::read)?,
+            status: read_option(input, Status::read)?,
         };
-        let body = input.rest();
-        if header.to_bytes() != bytes[..bytes.len() - body.len()] {
-            return Err(input.damaged("it is not canonically encoded"));
-        }
+        let shows_issuer = header.fingerprint != [0; 32]
+            || !header.chain.is_empty()
+            || header.signed_from.is_some();
         if header.signed_from.is_some() && !header.format.has_signing_time()
             || header.least_salt > 0 && !header.format.hides_salt(header.algorithm)
             || header.holder.is_some_and(|it| it.is_in_nonce && header.format != Format::Jwt)
             || header.holder.is_some_and(|it| it.is_passkey && binding != Binding::Request)
+            || header.hidden.is_some() && shows_issuer
+            || header.chain.len() > MAX_CERTIFICATES
+            || header.status.as_ref().is_some_and(|it| !header.format.lists().contains(&it.kind))
         {
             return Err(input.damaged("its format cannot prove what it states"));
         }
-        Ok((header, body))
-    }
-
-    /// The circuit's field. Of two curves the holder's is the native one, as a hidden Ed25519 key needs.
-    pub(crate) fn curve(&self) -> Curve {
-        self.holder.and_then(|it| it.key.native_curve()).unwrap_or(Curve::of(self.algorithm))
+        Ok(header)
     }
 
     /// The length of a PSS salt, if the format fixes it.
     pub(crate) fn salt_length(&self) -> Option<usize> {
         self.format.fixed_salt(self.algorithm)
+    }
+
+    /// The same, or the least that it can be.
+    pub(crate) fn least_salt_length(&self) -> Option<usize> {
+        self.salt_length().or(self.algorithm.is_pss().then_some(self.least_salt.into()))
+    }
+
+    /// What the credential's signer must be trusted to do.
+    pub(crate) fn duty<'t>(&self, trust: &'t Trust) -> Duty<'t> {
+        let Self { format, algorithm, time, .. } = *self;
+        Duty {
+            purpose: format.purpose(),
+            algorithm,
+            is_mdoc: format == Format::Mdoc,
+            purposes: &trust.purposes,
+            time,
+        }
     }
 
     /// What it says of the hidden claims, a printable line each.
@@ -134,8 +158,19 @@ impl Header {
             "the session transcript"
         };
         lines.extend(self.holder.map(|holder| format!("{} signed {signed}", holder.describe())));
+        lines.extend(self.hidden.as_ref().map(Hidden::describe));
+        let certificates = self.chain.len();
+        lines.extend((certificates > 0).then(|| format!("the issuer is under a root, by a chain that is shown (certificates: {certificates})")));
+        lines.extend(self.status.as_ref().map(Status::describe));
         lines
     }
+}
+
+pub(crate) fn unknown_issuer(fingerprint: &[u8; 32]) -> Error {
+    Error::proof_rejected(format!(
+        "the presentation is from another issuer, whose key has the fingerprint {}",
+        base16ct::lower::encode_string(fingerprint)
+    ))
 }
 
 fn class_code(class: Class) -> u8 {

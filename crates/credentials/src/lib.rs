@@ -1,18 +1,20 @@
 //! Anonymous presentations of existing credentials. The `heirloom` crate is the way to use it.
 //! Depend on this one to write a [`CustomPredicate`].
 //!
-//! A [`Request`], the issuer's key and a presentation's header make a *statement*. Its shape
-//! decides the circuit, and its values are that circuit's public inputs.
+//! A [`Request`], a [`Trust`] and a presentation's header make a *statement*. Its shape decides the
+//! circuit, and its values are that circuit's public inputs.
 //!
 //! | Module | Its job |
 //! |---|---|
-//! | `request`, `header`, `class` | What is asked, and all that is disclosed |
+//! | `request`, `header`, `class` | What is asked of a credential, and all that is disclosed |
 //! | `formats` | One module a format, each of which turns bytes into a `SignedDocument` |
-//! | `statement`, `circuit` | The relation: a document, its conditions and its signatures |
-//! | `opening` | The same checks in the clear, and the witness |
-//! | `holder` | The key that a credential is bound to, and its signature |
-//! | `trust` | What an issuer's key vouches for |
-//! | `present`, `check`, `presentation` | The calls, and the file |
+//! | `statement`, `circuit` | One credential's relation: a document and its conditions |
+//! | `opening`, `choices` | The same checks in the clear, and the witness |
+//! | `trust`, `issuer` | Whom the verifier trusts, and the proof that one of them signed |
+//! | `status`, `table` | Revocation lists, and public rows of which one is picked in secret |
+//! | `holder`, `pseudonym` | The key that a credential is bound to, its signature and its names |
+//! | `joint` | The whole relation, over one credential or several |
+//! | `present`, `pending`, `check`, `presentation` | The calls, and the file |
 //! | `archive` | The way to version 1 |
 
 #[cfg(feature = "v1")]
@@ -25,13 +27,19 @@ mod credential;
 mod formats;
 mod header;
 mod holder;
+mod issuer;
+mod joint;
 mod json;
 mod opening;
 mod options;
+mod pending;
 mod present;
 mod presentation;
+mod pseudonym;
 mod request;
 mod statement;
+mod status;
+mod table;
 #[cfg(test)]
 mod testing;
 #[cfg(test)]
@@ -50,8 +58,8 @@ use heirloom_core::{Error, ErrorKind, Time};
 pub use holder::PasskeyAssertion;
 pub use holder::nonce::id_token_nonce;
 pub use options::{CheckOptions, PresentOptions};
-pub use present::{
-    PendingPresentation, PreparedCredential, begin_presentation, present, present_with,
-};
-pub use presentation::{Disclosure, Presentation};
+pub use pending::PendingPresentation;
+pub use present::{PreparedCredential, begin_presentation, present, present_with};
+pub use presentation::{Disclosure, Presentation, Provenance};
 pub use request::{MAX_REQUEST_BYTES, Request, parse_request};
+pub use trust::Trust;

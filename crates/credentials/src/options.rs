@@ -5,13 +5,14 @@ use heirloom_core::PublicKey;
 use crate::{Condition, Error, Request, Time};
 
 /// How far a request's time may be from the clock.
-const TOLERANCE_SECONDS: u64 = 10 * 60;
+pub(crate) const TOLERANCE_SECONDS: u64 = 10 * 60;
 
 /// Options for [`present_with`](crate::present_with).
 #[derive(Clone, Debug, Default)]
 pub struct PresentOptions {
     pub(crate) clock: Clock,
-    pub(crate) holder_key: Option<PublicKey>,
+    pub(crate) holder_keys: Vec<PublicKey>,
+    pub(crate) allows_linkable_pseudonym: bool,
 }
 
 impl PresentOptions {
@@ -27,11 +28,19 @@ impl PresentOptions {
         Self { clock: Clock(time.into()), ..self }
     }
 
-    /// The key that an ID token's [nonce](crate::id_token_nonce) commits to, which the token does not
-    /// show. A call that is given a signer takes that one's.
+    /// Adds a key that the holder has. An ID token needs the one that its [nonce](crate::id_token_nonce)
+    /// commits to. A call that is given signers takes theirs.
     #[must_use]
-    pub fn holder_key(self, key: &PublicKey) -> Self {
-        Self { holder_key: Some(key.clone()), ..self }
+    pub fn holder_key(mut self, key: &PublicKey) -> Self {
+        self.holder_keys.push(key.clone());
+        self
+    }
+
+    /// Answers a request for a [pseudonym from a claim](Request::with_pseudonym_from). The issuer, and
+    /// anyone who guesses the claim, can tell whose it is.
+    #[must_use]
+    pub fn allow_linkable_pseudonym(self, is_allowed: bool) -> Self {
+        Self { allows_linkable_pseudonym: is_allowed, ..self }
     }
 }
 
@@ -55,7 +64,7 @@ impl CheckOptions {
     }
 
     /// The most bytes that a presentation's circuit may hash, for its size class and the parts beside
-    /// it, which bounds the work that a stranger can cause.
+    /// it, which bounds the work that a stranger can cause. It holds for each of several credentials.
     ///
     /// By default that is 32 KiB or four times the request's capacity, 1 KiB more for each step of
     /// its paths, and 24 KiB more if it reveals anything.
@@ -72,7 +81,7 @@ impl CheckOptions {
         let paths = request.revealed().iter().chain(
             request.conditions().iter().flat_map(Condition::alternatives).map(Condition::path),
         );
-        let steps: usize = paths.map(|path| path.steps().len()).sum();
+        let steps: usize = paths.chain(request.linked()).map(|path| path.steps().len()).sum();
         let portrait = if request.revealed().is_empty() { 0 } else { 24 };
         let usual =
             (4 * request.capacity().unwrap_or(0)).max(32 * 1024) + 1024 * (steps + portrait);
@@ -91,7 +100,7 @@ impl CheckOptions {
 pub(crate) struct Clock(Option<Time>);
 
 impl Clock {
-    fn now(self) -> Result<Time, Error> {
+    pub(crate) fn now(self) -> Result<Time, Error> {
         self.0.map_or_else(Time::now, Ok)
     }
 

@@ -5,12 +5,16 @@ use std::fmt;
 use heirloom_core::{Algorithm, Error, PublicKey, text};
 use heirloom_engine::body_fault;
 
-use crate::header::{Header, VERSION};
+use crate::header::{Header, unknown_issuer};
+use crate::joint::{JointHeader, VERSION};
+use crate::pseudonym::Pseudonym;
+use crate::request::under;
 use crate::{Claim, Format, SizeClass};
 
 /// A proof that its maker holds a credential that meets a request.
 ///
-/// Its accessors tell all that it discloses. Only [`check`](crate::check) tells whether that is true.
+/// Its [disclosure](Self::disclosure) is all that it shows, and only [`check`](crate::check) tells
+/// whether that is true. Of several credentials, the other accessors describe the first by name.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Presentation {
     disclosed: Disclosure,
@@ -23,33 +27,82 @@ pub struct Presentation {
 pub struct Disclosure {
     /// The version of the circuits and protocols.
     pub circuit_version: u32,
-    /// The credential's format.
+    /// At least one, in the order of their names.
+    pub credentials: Vec<Provenance>,
+    /// The revealed claims. With several credentials, each path begins with a name.
+    pub claims: Vec<Claim>,
+    /// What is said of the hidden claims and of the holder, a printable line each.
+    pub facts: Vec<String>,
+    /// The holder's name for this audience and scope, if one was asked for.
+    pub pseudonym: Option<String>,
+}
+
+/// What kind of credential one of a presentation's is, and whose.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Provenance {
+    /// The one that the request gave it, if it asked for several.
+    pub name: Option<String>,
+    /// Its format.
     pub format: Format,
     /// The issuer's algorithm.
     pub algorithm: Algorithm,
     /// The length of the salt in bytes, for RSA-PSS, unless it is hidden.
     pub salt_length: Option<usize>,
-    /// The [fingerprint](PublicKey::fingerprint) of the issuer's key.
-    pub issuer_fingerprint: [u8; 32],
-    /// The one capacity within which the credential's lengths are hidden. An archive has several.
+    /// The [fingerprint](PublicKey::fingerprint) of the issuer's key, unless it is hidden.
+    pub issuer: Option<[u8; 32]>,
+    /// That of the root above a shown issuer. Only [`Claims`](crate::Claims) have it.
+    pub root: Option<[u8; 32]>,
+    /// How many keys or roots a hidden issuer could be, or be under.
+    pub hidden_among: Option<usize>,
+    /// The one capacity within which its lengths are hidden. An archive has several.
     pub size_classes: Vec<SizeClass>,
-    /// The revealed claims.
-    pub claims: Vec<Claim>,
-    /// What is said of the hidden claims and of the holder, a printable line each.
-    pub facts: Vec<String>,
+    /// Whether the key in it signed.
+    pub is_holder_bound: bool,
+    /// Whether a list says that it is not revoked.
+    pub is_revocation_checked: bool,
 }
 
-impl From<&Header> for Disclosure {
-    fn from(header: &Header) -> Self {
+impl From<&JointHeader> for Disclosure {
+    fn from(header: &JointHeader) -> Self {
+        let facts = header.parts.iter().flat_map(|own| {
+            let name = if own.name.is_empty() {
+                String::new()
+            } else {
+                format!("{}: ", text::quote(&own.name))
+            };
+            own.describe().into_iter().map(move |fact| format!("{name}{fact}"))
+        });
         Self {
             circuit_version: VERSION.into(),
+            credentials: header.parts.iter().map(Provenance::from).collect(),
+            claims: header
+                .parts
+                .iter()
+                .flat_map(|own| own.claims.iter().map(|claim| under(&own.name, claim)))
+                .collect(),
+            facts: facts
+                .chain(header.describe_ties())
+                .chain(header.pseudonym.as_ref().map(Pseudonym::describe))
+                .collect(),
+            pseudonym: header.pseudonym.as_ref().and_then(|own| own.text(header.curve())),
+        }
+    }
+}
+
+impl From<&Header> for Provenance {
+    fn from(header: &Header) -> Self {
+        Self {
+            name: Some(header.name.clone()).filter(|name| !name.is_empty()),
             format: header.format,
             algorithm: header.algorithm,
             salt_length: header.salt_length(),
-            issuer_fingerprint: header.fingerprint,
+            issuer: header.hidden.is_none().then_some(header.fingerprint),
+            root: None,
+            hidden_among: header.hidden.as_ref().map(|own| own.among.count as usize),
             size_classes: vec![SizeClass { name: "credential", bytes: header.class.0 }],
-            claims: header.claims.clone(),
-            facts: header.describe(),
+            is_holder_bound: header.holder.is_some(),
+            is_revocation_checked: header.status.is_some(),
         }
     }
 }
@@ -79,8 +132,9 @@ impl Presentation {
         if let Some(disclosed) = crate::archive::read(bytes) {
             return Ok(Self { disclosed: disclosed?, bytes: bytes.to_vec() });
         }
-        let (header, body) = Header::read(bytes)?;
-        match body_fault(body, header.curve(), least_variables(header.class.0)) {
+        let (header, body) = JointHeader::read(bytes)?;
+        let classes = header.parts.iter().map(|own| own.class.0).sum();
+        match body_fault(body, header.curve(), least_variables(classes)) {
             Some(fault) => Err(Error::damaged_presentation(fault)),
             None => Ok(Self::new(&header, body)),
         }
@@ -98,17 +152,17 @@ impl Presentation {
         Self::from_bytes(decoded.as_ref().map_or(bytes, |decoded| decoded))
     }
 
-    pub(crate) fn new(header: &Header, body: &[u8]) -> Self {
+    pub(crate) fn new(header: &JointHeader, body: &[u8]) -> Self {
         Self { disclosed: header.into(), bytes: [&header.to_bytes(), body].concat() }
     }
 
-    /// All that the other accessors tell.
+    /// All that it shows.
     pub fn disclosure(&self) -> &Disclosure {
         &self.disclosed
     }
 
-    /// The bytes to store or send. Their number depends only on the request, the issuer's key and
-    /// what the accessors return.
+    /// The bytes to store or send. Their number depends only on the request, the verifier's keys and
+    /// lists, and the disclosure.
     pub fn to_bytes(&self) -> Vec<u8> {
         self.bytes.clone()
     }
@@ -120,22 +174,22 @@ impl Presentation {
 
     /// The credential's format.
     pub fn format(&self) -> Format {
-        self.disclosed.format
+        self.disclosed.credentials[0].format
     }
 
     /// The issuer's algorithm.
     pub fn algorithm(&self) -> Algorithm {
-        self.disclosed.algorithm
+        self.disclosed.credentials[0].algorithm
     }
 
     /// The length of the salt in bytes, for RSA-PSS, unless it is hidden.
     pub fn salt_length(&self) -> Option<usize> {
-        self.disclosed.salt_length
+        self.disclosed.credentials[0].salt_length
     }
 
-    /// The [fingerprint](PublicKey::fingerprint) of the issuer's key.
+    /// The [fingerprint](PublicKey::fingerprint) of the issuer's key, or zeros if it is hidden.
     pub fn issuer_fingerprint(&self) -> [u8; 32] {
-        self.disclosed.issuer_fingerprint
+        self.disclosed.credentials[0].issuer.unwrap_or_default()
     }
 
     /// The one of `keys` that this presentation names. The caller must trust every one of them.
@@ -144,19 +198,15 @@ impl Presentation {
     ///
     /// A [rejection](Error::is_rejection) if it names none.
     pub fn issuer_among<'k>(&self, keys: &'k [PublicKey]) -> Result<&'k PublicKey, Error> {
-        keys.iter().find(|key| key.fingerprint() == self.disclosed.issuer_fingerprint).ok_or_else(
-            || {
-                Error::proof_rejected(format!(
-                    "the presentation is from another issuer, whose key has the fingerprint {}",
-                    base16ct::lower::encode_string(&self.disclosed.issuer_fingerprint)
-                ))
-            },
-        )
+        let named = self.disclosed.credentials[0]
+            .issuer
+            .ok_or_else(|| Error::proof_rejected("the presentation hides its issuer"))?;
+        keys.iter().find(|key| key.fingerprint() == named).ok_or_else(|| unknown_issuer(&named))
     }
 
     /// The one capacity within which it hides the credential's lengths. An archive has several.
     pub fn size_classes(&self) -> &[SizeClass] {
-        &self.disclosed.size_classes
+        &self.disclosed.credentials[0].size_classes
     }
 
     /// The claims that it reveals, which anyone can have written. Trust only those from

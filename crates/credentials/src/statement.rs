@@ -1,27 +1,26 @@
 //! "I hold a credential from this issuer that meets this request, as this header says."
 
-use std::sync::LazyLock;
+use std::sync::Arc;
 
-use heirloom_circuits::rsa::RsaPadding;
 use heirloom_claims::limits::{MAX_REVEALED_BYTES, require_at_most};
-use heirloom_claims::{Form, Question, Stated, Test};
-use heirloom_core::PublicKey;
-use heirloom_engine::signature::SignatureShape;
-use heirloom_engine::{Cache, System, Transcript};
+use heirloom_claims::{Among, Form, Question, Read, Room, Stated, Test};
 
 use crate::circuit::Shape;
 use crate::formats::Layout;
 use crate::header::{Binding, Header};
 use crate::holder::Messages;
-use crate::{Condition, Error, Request, Value, trust};
+use crate::issuer::{IssuerShape, Name, Vouching};
+use crate::table::Table;
+use crate::{Condition, Error, Request, Trust, Value, trust};
 
 /// The most that any circuit hashes: the largest class, and its parts rounded up.
-const MAX_HASHED_BYTES: usize = 320 * 1024;
+pub(crate) const MAX_HASHED_BYTES: usize = 320 * 1024;
 
 #[derive(Clone)]
 pub(crate) struct Statement {
     pub(crate) shape: Shape,
-    pub(crate) issuer: PublicKey,
+    pub(crate) vouching: Arc<Vouching>,
+    pub(crate) anchors: Table,
     pub(crate) header: Header,
     /// Those of each of the shape's tests.
     pub(crate) operands: Vec<Vec<Value>>,
@@ -29,36 +28,33 @@ pub(crate) struct Statement {
     pub(crate) holder: Option<Messages>,
     /// What the circuit hashes for the credential, which decides most of its size.
     pub(crate) hashed_bytes: usize,
-    request: Vec<u8>,
 }
 
 impl Statement {
-    /// `request` is valid. `header` may be a stranger's, so the work is bounded whatever it holds.
+    /// `request` is valid, and for one credential. `header` may be a stranger's, so the work is bounded
+    /// whatever it holds.
     pub(crate) fn new(
-        issuer: &PublicKey,
+        trust: impl Into<Trust>,
         request: &Request,
         header: Header,
     ) -> Result<Self, Error> {
-        let Header { algorithm, format, class, digest, time, .. } = header;
-        if let Some(mismatch) = request.format_mismatch(format) {
-            return Err(Error::proof_rejected(mismatch));
-        }
-        if let Some(member) = differing_member(&header, request) {
-            return Err(Error::proof_rejected(format!(
-                "the presentation answers another request: its `{member}` differs"
-            )));
-        }
+        require_answers(&header, request)?;
+        Self::vouched(Vouching::new(&trust.into(), request, &header)?.into(), request, header)
+    }
+
+    /// The same with what is known to vouch for `header`.
+    pub(crate) fn vouched(
+        vouching: Arc<Vouching>,
+        request: &Request,
+        header: Header,
+    ) -> Result<Self, Error> {
+        let Header { format, class, digest, time, .. } = header;
         if header.holder.is_some_and(|it| it.is_in_nonce) && !request.names_client() {
             return Err(Error::request_not_met(
                 "any site that the user logs in to can choose a token's nonce, so a request takes \
                  a key from there only if it requires `aud` or `azp` with == or in",
             ));
         }
-        issuer.require_suits(algorithm)?;
-        let any_salt = RsaPadding::PssHiddenSalt { least: header.least_salt.into() };
-        let pss = header.salt_length().map_or(any_salt, |salt_len| RsaPadding::Pss { salt_len });
-        let signature = SignatureShape::new(algorithm, issuer.material(), pss)?;
-
         let mut questions = Vec::new();
         for claim in &header.claims {
             require_at_most(
@@ -86,48 +82,81 @@ impl Statement {
             tests.extend(question.test);
         }
 
+        let hidden = |path, is_optional| Read {
+            path,
+            form: Form::Scalar(Among::Only, Room::Text),
+            is_optional,
+        };
+        reads.extend(request.linked().iter().map(|path| hidden(path.clone(), false)));
+        let reads_issuer = vouching.fixes(Name::Issuer)
+            && trust::known_text(&Name::Issuer.claim(), &header.claims, request).is_none();
+        reads.extend(reads_issuer.then(|| hidden(Name::Issuer.claim(), true)));
+
+        let has_links = header.hidden.as_ref().is_some_and(|own| !own.links.is_empty());
+        let is_compared = |&name: &Name| {
+            vouching.fixes(name)
+                && (has_links || reads.iter().any(|read| read.path == name.claim()))
+        };
+        let names = Vec::from_iter(Name::ALL.into_iter().filter(is_compared));
+        let (anchors_shape, anchors) =
+            vouching.table(format, header.hidden.is_some() || request.gives_pseudonym(), &names);
+        let issuer = IssuerShape::new(&vouching, &header, &anchors_shape)?;
+
         let (request, holder) = (request.clone().with_time(time), header.holder);
-        let (doc_type, reads_signing_time) =
-            (request.doc_type().to_owned(), header.signed_from.is_some());
-        let layout = Layout { format, class, digest, reads, holder, doc_type, reads_signing_time };
-        let hashed_bytes = layout.hashed_bytes()?;
+        let layout = Layout {
+            format,
+            class,
+            digest,
+            reads,
+            holder,
+            doc_type: request.doc_type().to_owned(),
+            reads_signing_time: header.signed_from.is_some()
+                || anchors_shape.has_start
+                || has_links && format.has_signing_time(),
+            status: header.status.as_ref().map(|own| own.kind),
+            role: None,
+        };
+        let hashed_bytes = layout.hashed_bytes()? + issuer.hashed_bytes();
         require_at_most("the size of all that is hashed", hashed_bytes, MAX_HASHED_BYTES)?;
         let holder = holder.map(|holder| Messages {
             holder,
             choices: format.holder_messages(&request, holder.key),
         });
-        let (curve, signed) = (header.curve(), holder.as_ref().map(Messages::shape));
-        let shape = Shape { layout, tests, alternatives, curve, signature, holder: signed };
-        let (issuer, request) = (issuer.clone(), request.encode());
-        Ok(Self { shape, issuer, header, operands, holder, hashed_bytes, request })
-    }
-
-    /// The header has the key's fingerprint, and with the request decides all the rest.
-    pub(crate) fn transcript(&self) -> Transcript {
-        let mut transcript = Transcript::new(b"heirloom presentation 2");
-        transcript.append_message(b"header", &self.header.to_bytes());
-        transcript.append_message(b"issuer", &self.issuer.fingerprint());
-        transcript.append_message(b"request", &self.request);
-        transcript
-    }
-
-    /// The process keeps a few recent circuits. None holds a value, so the time that this takes
-    /// tells nothing of what other holders revealed.
-    pub(crate) fn system(&self) -> Result<System<Shape>, Error> {
-        static SYSTEMS: LazyLock<Cache<Shape>> = LazyLock::new(Cache::default);
-        if self.shape.is_shared() {
-            return SYSTEMS.system(&self.shape, self.hashed_bytes);
-        }
-        System::new(&self.shape)
+        let has_public_start = header.signed_from.is_some();
+        let shape = Shape {
+            layout,
+            tests,
+            alternatives,
+            reads_issuer,
+            has_public_start,
+            anchors: anchors_shape,
+            issuer,
+        };
+        Ok(Self { shape, vouching, anchors, header, operands, holder, hashed_bytes })
     }
 }
 
-/// The first member of `request` that `header` visibly does not answer.
-fn differing_member(header: &Header, request: &Request) -> Option<&'static str> {
+/// Names the first member of a request that a header visibly does not answer.
+pub(crate) fn require_agreement<const N: usize>(
+    agreements: [(&str, bool); N],
+) -> Result<(), Error> {
+    let Some((member, _)) = agreements.into_iter().find(|(_, agrees)| !agrees) else {
+        return Ok(());
+    };
+    Err(Error::proof_rejected(format!(
+        "the presentation answers another request: its `{member}` differs"
+    )))
+}
+
+fn require_answers(header: &Header, request: &Request) -> Result<(), Error> {
+    if let Some(mismatch) = request.format_mismatch(header.format) {
+        return Err(Error::proof_rejected(mismatch));
+    }
     let asked = Vec::from_iter(request.all_conditions().iter().map(Stated::from));
     let own = request.conditions().len();
     let is_transcript = [request.binding(), header.binding].contains(&Binding::SessionTranscript);
-    let agreements = [
+    require_agreement([
+        ("credentials", header.name == request.name()),
         ("reveal", trust::reveals_as_asked(&header.claims, request)),
         ("require", header.conditions.starts_with(&asked[..own])),
         (if own < asked.len() { "vct" } else { "require` or `vct" }, header.conditions == asked),
@@ -137,8 +166,9 @@ fn differing_member(header: &Header, request: &Request) -> Option<&'static str> 
         ),
         ("time", request.time().is_none_or(|own| own == header.time)),
         ("capacity", request.capacity().is_none_or(|own| own == header.class.0)),
-    ];
-    agreements.into_iter().find(|(_, agrees)| !agrees).map(|(member, _)| member)
+        ("hide_issuer", request.hides_issuer() == header.hidden.is_some()),
+        ("not_revoked", request.checks_revocation() == header.status.is_some()),
+    ])
 }
 
 impl Shape {

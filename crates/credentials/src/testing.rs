@@ -1,6 +1,7 @@
 //! The parsing half of a circuit, without the signatures, against honest and dishonest provers.
 
 mod whole;
+pub(crate) mod world;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,7 +15,8 @@ pub(crate) use self::whole::{IDLE_TESTS, IsOdd, LOOSE_TESTS, Party, Whole};
 use crate::class::Class;
 use crate::header::Header;
 use crate::holder::{Holder, KeyType};
-use crate::opening::{Issued, Opening, open};
+use crate::issuer::Issued;
+use crate::opening::{Opening, open};
 use crate::statement::Statement;
 use crate::*;
 
@@ -52,8 +54,21 @@ impl Credential {
         let algorithm = KeyType::of(key).algorithm();
         let classes = [&[Class(512), Class(1024)][..], &Class::LADDER].concat();
         request.validate()?;
-        let issued = Issued { key, algorithm, salt_length: None };
-        open(&*self.document, issued, request, request.time().unwrap(), Some(holder), &classes)
+        let issued = Issued {
+            key: key.clone(),
+            algorithm,
+            salt_length: None,
+            signature: Vec::new().into(),
+            chain: None,
+        };
+        open(
+            &*self.document,
+            (&issued, &key.into()),
+            request,
+            request.time().unwrap(),
+            std::slice::from_ref(holder),
+            &classes,
+        )
     }
 }
 
@@ -82,6 +97,23 @@ pub(crate) fn header(
         least_salt: 0,
         claims: claims.map(|(path, value)| Claim::new(path, value)).collect(),
         conditions: request.all_conditions().iter().map(Stated::from).collect(),
+        name: String::new(),
+        chain: Vec::new(),
+        hidden: None,
+        status: None,
+    }
+}
+
+impl Header {
+    /// As the file of a presentation of one credential has it.
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        crate::joint::JointHeader {
+            parts: vec![self.clone()],
+            same: Vec::new(),
+            separate_keys: false,
+            pseudonym: None,
+        }
+        .to_bytes()
     }
 }
 
@@ -129,7 +161,7 @@ impl Case {
     /// Keeps the credential, but passes the key of `party` off as the one in it.
     pub(crate) fn with_key(mut self, party: &Party) -> Self {
         self.witness.numbers.remove("key byte");
-        crate::holder::key::give(&mut self.witness, &party.key());
+        crate::holder::key::give(&mut self.witness, "key byte", &party.key());
         self
     }
 
@@ -155,7 +187,7 @@ impl Case {
     pub(crate) fn run<T>(&self, test: impl FnOnce(&Circuit<F>, Inputs<'_, F>) -> T) -> T {
         let (statement, mut b, mut cx) =
             (self.statement(), Builder::<F>::new(), Context::default());
-        let (_, wires) = statement.shape.constrain_claims(&mut b, &mut cx).unwrap();
+        let (_, wires) = statement.shape.constrain(&mut b, &mut cx, None).unwrap();
         let circuit = b.finish().unwrap();
         let mut inputs = circuit.inputs();
         wires.inputs(&statement).into_iter().for_each(|(var, value)| inputs.set_field(var, value));

@@ -28,7 +28,8 @@ fn no_value_operand_time_or_key_is_in_a_shape() {
                 .require(path, In(vec![word.into(); 2 + usize::from(seed)]))
                 .require(path, EndsWith(word.into()))
                 .require(path, AtMost(day.into()));
-            let header = header(format, 2048, &request, &[word.into()]);
+            let fingerprint = Party::p256(seed).key().fingerprint();
+            let header = Header { fingerprint, ..header(format, 2048, &request, &[word.into()]) };
             Statement::new(&Party::p256(seed).key(), &request, header).unwrap()
         };
         let [one, other] =
@@ -61,7 +62,17 @@ fn a_circuit_that_holds_a_value_or_a_users_code_is_never_shared() {
 fn every_member_of_a_header_reaches_the_challenges() {
     let request = request().reveal(["a", "b"]);
     let plain = header(Format::Mdoc, 2048, &request, &[1.into()]);
-    let mut statement = Statement::new(&issuer(), &request, plain.clone()).unwrap();
+    let statement = Statement::new(&issuer(), &request, plain.clone()).unwrap();
+    let mut joint = joint::Joint::of(&request, vec![statement], None).unwrap();
+    let hidden = |count| {
+        Some(issuer::Hidden {
+            key: KeyType::Ed25519,
+            links: Vec::new(),
+            among: issuer::Among { count, ..Default::default() },
+        })
+    };
+    let status =
+        |digest| Some(issuer::Status { kind: status::Kind::Index, lists: vec![[digest; 32]] });
     let holder = Holder { key: KeyType::Ed25519, is_passkey: false, is_in_nonce: false };
     let headers = [
         plain.clone(),
@@ -81,13 +92,19 @@ fn every_member_of_a_header_reaches_the_challenges() {
         Header { time: Time::from_unix(1).unwrap(), ..plain.clone() },
         Header { signed_from: Time::from_unix(1).ok(), ..plain.clone() },
         Header { least_salt: 1, ..plain.clone() },
+        Header { name: "id".into(), ..plain.clone() },
+        Header { chain: vec![vec![1]], ..plain.clone() },
+        Header { hidden: hidden(1), ..plain.clone() },
+        Header { hidden: hidden(2), ..plain.clone() },
+        Header { status: status(1), ..plain.clone() },
+        Header { status: status(2), ..plain.clone() },
         header(Format::Mdoc, 2048, &request, &[2.into()]),
         header(Format::Mdoc, 2048, &request.clone().require("c", IsOdd), &[1.into()]),
     ];
     let challenges = headers.map(|header| {
         let mut challenge = [0; 16];
-        statement.header = header;
-        statement.transcript().challenge_bytes(b"test", &mut challenge);
+        joint.parts[0].header = header;
+        joint.transcript().challenge_bytes(b"test", &mut challenge);
         challenge
     });
     assert_eq!(std::collections::HashSet::from(challenges).len(), challenges.len());

@@ -120,6 +120,11 @@ impl Summary {
         self.facts.iter().rev().find_map(|fact| fact.strip_prefix(VALID_AT))?.parse().ok()
     }
 
+    /// Whether the holder's key is said to have signed, which alone comes after the time.
+    pub fn is_holder_bound(&self) -> bool {
+        self.facts.last().is_some_and(|fact| !fact.starts_with(VALID_AT))
+    }
+
     pub(crate) fn answers(&self, request: &Request) -> bool {
         self.claims.iter().map(Claim::path).eq(&request.reveal) && self.facts == facts(request)
     }

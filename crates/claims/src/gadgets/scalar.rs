@@ -31,6 +31,7 @@ pub(crate) enum Type {
 }
 
 /// A value of hidden type that is no container. Equal values have equal fields in every format.
+#[derive(Clone)]
 pub struct Scalar<F> {
     /// A [`Type`].
     pub(crate) code: Lc<F>,
@@ -72,13 +73,13 @@ impl<F: PrimeField> Scalar<F> {
     }
 
     /// The type, the number, the length, and the content packed.
-    pub(crate) fn words(&self) -> Vec<Lc<F>> {
+    pub fn words(&self) -> Vec<Lc<F>> {
         let head = [&self.code, &self.number, self.text.length()].map(Lc::clone);
         head.into_iter().chain(pack(self.text.bytes())).collect()
     }
 
     /// The plain twin of [`words`](Self::words), without the zeros at its end.
-    pub(crate) fn words_of(value: &Value) -> Vec<F> {
+    pub fn words_of(value: &Value) -> Vec<F> {
         let (code, number) = match value {
             Value::Null => (0, 0),
             Value::Boolean(boolean) => (Type::Boolean as i64, (*boolean).into()),
@@ -93,6 +94,50 @@ impl<F: PrimeField> Scalar<F> {
             .into_iter()
             .chain(content)
             .collect()
+    }
+
+    /// **Relation.** If `guard` is not zero, this value has these [`words`](Self::words), however
+    /// many zeros end either.
+    pub fn enforce_is(
+        &self,
+        b: &mut Builder<F>,
+        name: &'static str,
+        guard: &Lc<F>,
+        words: &[Lc<F>],
+    ) {
+        let own = self.words();
+        for position in 0..own.len().max(words.len()) {
+            let [own, other] =
+                [&own, words].map(|it| it.get(position).cloned().unwrap_or_default());
+            b.enforce(name, own - other, guard, 0);
+        }
+    }
+
+    /// The same for text, whose length and packed content are `words`.
+    pub fn enforce_text(
+        &self,
+        b: &mut Builder<F>,
+        name: &'static str,
+        guard: &Lc<F>,
+        words: &[Lc<F>],
+    ) {
+        self.enforce_is(
+            b,
+            name,
+            guard,
+            &[&[(Type::Text as i64).into(), Lc::zero()], words].concat(),
+        );
+    }
+
+    /// **Relation.** This is a boolean, an integer or a string, so its words tell it from any other.
+    pub fn enforce_definite(&self, b: &mut Builder<F>) {
+        b.to_bits("is definite", &self.code - Type::Boolean as i64, 2);
+    }
+
+    /// **Relation.** This is an integer, and is the result.
+    pub fn integer(&self, b: &mut Builder<F>) -> Lc<F> {
+        self.require(b, &1.into(), Type::Integer);
+        self.number.clone()
     }
 
     pub(crate) fn require(&self, b: &mut Builder<F>, guard: &Lc<F>, wanted: Type) {

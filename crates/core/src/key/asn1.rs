@@ -13,9 +13,9 @@ use super::material::{damaged, encrypted, unsupported_type};
 use super::{EcCurve, KeyMaterial, PublicKey, curve, curve_oid, restrictions};
 use crate::{Error, text::escape};
 
-const RSA: ObjectIdentifier = pkcs1::ALGORITHM_OID;
-const RSA_PSS: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.113549.1.1.10");
-const EC: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.2.1");
+pub(super) const RSA: ObjectIdentifier = pkcs1::ALGORITHM_OID;
+pub(super) const RSA_PSS: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.113549.1.1.10");
+pub(super) const EC: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.2.1");
 const ED25519: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.3.101.112");
 
 pub(super) const OPENSSL_PUBLIC_HALF: &str = "openssl pkey -in FILE -pubout";
@@ -143,7 +143,10 @@ fn from_owned_spki(spki: &SubjectPublicKeyInfoOwned) -> Result<PublicKey, Error>
     from_spki(&algorithm, spki.subject_public_key.as_bytes())
 }
 
-fn from_spki(algorithm: &AlgorithmIdentifierRef, key: Option<&[u8]>) -> Result<PublicKey, Error> {
+pub(super) fn from_spki(
+    algorithm: &AlgorithmIdentifierRef,
+    key: Option<&[u8]>,
+) -> Result<PublicKey, Error> {
     let key_type = key_type(algorithm)?;
     let key = key.ok_or_else(|| damaged("it is not a whole number of bytes"))?;
     match key_type {

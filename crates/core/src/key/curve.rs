@@ -1,7 +1,7 @@
 //! How files name the curve of an ECDSA key.
 
 use der::asn1::{AnyRef, ObjectIdentifier, OctetStringRef, UintRef};
-use heirloom_curves::EcCurve;
+use heirloom_curves::{EcCurve, Weierstrass};
 use num_bigint::BigUint;
 
 const PRIME_FIELD: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.1.1");
@@ -29,6 +29,14 @@ pub fn jwk_curve_names(curve: EcCurve) -> &'static [&'static str] {
 
 /// The curve whose every number is the one in these `ECParameters` (RFC 3279).
 pub(super) fn of_explicit(parameters: AnyRef<'_>) -> Option<EcCurve> {
+    EcCurve::ALL.into_iter().find(|curve| spells(parameters, curve.numbers()))
+}
+
+pub(super) fn spells(parameters: AnyRef<'_>, own: &Weierstrass) -> bool {
+    compare(parameters, own) == Some(true)
+}
+
+fn compare(parameters: AnyRef<'_>, own: &Weierstrass) -> Option<bool> {
     let fields: Vec<AnyRef> = parameters.decode_as().ok()?;
     let [_version, field, equation, base, order, cofactor @ ..] = &fields[..] else { return None };
     let [field, equation] = [field, equation].map(|it| it.decode_as::<Vec<AnyRef>>().ok());
@@ -41,10 +49,9 @@ pub(super) fn of_explicit(parameters: AnyRef<'_>) -> Option<EcCurve> {
     let (stated, base) = ([&integer(prime)?, &a, &b, &integer(order)?], octets(base)?);
     let is_usual = kind.decode_as::<ObjectIdentifier>().ok()? == PRIME_FIELD
         && cofactor.iter().all(|it| integer(it) == Some(1u8.into()));
-    EcCurve::ALL.into_iter().find(|curve| {
-        let own = curve.numbers();
+    Some(
         is_usual
             && stated == [&own.prime, &own.a, &own.b, &own.order]
-            && curve.decode(&base).as_ref() == Some(&own.generator)
-    })
+            && own.decode(&base).as_ref() == Some(&own.generator),
+    )
 }

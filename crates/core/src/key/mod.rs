@@ -1,6 +1,7 @@
 //! Public keys: checked once, on decoding, whichever form they came in.
 
 mod asn1;
+mod certified;
 #[cfg(test)]
 mod conformance;
 mod curve;
@@ -22,10 +23,12 @@ mod ssh_line;
 mod terms;
 #[cfg(test)]
 mod tests;
+mod wide;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
+pub use certified::CertifiedKey;
 pub use curve::{curve_oid, jwk_curve_names};
 pub use entry::{Entry, Form};
 pub use file::{entries, unrecognised};
@@ -35,9 +38,11 @@ pub use listing::Listing;
 pub use material::{KeyMaterial, RSA_BITS, bit_length, trim_zeros, unsupported_type_in};
 #[cfg(feature = "openssh")]
 pub(crate) use openssh::from_key_data as from_ssh_key_data;
+pub use pem::decoded_blocks;
 pub use scanner::scan;
 pub use set::{KeySet, LeftOut};
 pub use terms::{Purpose, Terms, Usage};
+pub(crate) use wide::WideKey;
 
 use crate::{Algorithm, Error, Signature, signature};
 

@@ -66,3 +66,14 @@ pub(super) fn not_a_key(label: &str) -> Error {
         escape(label)
     ))
 }
+
+/// The content of every block with this label, wherever it stands. So a comment can add one, and
+/// the caller must trust none for being there.
+pub fn decoded_blocks(text: &str, label: &str) -> Result<Vec<Vec<u8>>, Error> {
+    let decode = |(start, _)| {
+        let bytes = decode_base64(Block::split(&text[start..])?.0.body);
+        let fault = || Error::unreadable(format!("a PEM block \"{label}\" is not valid base64"));
+        bytes.map(|bytes| bytes.to_vec()).ok_or_else(fault)
+    };
+    text.match_indices(&format!("{BEGIN}{label}{DASHES}")).map(decode).collect()
+}

@@ -59,6 +59,9 @@ fn apply_usage(usage: KeyUsage, terms: &mut Terms) {
     if !usage.key_cert_sign() {
         terms.bar(Purpose::Certificate, "its certificate's key usage lacks keyCertSign");
     }
+    if !usage.crl_sign() {
+        terms.bar(Purpose::Crl, "its certificate's key usage lacks cRLSign");
+    }
     if !usage.digital_signature() && !usage.non_repudiation() {
         const REASON: &str = "its certificate's key usage lacks digitalSignature";
         terms.bar(Purpose::Statement, REASON);

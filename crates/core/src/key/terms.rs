@@ -14,6 +14,8 @@ pub enum Purpose {
     Statement,
     /// An X.509 certificate.
     Certificate,
+    /// A certificate revocation list.
+    Crl,
 }
 
 /// One use of a key.
@@ -47,7 +49,7 @@ impl<'a> Usage<'a> {
 pub struct Terms {
     pub(super) kid: Option<String>,
     /// The `iss` of every credential that the key vouches for.
-    pub(super) issuer: Option<Arc<str>>,
+    pub issuer: Option<Arc<str>>,
     pub(super) algorithms: Option<Vec<Algorithm>>,
     pub least_salt: usize,
     pub is_revoked: bool,
@@ -56,7 +58,7 @@ pub struct Terms {
     /// A certificate's terms also hold for its key where the file repeats that bare.
     pub is_certificate: bool,
     /// Why the key does not serve each [`Purpose`], if it does not.
-    bars: [Option<&'static str>; 3],
+    bars: [Option<&'static str>; 4],
     /// The first and the last second, since 1970.
     start: Option<i64>,
     end: Option<i64>,
@@ -83,6 +85,7 @@ impl Terms {
     pub(super) fn bar_statements(&mut self, reason: &'static str) {
         self.bar(Purpose::Statement, reason);
         self.bar(Purpose::Certificate, reason);
+        self.bar(Purpose::Crl, reason);
     }
 
     /// The terms that hold when both do.
@@ -127,21 +130,8 @@ impl Terms {
         if let Some(reason) = self.bars[usage.purpose as usize] {
             return Some(reason.to_owned());
         }
-        match self.algorithms.as_deref() {
-            Some([]) => {
-                return Some("it is restricted to an algorithm that is not supported".to_owned());
-            }
-            Some(allowed) if !allowed.contains(&usage.algorithm) => {
-                let allowed = Algorithm::list(allowed);
-                return Some(format!("it is restricted to {allowed}, not {}", usage.algorithm));
-            }
-            _ => {}
-        }
-        if usage.salt_length.is_some_and(|length| length < self.least_salt) {
-            return Some(format!(
-                "it is restricted to salts of at least {} bytes",
-                self.least_salt
-            ));
+        if let Some(reason) = self.objection_to_scheme(usage.algorithm, usage.salt_length) {
+            return Some(reason);
         }
         let spelt = |second: i64| {
             Time::from_unix(second.max(0) as u64).map_or("ever".to_owned(), |it| it.to_string())
@@ -159,5 +149,29 @@ impl Terms {
             .as_deref()
             .filter(|&own| usage.issuer.is_some_and(|named| named != Some(own)));
         own.map(|own| format!("it vouches only for tokens that show the iss \"{}\"", escape(own)))
+    }
+
+    pub(super) fn objection_to_scheme(
+        &self,
+        algorithm: Algorithm,
+        salt_length: Option<usize>,
+    ) -> Option<String> {
+        match self.algorithms.as_deref() {
+            Some([]) => {
+                return Some("it is restricted to an algorithm that is not supported".to_owned());
+            }
+            Some(allowed) if !allowed.contains(&algorithm) => {
+                let allowed = Algorithm::list(allowed);
+                return Some(format!("it is restricted to {allowed}, not {}", algorithm));
+            }
+            _ => {}
+        }
+        if salt_length.is_some_and(|length| length < self.least_salt) {
+            return Some(format!(
+                "it is restricted to salts of at least {} bytes",
+                self.least_salt
+            ));
+        }
+        None
     }
 }

@@ -3,7 +3,7 @@
 use zeroize::Zeroizing;
 
 use super::{Signature, ecdsa, ed25519, line_ends, rsa};
-use crate::key::{EcCurve, KeyMaterial, Usage};
+use crate::key::{EcCurve, KeyMaterial, Usage, WideKey};
 use crate::{Algorithm, Error, PublicKey};
 
 /// A signature that verified. It has no `Debug`, and its material is zeroised on drop.
@@ -92,7 +92,7 @@ pub fn holds(key: &PublicKey, message: &[u8], signature: &Signature) -> bool {
 }
 
 /// `None` is a well-formed signature that does not match; an error has a more precise cause.
-fn verify(
+pub(crate) fn verify(
     key: &PublicKey,
     message: &[u8],
     signature: &Signature,
@@ -103,6 +103,24 @@ fn verify(
         KeyMaterial::P256 { x, y } => ecdsa::verify((EcCurve::P256, [x, y]), message, bytes),
         KeyMaterial::Ec { curve, x, y } => ecdsa::verify((*curve, [x, y]), message, bytes),
         KeyMaterial::Ed25519(point) => ed25519::verify(point, message, bytes),
+    }
+}
+
+/// The length of the salt, if there is one, if `key` made this signature with `algorithm`.
+pub(crate) fn wide(
+    key: &WideKey,
+    message: &[u8],
+    bytes: &[u8],
+    algorithm: Algorithm,
+) -> Option<Option<usize>> {
+    match key {
+        WideKey::Rsa { modulus, exponent } => {
+            let checked = rsa::verify(modulus, *exponent, message, bytes).ok()??;
+            (checked.algorithm == algorithm).then_some(checked.salt_length)
+        }
+        WideKey::Ec { curve, point } => {
+            ecdsa::holds_on((curve, point), algorithm, message, bytes).then_some(None)
+        }
     }
 }
 

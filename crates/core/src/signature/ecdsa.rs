@@ -1,6 +1,7 @@
 //! ECDSA, on any of its curves and with any SHA-2 of 256 bits or more.
 
 use der::Decode;
+use heirloom_curves::Weierstrass;
 use num_bigint::BigUint;
 use p256::ecdsa::signature::hazmat::PrehashVerifier;
 use pkcs1::RsaPublicKeyRef;
@@ -10,7 +11,7 @@ use super::check::{unsupported_scheme, wrong_shape};
 use super::hash::Hash;
 use super::{CheckedSignature, SignatureMaterial, line_ends};
 use crate::key::EcCurve;
-use crate::{Algorithm, Error};
+use crate::{Algorithm, Error, PublicKey};
 
 /// A curve, and the coordinates of a key on it.
 pub(super) type Key<'a> = (EcCurve, [&'a [u8]; 2]);
@@ -39,6 +40,53 @@ pub(super) fn verify(
         let material = SignatureMaterial::Ecdsa(valid.clone());
         Some(CheckedSignature { algorithm, salt_length: None, material })
     }))
+}
+
+/// Those of many `keys` that an ECDSA signature points to, found without trying each. This is a
+/// hint, and accepts nothing.
+pub fn likely_signers<'k>(
+    keys: &'k [PublicKey],
+    algorithm: Algorithm,
+    message: &[u8],
+    bytes: &[u8],
+) -> Vec<&'k PublicKey> {
+    /// So many keys are tried as quickly.
+    const FEW: usize = 16;
+    let points = || keys.iter().filter_map(|key| Some((key, key.material().as_point()?)));
+    let mut found = Vec::new();
+    for curve in EcCurve::ALL
+        .into_iter()
+        .filter(|&curve| points().filter(|(_, own)| own.0 == curve).count() > FEW)
+    {
+        let hash = SCHEMES.into_iter().find(|own| own.0 == algorithm).map(|own| own.1);
+        for (hash, signature) in hash.into_iter().zip(readings(curve, bytes)) {
+            let pair =
+                <[_; 2]>::from(signature.split_at(curve.bytes())).map(BigUint::from_bytes_be);
+            for signer in curve.numbers().signers_vartime(&hash.digest(&[message]), &pair) {
+                let [x, y] = signer.map(|own| curve.encode(&own));
+                found.extend(
+                    points().filter(|(_, own)| *own == (curve, [&x[..], &y])).map(|own| own.0),
+                );
+            }
+        }
+    }
+    found
+}
+
+/// For a curve that is given by its numbers.
+pub(super) fn holds_on(
+    (curve, key): (&Weierstrass, &[BigUint; 2]),
+    algorithm: Algorithm,
+    message: &[u8],
+    bytes: &[u8],
+) -> bool {
+    let Some((_, hash)) = SCHEMES.into_iter().find(|own| own.0 == algorithm) else { return false };
+    let pair = RsaPublicKeyRef::from_der(bytes).ok();
+    let from_der = pair.map(|pair| [pair.modulus.as_bytes(), pair.public_exponent.as_bytes()]);
+    let as_is = (bytes.len() == 2 * curve.bytes()).then(|| bytes.split_at(curve.bytes()).into());
+    from_der.into_iter().chain(as_is).any(|pair| {
+        curve.verifies_vartime(key, &hash.digest(&[message]), &pair.map(BigUint::from_bytes_be))
+    })
 }
 
 /// For a signature that failed: the change of line ends that would mend it, or as an error the

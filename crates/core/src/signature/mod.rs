@@ -14,6 +14,8 @@ mod tests;
 use std::fmt;
 
 pub use check::{CheckedSignature, SignatureMaterial, check, holds};
+pub(crate) use check::{verify, wide};
+pub use ecdsa::likely_signers;
 use zeroize::Zeroizing;
 
 use crate::{Error, ErrorKind, PublicKey, text};

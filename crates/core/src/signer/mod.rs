@@ -6,6 +6,7 @@ mod agent;
 mod encrypted;
 mod file;
 mod jwk;
+mod logarithm;
 #[cfg(feature = "openssh")]
 mod openssh;
 mod private_key;
@@ -64,6 +65,11 @@ pub trait Signer {
             KeyMaterial::Ed25519(_) | KeyMaterial::Rsa { .. } => Nonces::Deterministic,
             _ => Nonces::Unknown,
         }
+    }
+
+    /// The key itself, if this process holds it. A pseudonym takes more of it than a signature.
+    fn private_key(&self) -> Option<&PrivateKey> {
+        None
     }
 }
 

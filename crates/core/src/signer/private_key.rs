@@ -18,11 +18,11 @@ use crate::{Error, PublicKey, Signature};
 /// which has no nonce, and blinds each exponentiation with fresh randomness.
 pub struct PrivateKey {
     public: PublicKey,
-    secret: Secret,
+    pub(super) secret: Secret,
 }
 
 /// Boxed, so that moving the key leaves no copy behind.
-enum Secret {
+pub(super) enum Secret {
     P256(Box<p256::ecdsa::SigningKey>),
     Ed25519(Box<ed25519_dalek::SigningKey>),
     Rsa(Box<rsa::PrivateKey>),
@@ -119,6 +119,10 @@ impl Signer for PrivateKey {
             Secret::P256(_) | Secret::Ed25519(_) => Nonces::Random,
             Secret::Rsa(_) => Nonces::Deterministic,
         }
+    }
+
+    fn private_key(&self) -> Option<&PrivateKey> {
+        Some(self)
     }
 }
 

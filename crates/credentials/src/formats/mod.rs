@@ -12,16 +12,19 @@ use std::str::FromStr;
 
 use ark_ff::PrimeField;
 use heirloom_circuits::{HashFunction, Message};
+use heirloom_claims::gadgets::{INTEGER_BITS, enforce_at_most};
 use heirloom_claims::{Context, Read, Room, Scalar, Witness};
 use heirloom_core::key::Purpose;
 use heirloom_core::text::quote;
 use heirloom_core::{Algorithm, PublicKey, Signature};
-use heirloom_r1cs::{Builder, Lc};
+use heirloom_r1cs::{Builder, Lc, Var};
 use sha2::{Digest, Sha256, Sha384, Sha512};
 
 pub(crate) use self::mdoc::{device_signature, validate_transcript};
+pub(crate) use self::x509::{Role, Sealed};
 use crate::class::Class;
 use crate::holder::{Holder, KeyType};
+use crate::status::{self, Reference, ReferenceWires, Served};
 use crate::{Condition, Error, Path, Request, Step, Time, Value};
 
 /// What is in the names of claims that hold a country's code, in lower case.
@@ -77,6 +80,22 @@ pub(crate) fn parse(bytes: &[u8], request: Option<&Request>) -> Parsed {
     })
 }
 
+/// A certificate of a credential's chain, in DER.
+pub(crate) fn parse_certificate(der: &[u8]) -> Result<Box<dyn Document>, Error> {
+    x509::certificate::parse(der, Vec::new())
+}
+
+/// A status list, an identifier list or a CRL, recognised from its content.
+pub(crate) fn parse_list(bytes: &[u8]) -> Result<Served, Error> {
+    let parsers = [jwt::list::parse, x509::list::parse, mdoc::list::parse];
+    parsers.iter().find_map(|parse| parse(bytes)).unwrap_or_else(|| {
+        Err(Error::unreadable(
+            "this is not a list as its issuer signed it: expected a status list as a JWT or a CWT, an \
+             identifier list or a CRL",
+        ))
+    })
+}
+
 /// The part of a statement's shape that a format's circuit depends on.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Layout {
@@ -87,6 +106,10 @@ pub(crate) struct Layout {
     pub(crate) holder: Option<Holder>,
     pub(crate) doc_type: String,
     pub(crate) reads_signing_time: bool,
+    /// The kind of list whose entry is read.
+    pub(crate) status: Option<status::Kind>,
+    /// What a certificate must be, if it is one of a chain.
+    pub(crate) role: Option<Role>,
 }
 
 /// What a format's circuit is given.
@@ -110,6 +133,14 @@ pub(crate) struct SignedDocument<F> {
     /// The first and the last instant at which it is valid.
     pub(crate) period: [Lc<F>; 2],
     pub(crate) signed_at: Option<Lc<F>>,
+    pub(crate) status: Option<ReferenceWires<F>>,
+}
+
+impl<F: PrimeField> SignedDocument<F> {
+    pub(crate) fn enforce_valid_at(&self, b: &mut Builder<F>, time: Var<F>) {
+        enforce_at_most(b, "has begun", &self.period[0], time, INTEGER_BITS);
+        enforce_at_most(b, "has not expired", time, &self.period[1], INTEGER_BITS);
+    }
 }
 
 /// What holder and verifier both know of a format.
@@ -119,6 +150,8 @@ trait Rules {
     /// Whether a PSS salt must be as long as the digest. If not, its length is hidden.
     const FIXES_SALT: bool = false;
     const HAS_SIGNING_TIME: bool = false;
+    /// The kinds of list that can revoke it.
+    const LISTS: &[status::Kind] = &[status::Kind::Index];
 
     /// Reads a file, unless it is of another format.
     fn parse(bytes: &[u8], request: Option<&Request>) -> Option<Parsed>;
@@ -194,6 +227,12 @@ pub(crate) trait Document: Send + Sync {
     /// error of the kind `OverLimit` has the caller try the next size class.
     fn witness(&self, layout: &Layout, choices: &[Option<usize>]) -> Result<Witness, Error>;
 
+    /// The certificates that it came with, in DER. Nobody has checked them either.
+    fn chain(&self) -> Result<Vec<Vec<u8>>, Error>;
+
+    /// The plain twin of [`SignedDocument::status`], for one of the format's kinds of list.
+    fn status(&self, kind: status::Kind) -> Result<Option<Reference>, Error>;
+
     /// Whatever else the circuit demands.
     fn require_usable(&self, _: &Request) -> Result<(), Error> {
         Ok(())
@@ -266,6 +305,10 @@ impl Format {
         with_rules!(self, R => R::HAS_SIGNING_TIME)
     }
 
+    pub(crate) fn lists(self) -> &'static [status::Kind] {
+        with_rules!(self, R => R::LISTS)
+    }
+
     pub(crate) fn time_number(self, time: Time) -> i128 {
         with_rules!(self, R => R::time_number(time))
     }
@@ -276,6 +319,10 @@ impl Format {
 
     pub(crate) fn holder_messages(self, request: &Request, key: KeyType) -> Vec<Vec<u8>> {
         with_rules!(self, R => R::holder_messages(request, key))
+    }
+
+    pub(crate) fn is_token(self) -> bool {
+        self == Self::Jwt || self.is_sd_jwt()
     }
 
     pub(crate) fn is_sd_jwt(self) -> bool {

@@ -1,11 +1,10 @@
-//! A holder's key as bytes: a big-endian modulus or `x‖y`, or Ed25519's encoding.
+//! A hidden key as bytes: a big-endian modulus or `x‖y`, or Ed25519's encoding.
 //!
 //! The prover gives those bytes, and each format proves that its credential spells them.
 
 use std::fmt;
 
 use ark_ff::PrimeField;
-use heirloom_circuits::HashFunction;
 use heirloom_circuits::rsa::RsaPadding;
 use heirloom_claims::gadgets::differences;
 use heirloom_claims::{HiddenText, Witness, WitnessWires};
@@ -18,7 +17,9 @@ use heirloom_r1cs::{Builder, Lc};
 
 use crate::Error;
 
-const INPUT: &str = "key byte";
+/// The names of the inputs that give a holder's key, and a hidden issuer's.
+pub(crate) const HOLDER_KEY: &str = "key byte";
+pub(crate) const ISSUER_KEY: &str = "issuer key byte";
 /// How many leading zero bytes an issuer may have dropped from a number. One key in 2^31 has more.
 const DROPPED_BYTES: usize = 3;
 const ED25519_CODE: u8 = 0x80;
@@ -59,17 +60,57 @@ impl KeyType {
         }
     }
 
-    pub(super) fn signature(self) -> Result<SignatureShape, Error> {
-        Ok(match self {
-            Self::Ec(curve) if curve.bytes() > 32 => {
-                SignatureShape::Ecdsa(curve, HashFunction::Sha384)
+    /// `algorithm` must suit it. `pss` is the padding to use if that is a PSS algorithm.
+    pub(crate) fn signature(
+        self,
+        algorithm: Algorithm,
+        pss: RsaPadding,
+    ) -> Result<SignatureShape, Error> {
+        SignatureShape::new(algorithm, &self.sample(), pss)
+    }
+
+    /// Numbers as long as those of any key of this type.
+    fn sample(self) -> KeyMaterial {
+        let mut bytes = vec![0xff; self.length()];
+        match self {
+            Self::Ec(curve) => {
+                KeyMaterial::Ec { curve, y: bytes.split_off(curve.bytes()), x: bytes }
             }
-            Self::Ec(curve) => SignatureShape::Ecdsa(curve, HashFunction::Sha256),
-            Self::Ed25519 => SignatureShape::Ed25519,
+            Self::Ed25519 => KeyMaterial::Ed25519([0; 32]),
             Self::Rsa { bits, exponent } => {
-                SignatureShape::rsa(self.algorithm(), bits, exponent, RsaPadding::Pkcs1)?
+                bytes[0] >>= 8 * bytes.len() - bits;
+                KeyMaterial::Rsa { modulus: bytes, exponent }
             }
-        })
+        }
+    }
+
+    /// What a SubjectPublicKeyInfo has before and after the bytes of any key of this type.
+    pub(crate) fn frame(self) -> Result<[Vec<u8>; 2], Error> {
+        let mut before = self.sample().to_spki()?;
+        let after = match self {
+            // A tag, a length, and the exponent with its sign.
+            Self::Rsa { exponent, .. } => 3 + (exponent.ilog2() as usize + 1) / 8,
+            _ => 0,
+        };
+        let after = before.split_off(before.len() - after);
+        before.truncate(before.len() - self.length());
+        Ok([before, after])
+    }
+
+    /// The SubjectPublicKeyInfo of the key with these bytes.
+    pub(crate) fn framed<F: PrimeField>(self, bytes: &[Lc<F>]) -> Result<Vec<Lc<F>>, Error> {
+        let [before, after] = self.frame()?.map(|own| constants(&own));
+        Ok([&before, bytes, &after].concat())
+    }
+
+    pub(crate) fn suits(self, algorithm: Algorithm) -> bool {
+        match self {
+            Self::Ec(_) => {
+                matches!(algorithm, Algorithm::Es256 | Algorithm::Es384 | Algorithm::Es512)
+            }
+            Self::Ed25519 => algorithm == Algorithm::EdDsa,
+            Self::Rsa { .. } => algorithm.is_rsa(),
+        }
     }
 
     /// The field in which its signatures are cheap, if there is one.
@@ -98,8 +139,9 @@ impl KeyType {
         self,
         b: &mut Builder<F>,
         witness: &mut WitnessWires<F>,
+        name: &'static str,
     ) -> Vec<Lc<F>> {
-        let bytes = witness.bytes(b, INPUT, self.length());
+        let bytes = witness.bytes(b, name, self.length());
         if let Self::Ec(curve) = self {
             enforce_below(b, &bytes[curve.bytes()..], &curve.encode(&curve.numbers().prime));
         }
@@ -116,14 +158,12 @@ impl KeyType {
             Self::Ec(curve) => bytes.chunks(curve.bytes()).map(number).collect(),
             Self::Ed25519 => vec![Part { bytes: bytes.to_vec(), lengths: vec![bytes.len()] }],
             Self::Rsa { exponent, .. } => {
-                let digits = exponent.to_be_bytes();
-                let digits = trim_zeros(&digits).iter().map(|&byte| i64::from(byte).into());
-                vec![number(bytes), number(&Vec::from_iter(digits))]
+                vec![number(bytes), number(&constants(trim_zeros(&exponent.to_be_bytes())))]
             }
         }
     }
 
-    pub(super) fn write(self, out: &mut Vec<u8>) {
+    pub(crate) fn write(self, out: &mut Vec<u8>) {
         match self {
             Self::Ec(curve) => out.push(curve as u8),
             Self::Ed25519 => out.push(ED25519_CODE),
@@ -134,7 +174,7 @@ impl KeyType {
         }
     }
 
-    pub(super) fn read(input: &mut Reader<'_>) -> Result<Self, Error> {
+    pub(crate) fn read(input: &mut Reader<'_>) -> Result<Self, Error> {
         let known = match input.u8()? {
             ED25519_CODE => Some(Self::Ed25519),
             RSA_CODE => {
@@ -144,7 +184,7 @@ impl KeyType {
             }
             code => EcCurve::ALL.get(usize::from(code)).copied().map(Self::Ec),
         };
-        known.ok_or_else(|| input.damaged("its holder's key is of no known type"))
+        known.ok_or_else(|| input.damaged("a key in it is of no known type"))
     }
 }
 
@@ -177,6 +217,10 @@ impl<F: PrimeField> Part<F> {
     }
 }
 
+pub(crate) fn constants<F: PrimeField>(bytes: &[u8]) -> Vec<Lc<F>> {
+    bytes.iter().map(|&byte| i64::from(byte).into()).collect()
+}
+
 /// Some issuers drop a number's leading zeros, and others add one as a sign.
 fn lengths(full: usize) -> std::ops::RangeInclusive<usize> {
     full.saturating_sub(DROPPED_BYTES).max(1)..=full + 1
@@ -205,8 +249,8 @@ pub(crate) fn bytes_of(key: &PublicKey) -> Vec<u8> {
 }
 
 /// Gives what [`KeyType::allocate`] asks for.
-pub(crate) fn give(witness: &mut Witness, key: &PublicKey) {
-    witness.bytes(INPUT, &bytes_of(key));
+pub(crate) fn give(witness: &mut Witness, name: &'static str, key: &PublicKey) {
+    witness.bytes(name, &bytes_of(key));
 }
 
 /// A number of `full` bytes from the way that a credential writes it.

@@ -4,6 +4,7 @@
 //! stays hidden. A passkey signed an assertion whose challenge stands for it.
 
 use ark_ff::PrimeField;
+use heirloom_circuits::rsa::RsaPadding;
 use heirloom_claims::gadgets::{WORD_BYTES, enforce_one_of, pack};
 use heirloom_claims::{Context, Witness, WitnessWires};
 use heirloom_core::{Algorithm, PublicKey, Signature, signature};
@@ -148,7 +149,7 @@ impl MessagesShape {
         key: &[Lc<F>],
     ) -> Result<HolderWires<F>, Error> {
         let (Self { holder, count, longest }, mut signed) = (self, WitnessWires::default());
-        let shape = holder.key.signature()?;
+        let shape = holder.key.signature(holder.key.algorithm(), RsaPadding::Pkcs1)?;
         let key = shape.key(b, costs, Key::Hidden(key))?;
         let (signature, length, bytes) = if holder.is_passkey {
             // No byte of the start is zero, so all of it is within the length.

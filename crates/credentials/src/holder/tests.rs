@@ -55,7 +55,8 @@ fn asserting(holder: &Party, data: &[u8], [hashed, shown]: [&str; 2]) -> Whole {
     let mut whole = bound_to(holder, "now");
     let mut header = whole.statement.header.clone();
     header.holder.as_mut().unwrap().is_passkey = true;
-    whole.statement = Statement::new(&whole.statement.issuer, &whole.request, header).unwrap();
+    whole.statement =
+        Statement::vouched(whole.statement.vouching.clone(), &whole.request, header).unwrap();
     let (own, signed) =
         (whole.secrets.holder.as_mut().unwrap(), [data, &Sha256::digest(hashed)].concat());
     (own.signature, own.signed) = (holder.sign(&signed).into(), Default::default());

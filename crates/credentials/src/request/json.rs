@@ -9,6 +9,7 @@ use serde_json::value::RawValue;
 
 use super::Request;
 use crate::json::Node;
+use crate::pseudonym::Scope;
 use crate::{Condition, Error, Path, Predicate, Value};
 
 /// The longest input that [`parse_request`] reads. The request in it is at most 64 KiB.
@@ -16,18 +17,21 @@ pub const MAX_REQUEST_BYTES: usize = 256 * 1024;
 /// serde's messages quote the input in full.
 const MAX_MESSAGE_CHARS: usize = 300;
 
-#[derive(Deserialize, Serialize)]
-#[serde(deny_unknown_fields, expecting = "a JSON object")]
+/// Those of a request, or of one of its `credentials`.
+#[derive(Default, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields, expecting = "a JSON object")]
 struct Members {
-    nonce: String,
-    audience: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    nonce: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    audience: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     time: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     format: Option<String>,
-    #[serde(default)]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     reveal: Vec<Box<RawValue>>,
-    #[serde(default)]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     require: Vec<ConditionMembers>,
     #[serde(skip_serializing_if = "Option::is_none")]
     holder_binding: Option<bool>,
@@ -39,6 +43,28 @@ struct Members {
     capacity: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     vct: Option<Types>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hide_issuer: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    not_revoked: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    issuers: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pseudonym: Option<PseudonymMembers>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    credentials: Option<Box<RawValue>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    same: Vec<Vec<Box<RawValue>>>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    separate_keys: bool,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields, expecting = "a pseudonym with a scope")]
+struct PseudonymMembers {
+    scope: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    from: Option<Box<RawValue>>,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -118,6 +144,137 @@ impl ConditionMembers {
     }
 }
 
+impl Members {
+    fn parse(text: &str) -> Result<Self, Error> {
+        serde_json::from_str(text).map_err(|cause| {
+            let brief: String = cause.to_string().chars().take(MAX_MESSAGE_CHARS).collect();
+            let fault = if cause.is_data() { "is malformed" } else { "is not valid JSON" };
+            Error::unreadable(format!(
+                "the request {fault}: {}",
+                json_escapes(&brief, is_invisible)
+            ))
+        })
+    }
+
+    fn read(self, [nonce, audience]: [&str; 2]) -> Result<Request, Error> {
+        let paths = |all: &Vec<Box<RawValue>>| {
+            all.iter().map(|raw| path(raw)).collect::<Result<Vec<_>, _>>()
+        };
+        let transcript = self.session_transcript.map(|text| URL_SAFE_PAD_INDIFFERENT.decode(text));
+        let scope = |own: PseudonymMembers| {
+            Ok::<_, Error>(Scope {
+                name: own.scope,
+                from: own.from.as_deref().map(path).transpose()?,
+            })
+        };
+        Ok(Request {
+            time: self.time.map(|time| time.parse()).transpose()?,
+            format: self.format.map(|format| format.parse()).transpose()?,
+            reveal: paths(&self.reveal)?,
+            require: self
+                .require
+                .iter()
+                .map(ConditionMembers::read)
+                .collect::<Result<_, Error>>()?,
+            holder_binding: self.holder_binding,
+            doc_type: self.doc_type,
+            session_transcript: (transcript.transpose()).map_err(|_| {
+                Error::unreadable("the request's session_transcript is not base64url")
+            })?,
+            capacity: self.capacity,
+            vct: self.vct.map(|types| match types {
+                Types::One(only) => vec![only],
+                Types::Several(all) => all,
+            }),
+            hide_issuer: self.hide_issuer,
+            not_revoked: self.not_revoked,
+            issuers: self
+                .issuers
+                .map(|all| all.iter().map(|own| fingerprint(own)).collect())
+                .transpose()?,
+            pseudonym: self.pseudonym.map(scope).transpose()?,
+            credentials: self
+                .credentials
+                .map_or(Ok(Vec::new()), |raw| credentials(&raw, [nonce, audience]))?,
+            same: self.same.iter().map(paths).collect::<Result<_, _>>()?,
+            separate_keys: self.separate_keys,
+            ..Request::untimed(nonce, audience)
+        })
+    }
+
+    /// Without the nonce and the audience.
+    fn of(request: &Request) -> Result<Self, Error> {
+        let paths = |all: &Vec<Path>| {
+            all.iter().map(|own| raw(&own.to_value())).collect::<Result<Vec<_>, _>>()
+        };
+        let scope = |Scope { name, from }: &Scope| {
+            Ok::<_, Error>(PseudonymMembers {
+                scope: name.clone(),
+                from: from.as_ref().map(|own| raw(&own.to_value())).transpose()?,
+            })
+        };
+        let member = |(name, own): &(String, _)| {
+            Ok(format!(
+                "{}:{}",
+                Value::from(&**name),
+                serde_json::to_string(&Self::of(own)?).map_err(Error::bug)?
+            ))
+        };
+        let named =
+            request.credentials.iter().map(member).collect::<Result<Vec<_>, Error>>()?.join(",");
+        let credentials =
+            (!named.is_empty()).then(|| RawValue::from_string(format!("{{{named}}}")));
+        Ok(Self {
+            time: request.time.map(|time| time.to_string()),
+            format: request.format.map(|format| format.to_string()),
+            reveal: paths(&request.reveal)?,
+            require: request.require.iter().map(ConditionMembers::of).collect::<Result<_, _>>()?,
+            holder_binding: request.holder_binding,
+            doc_type: request.doc_type.clone(),
+            session_transcript: request
+                .session_transcript()
+                .map(|bytes| URL_SAFE_NO_PAD.encode(bytes)),
+            capacity: request.capacity,
+            vct: request.vct.clone().map(Types::Several),
+            hide_issuer: request.hide_issuer,
+            not_revoked: request.not_revoked,
+            issuers: request
+                .issuers
+                .as_ref()
+                .map(|all| all.iter().map(|own| base16ct::lower::encode_string(own)).collect()),
+            pseudonym: request.pseudonym.as_ref().map(scope).transpose()?,
+            credentials: credentials.transpose().map_err(Error::bug)?,
+            same: request.same.iter().map(paths).collect::<Result<_, _>>()?,
+            separate_keys: request.separate_keys,
+            ..Self::default()
+        })
+    }
+}
+
+fn fingerprint(hex: &str) -> Result<[u8; 32], Error> {
+    let bytes = base16ct::mixed::decode_vec(hex).ok().and_then(|bytes| bytes.try_into().ok());
+    bytes.ok_or_else(|| {
+        Error::unreadable("each of the request's issuers is a fingerprint of 64 hex digits")
+    })
+}
+
+fn credentials(raw: &RawValue, around: [&str; 2]) -> Result<Vec<(String, Request)>, Error> {
+    let fault = |cause| Error::unreadable(format!("the request is malformed: {cause}"));
+    let read = |(name, node): &(String, Node<'_>)| match Members::parse(node.spelling)? {
+        own @ Members { nonce: None, audience: None, credentials: None, .. } => {
+            Ok((name.clone(), own.read(around)?))
+        }
+        _ => Err(fault("one of its `credentials` can have no nonce, audience or credentials")),
+    };
+    match Node::parse(raw.get())?.members() {
+        [] => Err(fault("`credentials` is an object with a member for each credential")),
+        all => all
+            .iter()
+            .map(|own| read(own).map_err(|error| error.about(text::quote(&own.0))))
+            .collect(),
+    }
+}
+
 impl Request {
     /// Reads a request.
     ///
@@ -127,39 +284,12 @@ impl Request {
     /// [`validate`](Self::validate) fails.
     pub fn from_json(text: &str) -> Result<Self, Error> {
         require_at_most("the size of the request", text.len(), MAX_BYTES)?;
-        let members: Members =
-            serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|cause| {
-                let brief: String = cause.to_string().chars().take(MAX_MESSAGE_CHARS).collect();
-                let fault = if cause.is_data() { "is malformed" } else { "is not valid JSON" };
-                Error::unreadable(format!(
-                    "the request {fault}: {}",
-                    json_escapes(&brief, is_invisible)
-                ))
-            })?;
-        let transcript =
-            members.session_transcript.map(|text| URL_SAFE_PAD_INDIFFERENT.decode(text));
-        let request = Self {
-            nonce: members.nonce,
-            audience: members.audience,
-            time: members.time.map(|time| time.parse()).transpose()?,
-            format: members.format.map(|format| format.parse()).transpose()?,
-            reveal: members.reveal.iter().map(|raw| path(raw)).collect::<Result<_, _>>()?,
-            require: members
-                .require
-                .iter()
-                .map(ConditionMembers::read)
-                .collect::<Result<_, Error>>()?,
-            holder_binding: members.holder_binding,
-            doc_type: members.doc_type,
-            session_transcript: (transcript.transpose()).map_err(|_| {
-                Error::unreadable("the request's session_transcript is not base64url")
-            })?,
-            capacity: members.capacity,
-            vct: members.vct.map(|types| match types {
-                Types::One(only) => vec![only],
-                Types::Several(all) => all,
-            }),
-        };
+        let mut members = Members::parse(text.trim_start_matches('\u{feff}'))?;
+        let missing =
+            |name| Error::unreadable(format!("the request is malformed: missing field `{name}`"));
+        let nonce = members.nonce.take().ok_or_else(|| missing("nonce"))?;
+        let audience = members.audience.take().ok_or_else(|| missing("audience"))?;
+        let request = members.read([&nonce, &audience])?;
         request.validate().map(|()| request)
     }
 
@@ -171,23 +301,11 @@ impl Request {
     pub fn to_json(&self) -> Result<String, Error> {
         self.validate()?;
         let members = Members {
-            nonce: self.nonce.clone(),
-            audience: self.audience.clone(),
-            time: self.time.map(|time| time.to_string()),
-            format: self.format.map(|format| format.to_string()),
-            reveal: self
-                .reveal
-                .iter()
-                .map(|path| raw(&path.to_value()))
-                .collect::<Result<_, _>>()?,
-            require: self.require.iter().map(ConditionMembers::of).collect::<Result<_, _>>()?,
-            holder_binding: Some(self.holder_binding()),
-            doc_type: self.doc_type.clone(),
-            session_transcript: self
-                .session_transcript()
-                .map(|bytes| URL_SAFE_NO_PAD.encode(bytes)),
-            capacity: self.capacity,
-            vct: self.vct.clone().map(Types::Several),
+            nonce: Some(self.nonce.clone()),
+            audience: Some(self.audience.clone()),
+            // Version 1 had the other default.
+            holder_binding: self.holder_binding.or(Some(true)),
+            ..Members::of(self)?
         };
         Ok(json_escapes(&serde_json::to_string(&members).map_err(Error::bug)?, is_invisible))
     }

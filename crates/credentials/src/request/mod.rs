@@ -1,6 +1,8 @@
 //! What a verifier asks of a credential.
 
 mod json;
+mod several;
+mod trust;
 
 use heirloom_claims::Stated;
 use heirloom_claims::encoding::{write_bytes, write_list, write_path};
@@ -8,9 +10,11 @@ use heirloom_claims::limits::{MAX_BYTES, MAX_TEXT_BYTES, require_at_most};
 use sha2::{Digest, Sha256};
 
 pub use self::json::{MAX_REQUEST_BYTES, parse_request};
+pub(crate) use self::several::{MAX_NAMES, under};
 use crate::class::Class;
 use crate::formats::validate_transcript;
 use crate::header::Binding;
+use crate::pseudonym::Scope;
 use crate::{Condition, Error, Format, Path, Predicate, Step, Time, Value};
 
 /// The most revealed paths, and the most conditions.
@@ -45,6 +49,16 @@ pub struct Request {
     pub(crate) session_transcript: Option<Vec<u8>>,
     pub(crate) capacity: Option<usize>,
     pub(crate) vct: Option<Vec<String>>,
+    pub(crate) hide_issuer: Option<bool>,
+    pub(crate) not_revoked: Option<bool>,
+    pub(crate) issuers: Option<Vec<[u8; 32]>>,
+    pub(crate) pseudonym: Option<Scope>,
+    /// What is asked of each of several credentials, with what it leaves to this request unset.
+    pub(crate) credentials: Vec<(String, Self)>,
+    pub(crate) same: Vec<Vec<Path>>,
+    pub(crate) separate_keys: bool,
+    /// Set in what [`parts`](Self::parts) returns.
+    pub(crate) part: Option<several::Part>,
 }
 
 impl Request {
@@ -68,6 +82,14 @@ impl Request {
             session_transcript: None,
             capacity: None,
             vct: None,
+            hide_issuer: None,
+            not_revoked: None,
+            issuers: None,
+            pseudonym: None,
+            credentials: Vec::new(),
+            same: Vec::new(),
+            separate_keys: false,
+            part: None,
         }
     }
 
@@ -181,9 +203,9 @@ impl Request {
         &self.require
     }
 
-    /// Whether the holder's key must sign. A session transcript implies it.
+    /// Whether the holder's key must sign, for every credential. A session transcript implies it.
     pub fn holder_binding(&self) -> bool {
-        self.binding() != Binding::None
+        self.all(|own| own.binding() != Binding::None)
     }
 
     /// The type that an mdoc must have, which is `org.iso.18013.5.1.mDL` unless one was given.
@@ -213,6 +235,15 @@ impl Request {
     ///
     /// The first fault found.
     pub fn validate(&self) -> Result<(), Error> {
+        self.validate_several()?;
+        self.parts()
+            .iter()
+            .try_for_each(|part| part.validate_one().map_err(|error| part.naming(error)))?;
+        self.validate_pseudonym()?;
+        require_at_most("the size of the request", self.encode().len(), MAX_ENCODED_BYTES)
+    }
+
+    fn validate_one(&self) -> Result<(), Error> {
         let texts =
             [("nonce", self.nonce()), ("audience", self.audience()), ("doc_type", self.doc_type())];
         for (name, text) in texts {
@@ -250,8 +281,11 @@ impl Request {
         require_at_most("the number of conditions", tests.sum(), MAX_CLAIMS)?;
         self.capacity.map(Class::of).transpose()?;
         self.reveal.iter().try_for_each(Path::validate)?;
-        self.all_conditions().iter().try_for_each(Condition::validate)?;
-        require_at_most("the size of the request", self.encode().len(), MAX_ENCODED_BYTES)
+        self.linked().iter().try_for_each(Path::validate)?;
+        if self.issuers.as_ref().is_some_and(Vec::is_empty) {
+            return Err(Error::unreadable("the request's list of issuers is empty"));
+        }
+        self.all_conditions().iter().try_for_each(Condition::validate)
     }
 
     /// Its conditions, and then the one that its `vct` stands for.
@@ -319,6 +353,14 @@ impl Request {
             session_transcript,
             capacity,
             vct,
+            hide_issuer: _,
+            not_revoked: _,
+            issuers,
+            pseudonym,
+            credentials,
+            same,
+            separate_keys,
+            part: _,
         } = self;
         let mut bytes = b"heirloom request 2".to_vec();
         let out = &mut bytes;
@@ -332,12 +374,21 @@ impl Request {
         write_list(out, session_transcript, write_bytes);
         write_list(out, capacity, |out, &bytes| out.extend((bytes as u64).to_be_bytes()));
         write_list(out, vct, |out, types| write_list(out, types, write_bytes));
+        out.extend([self.hides_issuer(), self.checks_revocation(), *separate_keys].map(u8::from));
+        write_list(out, issuers, |out, all| write_list(out, all, write_bytes));
+        write_list(out, pseudonym, |out, scope| scope.write(out));
+        let parts = if credentials.is_empty() { Vec::new() } else { self.parts() };
+        write_list(out, parts, |out, part| {
+            write_list(out, [part.name().as_bytes(), &part.encode()], write_bytes)
+        });
+        write_list(out, same, |out, group| write_list(out, group, write_path));
         bytes
     }
 
     /// What a holder's key signs: a fixed label and a hash, never bytes that a verifier chose.
     pub(crate) fn holder_message(&self) -> Vec<u8> {
-        [HOLDER_LABEL, &Sha256::digest(self.encode())].concat()
+        let whole = self.part.as_ref().map_or(self, |part| &part.whole);
+        [HOLDER_LABEL, &Sha256::digest(Self { time: self.time, ..whole.clone() }.encode())].concat()
     }
 }
 

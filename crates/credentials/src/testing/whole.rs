@@ -12,7 +12,7 @@ use heirloom_r1cs::{Builder, Circuit, Inputs};
 use num_bigint::BigUint;
 use sha2::{Digest, Sha256, Sha384};
 
-use crate::circuit::{Secrets, Shape};
+use crate::joint::{Joint, JointShape, Secrets};
 use crate::opening::Opening;
 use crate::statement::Statement;
 use crate::*;
@@ -157,11 +157,12 @@ impl Whole {
         let credential = Credential::parse(credential.as_ref()).unwrap();
         let request = if holder.is_some() { request.with_holder_binding() } else { request };
         let request = super::taking(credential.format(), request);
-        let Opening { statement, witness, .. } =
+        let Opening { statement, witness, issuer: mut signed, .. } =
             credential.answer_as(&holder.unwrap_or(issuer).key(), &issuer.key(), &request).unwrap();
+        signed.signatures[0].1 = issuer.sign(credential.document.signed_bytes()).into();
         let secrets = Secrets {
             document: witness,
-            issuer_signature: issuer.sign(credential.document.signed_bytes()).into(),
+            issuer: signed,
             holder: holder.zip(statement.holder.as_ref()).map(|(own, messages)| {
                 let signature = Signature::from_bytes(&own.sign(messages.choices.last().unwrap()));
                 messages.signed(own.key(), &signature).unwrap()
@@ -170,13 +171,51 @@ impl Whole {
         Self { statement, request, secrets }
     }
 
+    fn with<T>(&self, test: impl FnOnce(Answer<'_>) -> T) -> T {
+        let joint = &Joint::of(&self.request, vec![self.statement.clone()], None).unwrap();
+        test(Answer { joint, secrets: std::slice::from_ref(&self.secrets), blind: None })
+    }
+
     pub(crate) fn run<F: CircuitField>(
         &self,
         test: impl for<'c> FnOnce(&'c Circuit<F>, Inputs<'c, F>),
     ) {
-        let built = Built::<Shape, F>::new(&self.statement.shape).unwrap();
-        let transcript = &mut self.statement.transcript();
-        test(&built.circuit, built.inputs(&self.statement, &self.secrets, transcript).unwrap().0);
+        self.with(|answer| answer.run(test));
+    }
+
+    pub(crate) fn broken(&self) -> Vec<String> {
+        self.with(|answer| answer.broken())
+    }
+
+    pub(crate) fn search(&self, name: &str, harmless: &[&str]) {
+        self.with(|answer| answer.search(name, harmless));
+    }
+}
+
+/// A statement and a witness, true or not.
+pub(crate) struct Answer<'a> {
+    joint: &'a Joint,
+    secrets: &'a [Secrets],
+    blind: Option<&'a crate::pseudonym::key::Blind>,
+}
+
+impl PendingPresentation {
+    pub(crate) fn answer(&self) -> Answer<'_> {
+        Answer { joint: &self.joint, secrets: &self.secrets, blind: self.blind.as_ref() }
+    }
+}
+
+impl Answer<'_> {
+    pub(crate) fn run<F: CircuitField>(
+        &self,
+        test: impl for<'c> FnOnce(&'c Circuit<F>, Inputs<'c, F>),
+    ) {
+        let (built, transcript) =
+            (Built::<JointShape, F>::new(&self.joint.shape).unwrap(), &mut self.joint.transcript());
+        test(
+            &built.circuit,
+            built.inputs(self.joint, (self.secrets, self.blind), transcript).unwrap().0,
+        );
     }
 
     /// The paths of the constraints that fail.
@@ -185,7 +224,7 @@ impl Whole {
             circuit.failures(inputs).unwrap().iter().map(|own| own.path().to_owned()).collect()
         }
         let mut broken = Vec::new();
-        match self.statement.shape.curve {
+        match self.joint.shape.curve {
             Curve::Ed25519 => {
                 self.run::<Ed25519Base>(|circuit, inputs| broken = paths(circuit, inputs))
             }
@@ -199,7 +238,7 @@ impl Whole {
     pub(crate) fn search(&self, name: &str, harmless: &[&str]) {
         // The verifier supplies it, and the credential is valid at other times too.
         let harmless = [&["time"], harmless].concat();
-        match self.statement.shape.curve {
+        match self.joint.shape.curve {
             Curve::Ed25519 => self.run::<Ed25519Base>(|circuit, inputs| {
                 assert_pinned(name, circuit, &inputs, &harmless);
             }),

@@ -5,7 +5,7 @@ use heirloom_circuits::ed25519::{Ed25519Key, verify_ed25519};
 use heirloom_core::key::{EcCurve, KeyMaterial};
 use heirloom_curves::Field256;
 use heirloom_curves::fields::{Ed25519Base, P256Base};
-use heirloom_r1cs::{Builder, Lc, Value};
+use heirloom_r1cs::{Bit, Builder, Lc, Value};
 
 use super::{Key, KeyWires, SignatureShape, SignatureWires};
 
@@ -24,6 +24,17 @@ pub trait CircuitField: Field256 {
     fn native_inputs(_: &KeyMaterial) -> Option<Vec<Self>> {
         None
     }
+
+    /// **Relation.** The result is `S − (2^N + 2k + 1)·P`, for the [hidden](Key::Hidden) key `P`
+    /// with these bytes, the `N` bits `k`, and the `response` S, which the caller knows to be a point.
+    fn nonce_of(
+        _: &mut Builder<Self>,
+        _key: &[Lc<Self>],
+        _k: &[Bit<Self>],
+        _response: [Lc<Self>; 2],
+    ) -> Option<[Lc<Self>; 2]> {
+        None
+    }
 }
 
 /// BLS12-381's scalars are no curve's coordinates.
@@ -39,12 +50,7 @@ impl CircuitField for P256Base {
         let SignatureShape::Ecdsa(curve @ EcCurve::P256, _) = shape else { return None };
         let (key, is_public) = match given {
             Key::Public => (P256Key::public(b), true),
-            Key::Hidden(bytes) => {
-                let ([x, y], []) = bytes.as_chunks::<32>() else { return None };
-                let [x, y] =
-                    [x, y].map(|bytes| bytes.iter().fold(Lc::zero(), |high, low| high * 256 + low));
-                (P256Key::from_coordinates(b, x, y), false)
-            }
+            Key::Hidden(bytes) => (hidden_p256_key(b, bytes)?, false),
         };
         Some(KeyWires::new(move |b, hasher, signed| {
             let digest = signed.leftmost_bits(b, hasher, curve);
@@ -67,6 +73,15 @@ impl CircuitField for P256Base {
     fn native_inputs(key: &KeyMaterial) -> Option<Vec<Self>> {
         let KeyMaterial::P256 { x, y } = key else { return None };
         P256Key::public_inputs(x, y).map(Vec::from)
+    }
+
+    fn nonce_of(
+        b: &mut Builder<Self>,
+        key: &[Lc<Self>],
+        k: &[Bit<Self>],
+        response: [Lc<Self>; 2],
+    ) -> Option<[Lc<Self>; 2]> {
+        Some(hidden_p256_key(b, key)?.nonce_of(b, k, response))
     }
 }
 
@@ -98,6 +113,26 @@ impl CircuitField for Ed25519Base {
         let KeyMaterial::Ed25519(point) = key else { return None };
         Ed25519Key::public_inputs(point).map(Vec::from)
     }
+
+    fn nonce_of(
+        b: &mut Builder<Self>,
+        key: &[Lc<Self>],
+        k: &[Bit<Self>],
+        response: [Lc<Self>; 2],
+    ) -> Option<[Lc<Self>; 2]> {
+        let encoding = bits_of(b, key.try_into().ok()?);
+        Some(Ed25519Key::from_encoding(b, encoding).nonce_of(b, k, response))
+    }
+}
+
+fn hidden_p256_key(b: &mut Builder<P256Base>, bytes: &[Lc<P256Base>]) -> Option<P256Key> {
+    let ([x, y], []) = bytes.as_chunks::<32>() else { return None };
+    let [x, y] = [x, y].map(|bytes| bytes.iter().fold(Lc::zero(), |high, low| high * 256 + low));
+    Some(P256Key::from_coordinates(b, x, y))
+}
+
+pub(super) fn bits_of<F: Field256>(b: &mut Builder<F>, encoding: &[Lc<F>; 32]) -> Vec<Bit<F>> {
+    encoding.iter().flat_map(|byte| b.to_bits("key bit", byte, 8)).collect()
 }
 
 /// **Relation.** The result is the key that `encoding` spells.

@@ -6,6 +6,7 @@ use heirloom_core::key::KeyMaterial;
 use heirloom_lookups::Costs;
 use heirloom_r1cs::Builder;
 
+use super::fields::bits_of;
 use super::{CircuitField, Key, KeyWires, SignatureShape, SignatureWires};
 
 pub(super) fn key<F: CircuitField>(
@@ -48,7 +49,13 @@ pub(super) fn key<F: CircuitField>(
             })
         }
         SignatureShape::Ed25519 => {
-            let key = matches!(given, Key::Public).then(|| Ed25519Key::public(b))?;
+            let key = match given {
+                Key::Public => Ed25519Key::public(b),
+                Key::Hidden(bytes) => {
+                    let encoding = bits_of(b, bytes.try_into().ok()?);
+                    Ed25519Key::from_encoding(b, encoding)
+                }
+            };
             KeyWires::new(move |b, hasher, signed| {
                 let signature = verify_ed25519(b, costs, hasher, &key, signed.message()?);
                 Some(SignatureWires::new(move |inputs, values| {

@@ -187,7 +187,7 @@ impl SignatureShape {
     ///
     /// # Errors
     ///
-    /// If a hidden key has the wrong length, or is Ed25519's in another field than its own.
+    /// If a hidden key has the wrong length.
     pub fn key<F: CircuitField>(
         self,
         b: &mut Builder<F>,

@@ -19,6 +19,7 @@ use super::{DIGEST_NAMES, FOREVER, Places, Sizes, TYPE_BYTES, TYPE_SUFFIX, input
 use crate::Error;
 use crate::formats::{Asked, SignedDocument};
 use crate::holder::nonce::enforce_commits;
+use crate::status::ReferenceWires;
 
 const OFFSET_BITS: usize = 17;
 
@@ -74,7 +75,8 @@ pub(super) fn constrain<F: PrimeField>(
         b.scope("claim", |b| {
             let (tally, wanted) = (reader.tally(place), &places.plan[place]);
             let guard =
-                if let Check::Scalar { read, .. } = check { &guards[read] } else { &1.into() };
+                if let Check::Scalar { read, .. } = check { guards.get(read) } else { None };
+            let guard = &guard.cloned().unwrap_or(1.into());
             if wanted.counted {
                 b.enforce("is there", tally.count - 1, guard, 0);
             }
@@ -110,7 +112,10 @@ pub(super) fn constrain<F: PrimeField>(
             b.scope("nonce", |b| enforce_commits(b, cx.hasher(HashFunction::Sha256), &nonce, key));
         }
     }
-    Ok(SignedDocument { message, claims, period, signed_at: None })
+    let status = layout
+        .status
+        .and_then(|_| Some(ReferenceWires { uri: claims.pop(), entry: claims.pop()? }));
+    Ok(SignedDocument { message, claims, period, signed_at: None, status })
 }
 
 /// The type tells an SD-JWT from a plain JWT that has a member named `_sd`.

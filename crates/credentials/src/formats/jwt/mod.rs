@@ -9,6 +9,7 @@
 //! | `holder` | The key in `cnf` or `nonce`, in the clear and in the circuit |
 //! | `slots`, `circuit` | The other constraints |
 //! | `witness` | Where those places are in a token |
+//! | `list` | A status list as a JWT |
 //!
 //! An SD-JWT's circuit has a *slot* for every disclosure that its reads could need. The prover says
 //! in secret which place a slot is for, if any, so nothing tells whether a disclosure was used.
@@ -17,6 +18,7 @@ mod arrays;
 mod circuit;
 mod claims;
 mod holder;
+pub(super) mod list;
 mod places;
 mod serialization;
 mod sizes;
@@ -48,6 +50,10 @@ const DIGEST_NAMES: [(&str, HashFunction); 3] = [
     ("\"sha-384\"", HashFunction::Sha384),
     ("\"sha-512\"", HashFunction::Sha512),
 ];
+
+/// The way to a token's entry in a status list, and that one's members.
+const STATUS: [&str; 2] = ["status", "status_list"];
+const ENTRY: [&str; 2] = ["idx", "uri"];
 
 /// How the `typ` of an SD-JWT ends, and the room for all of it.
 const TYPE_SUFFIX: &str = "+sd-jwt";

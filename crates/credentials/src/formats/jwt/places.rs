@@ -7,7 +7,7 @@ use heirloom_claims::limits::{MAX_DEPTH, require_at_most};
 use heirloom_claims::{Form, Read, Room};
 
 use super::holder::KeyPlaces;
-use super::{DIGEST_ALGORITHM, DIGESTS, STAND_IN};
+use super::{DIGEST_ALGORITHM, DIGESTS, ENTRY, STAND_IN, STATUS};
 use crate::class::Class;
 use crate::formats::Layout;
 use crate::{Error, Format, Step, Value};
@@ -21,7 +21,8 @@ pub(super) const SPARE_CLASS: usize = 4096;
 /// What is proved of the value at a place.
 #[derive(Clone, Copy)]
 pub(super) enum Check<'a> {
-    /// It is the scalar of this read. If the place can occur often, one occurrence is.
+    /// It is the scalar of this read. If the place can occur often, one occurrence is. The reads
+    /// past the layout's are the status reference, and are never idle.
     Scalar { read: usize, room: Room },
     /// It is this value, which is no container.
     Equals(&'a Value),
@@ -94,6 +95,9 @@ impl<'a> Places<'a> {
         for (position, read) in layout.reads.iter().enumerate() {
             places.add(position, read).map_err(|error| error.about(&read.path))?;
         }
+        if layout.status.is_some() {
+            places.add_status(layout.reads.len())?;
+        }
         places.holder_key = layout
             .holder
             .map(|holder| KeyPlaces::new(&mut places, holder, layout.class))
@@ -139,6 +143,18 @@ impl<'a> Places<'a> {
         let place = self.claim(parent, edge, None)?;
         self.spare_steps += std::mem::replace(&mut self.hidden_steps, before) - before;
         Ok(place)
+    }
+
+    /// An SD-JWT VC must not have its status in a disclosure.
+    fn add_status(&mut self, read: usize) -> Result<(), Error> {
+        let status = self.spare(Place::ROOT, STATUS[0], SPARE_CLASS)?;
+        let list = self.spare(status, STATUS[1], 2 * SPARE_CLASS)?;
+        for (key, room) in ENTRY.into_iter().zip([Room::None, Room::Revealed]) {
+            let place = self.spare(list, key, 4 * SPARE_CLASS)?;
+            self.plan[place].located = true;
+            self.checks.push((place, Check::Scalar { read, room }));
+        }
+        Ok(())
     }
 
     fn add(&mut self, position: usize, read: &'a Read) -> Result<(), Error> {

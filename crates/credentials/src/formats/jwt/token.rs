@@ -12,9 +12,10 @@ use zeroize::Zeroizing;
 
 use super::claims::{Claims, Entry};
 use super::serialization::require_few_values;
-use super::{DIGEST_ALGORITHM, DIGEST_NAMES, FOREVER, TYPE_SUFFIX, holder};
+use super::{DIGEST_ALGORITHM, DIGEST_NAMES, ENTRY, FOREVER, STATUS, TYPE_SUFFIX, holder};
 use crate::formats::{Candidate, Document, Layout, digest_of};
 use crate::json::{Content, Node};
+use crate::status::{Kind, Reference};
 use crate::{Error, Format, Path, Step, Value};
 
 const MAX_DISCLOSURES: usize = 1 << 14;
@@ -102,7 +103,7 @@ fn digest_algorithm(payload: &str) -> Result<HashFunction, Error> {
 }
 
 /// The algorithm, the key's name, and the length of a type with an SD-JWT's suffix.
-fn read_header(json: &str) -> Result<(String, Option<String>, Option<usize>), Error> {
+pub(super) fn read_header(json: &str) -> Result<(String, Option<String>, Option<usize>), Error> {
     let within = |error: Error| error.about("the token's header");
     let header = Node::parse_hidden(json).map_err(within)?;
     let member = |key| header.member(key).map_err(within);
@@ -125,6 +126,14 @@ fn read_header(json: &str) -> Result<(String, Option<String>, Option<usize>), Er
         member("typ")?.filter(|name| name.text().is_some_and(|text| text.ends_with(TYPE_SUFFIX)));
     let suffix = suffix.map(|name| name.spelling.len());
     Ok((algorithm, member("kid")?.and_then(Node::text), suffix))
+}
+
+/// The certificates in a header's `x5c`.
+pub(super) fn chain_in(header: &Node<'_>) -> Result<Vec<Vec<u8>>, Error> {
+    let decode = |own: &Node<'_>| Some(heirloom_core::text::decode_base64(&own.text()?)?.to_vec());
+    let all = header.member("x5c")?.map_or(&[][..], Node::elements).iter().map(decode);
+    all.collect::<Option<_>>()
+        .ok_or_else(|| Error::unreadable("the token's \"x5c\" is not a list of base64"))
 }
 
 pub(super) fn decode(chars: &str, what: &str) -> Result<Zeroizing<Vec<u8>>, Error> {
@@ -186,6 +195,19 @@ impl Document for Token {
 
     fn holder_key(&self) -> Result<Option<PublicKey>, Error> {
         holder::named_key(&Claims::of(self)?)
+    }
+
+    fn chain(&self) -> Result<Vec<Vec<u8>>, Error> {
+        let header = decode_text(&self.parts[0].hashed[..self.header_chars], "header")?;
+        chain_in(&Node::parse_hidden(&header)?)
+    }
+
+    fn status(&self, _: Kind) -> Result<Option<Reference>, Error> {
+        let [index, uri] = ENTRY.map(|key| self.value(&Path::from(STATUS).key(key)));
+        match (index, uri) {
+            (Err(error), _) | (_, Err(error)) if error.is_rejection() => Ok(None),
+            (index, uri) => Reference::new(Kind::Index, &uri?, &index?).map(Some),
+        }
     }
 
     fn commits_to(&self, key: &PublicKey) -> bool {

@@ -44,7 +44,7 @@ pub(super) fn gather(
                     .push(route.transpose()?.map(|route| found.follow(place, &route)).transpose()?);
                 chosen[chosen.len() - 1]
             }
-            Check::Scalar { read, .. } if choices[read].is_none() => None,
+            Check::Scalar { read, .. } if choices.get(read) == Some(&None) => None,
             Check::Size(_) => None,
             _ => Some(found.spots[place.0].ok_or_else(lost)?),
         };
@@ -81,7 +81,8 @@ pub(super) fn gather(
 
 /// Whether each place is on the way to something that is read. No other takes a slot.
 fn needed(places: &Places<'_>, choices: &[Option<usize>], is_did: bool) -> Vec<bool> {
-    let is_idle = |check| matches!(check, Check::Scalar { read, .. } if choices[read].is_none());
+    let is_idle =
+        |check| matches!(check, Check::Scalar { read, .. } if choices.get(read) == Some(&None));
     let mut open =
         Vec::from_iter(places.checks.iter().filter(|own| !is_idle(own.1)).map(|own| own.0));
     if let Some(KeyPlaces::Confirmation { members, kid, .. }) = &places.holder_key {

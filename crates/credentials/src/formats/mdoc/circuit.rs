@@ -53,12 +53,13 @@ pub(super) fn constrain<F: PrimeField>(
     if let Some(holder) = layout.holder {
         key::enforce(b, p, &object, (holder.key, asked.holder_key));
     }
+    let status = layout.status.map(|kind| status::read(b, p, &object, kind, layout.class));
     let digests = p.member(b, &object, VALUE_DIGESTS, VALUE_DIGESTS);
     let items = elements
         .iter()
         .flat_map(|element| b.scope("element", |b| item(b, p, &digests, asked, element)));
     let claims = std::collections::BTreeMap::from_iter(items).into_values().collect();
-    SignedDocument { message, claims, period, signed_at }
+    SignedDocument { message, claims, period, signed_at, status }
 }
 
 /// The map in the byte string under the tag 24 at `at`, with which the message ends.

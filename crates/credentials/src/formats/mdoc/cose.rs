@@ -26,6 +26,19 @@ impl<'i, 'a> Sign1<'i, 'a> {
         Some(Self { protected, unprotected, payload: payload.as_bytes(), signature })
     }
 
+    pub(super) fn key_id(&self) -> Option<String> {
+        String::from_utf8(self.unprotected.get(4)?.as_bytes()?.to_vec()).ok()
+    }
+
+    /// The certificates in either header's `x5chain`, which has a sole one bare.
+    pub(super) fn chain(&self) -> Vec<Vec<u8>> {
+        let protected = Item::parse(self.protected).ok();
+        let chain = protected.iter().chain([self.unprotected]).find_map(|header| header.get(33));
+        let all =
+            chain.into_iter().flat_map(|own| own.as_array().unwrap_or(std::slice::from_ref(own)));
+        all.filter_map(Item::as_bytes).map(Vec::from).collect()
+    }
+
     /// The JOSE name of the algorithm.
     pub(super) fn algorithm(&self) -> Result<&'static str, Error> {
         let header = Item::parse(self.protected).ok();

@@ -17,6 +17,7 @@ use super::plan::{DIGESTS, names};
 use super::witness::Finder;
 use super::*;
 use crate::formats::{Candidate, missing};
+use crate::status::Reference;
 use crate::{Format, Path, Step, Value};
 
 /// Each identifier's `IssuerSignedItemBytes`, or `None` if it has several.
@@ -32,6 +33,7 @@ pub(crate) struct Mdoc {
     signature: Zeroizing<Vec<u8>>,
     algorithm: &'static str,
     key_id: Option<String>,
+    chain: Vec<Vec<u8>>,
 }
 
 /// Takes CBOR out of hex or base64. CBOR that starts with a container is never ASCII.
@@ -148,7 +150,6 @@ impl Mdoc {
         let issuer_auth = issuer_signed.get("issuerAuth").and_then(Sign1::read);
         let issuer_auth = issuer_auth.ok_or_else(|| malformed("issuerAuth"))?;
         let payload = issuer_auth.payload.ok_or_else(|| malformed("security object"))?;
-        let key_id = issuer_auth.unprotected.get(4).and_then(Item::as_bytes);
         let namespaces = issuer_signed.get("nameSpaces").into_iter().flat_map(Item::members);
         let namespaces =
             namespaces.filter_map(|(name, list)| Some((name.as_text()?.to_owned(), items(list))));
@@ -158,7 +159,8 @@ impl Mdoc {
             signed: signed_bytes(issuer_auth.protected, payload).into(),
             signature: issuer_auth.signature.to_vec().into(),
             algorithm: issuer_auth.algorithm()?,
-            key_id: key_id.and_then(|id| String::from_utf8(id.to_vec()).ok()),
+            key_id: issuer_auth.key_id(),
+            chain: issuer_auth.chain(),
         })
     }
 }
@@ -182,6 +184,14 @@ impl Document for Mdoc {
 
     fn signature(&self) -> &[u8] {
         &self.signature
+    }
+
+    fn chain(&self) -> Result<Vec<Vec<u8>>, Error> {
+        Ok(self.chain.clone())
+    }
+
+    fn status(&self, kind: Kind) -> Result<Option<Reference>, Error> {
+        status::reference(&self.security_object()?, kind)
     }
 
     fn require_usable(&self, request: &Request) -> Result<(), Error> {

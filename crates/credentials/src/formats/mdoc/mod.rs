@@ -11,7 +11,8 @@
 //! | `cose` | Signed bytes and algorithms as COSE writes them |
 //! | `plan` | The items that a layout needs, their capacities and the limits on them |
 //! | `witness` | Finding members as the circuit does |
-//! | `key`, `value`, `birth_date` | The device's key and an element's parts, in the clear and in the circuit |
+//! | `key`, `status`, `value`, `birth_date` | The device's key, the status reference and an element's parts, in the clear and in the circuit |
+//! | `list` | A status list or an identifier list as a CWT |
 //! | `circuit` | The other constraints |
 
 mod birth_date;
@@ -20,7 +21,9 @@ mod cose;
 mod device;
 mod document;
 mod key;
+pub(super) mod list;
 mod plan;
+mod status;
 #[cfg(test)]
 mod tests;
 mod value;
@@ -37,6 +40,7 @@ pub(super) use self::document::Mdoc;
 use self::plan::Element;
 use super::{Asked, Document, Layout, Parsed, Rules, SignedDocument};
 use crate::holder::KeyType;
+use crate::status::Kind;
 use crate::{Error, Request, Time};
 
 // The keys that the circuit finds. Each is also the name of the input that gives its offset.
@@ -62,6 +66,7 @@ const ELEMENT: &str = "element";
 
 impl Rules for Mdoc {
     const HAS_SIGNING_TIME: bool = true;
+    const LISTS: &[Kind] = &[Kind::Index, Kind::Identifier];
 
     fn parse(bytes: &[u8], request: Option<&Request>) -> Option<Parsed> {
         let cbor =

@@ -4,42 +4,66 @@ use heirloom_claims::date::digits_of;
 use heirloom_claims::der::tag;
 use heirloom_claims::limits::{MAX_BYTES, require_at_most};
 use heirloom_claims::{Room, Witness};
-use heirloom_core::PublicKey;
+use heirloom_core::{Algorithm, PublicKey};
 use zeroize::Zeroizing;
 
 use super::algorithm::jose_name;
 use super::element::{Element, Elements, malformed};
-use super::extensions::{ALT_NAME_ID, require_leaf};
-use super::{Field, key};
+use super::extensions::{ALT_NAME_ID, FALSE, require_leaf};
+use super::{Field, key, serial};
 use crate::formats::{Candidate, Document, Layout, missing};
+use crate::status::{Kind, Reference};
 use crate::{Error, Format, Path, Request, Value};
 
 const ALT_NAMES: &str = "subjectAltName";
+const EXTENSIONS: &str = "list of extensions";
 
 /// A SEQUENCE too long for a one-byte length, which is neither text nor a CBOR map.
 pub(super) fn recognises(bytes: &[u8]) -> bool {
     matches!(bytes, [tag::SEQUENCE, 0x80..=0x84, ..])
 }
 
-pub(super) fn parse(bytes: &[u8]) -> Result<Box<dyn Document>, Error> {
+/// The three parts of a certificate or a CRL.
+pub(crate) struct Sealed<'a> {
+    pub(crate) signed: &'a [u8],
+    pub(super) algorithm: Element<'a>,
+    pub(crate) signature: &'a [u8],
+}
+
+impl<'a> Sealed<'a> {
+    pub(crate) fn read(bytes: &'a [u8]) -> Result<Self, Error> {
+        let mut parts = Elements::new(bytes).last(tag::SEQUENCE, "outer length")?.inside();
+        let signed = parts.take(tag::SEQUENCE, "signed part")?.whole;
+        let algorithm = parts.take(tag::SEQUENCE, "algorithm")?;
+        let [0, signature @ ..] = parts.last(tag::BIT_STRING, "signature")?.content else {
+            return Err(malformed("signature"));
+        };
+        Ok(Self { signed, algorithm, signature })
+    }
+
+    pub(crate) fn algorithm(&self) -> Result<Algorithm, Error> {
+        jose_name(self.algorithm)?.parse()
+    }
+}
+
+pub(in crate::formats) fn parse(
+    bytes: &[u8],
+    chain: Vec<Vec<u8>>,
+) -> Result<Box<dyn Document>, Error> {
     require_at_most("the size of the certificate", bytes.len(), MAX_BYTES)?;
-    let mut parts = Elements::new(bytes).last(tag::SEQUENCE, "outer length")?.inside();
-    let signed = parts.take(tag::SEQUENCE, "signed part")?.whole;
-    let algorithm = parts.take(tag::SEQUENCE, "algorithm")?;
-    let [0, signature @ ..] = parts.last(tag::BIT_STRING, "signature")?.content else {
-        return Err(malformed("signature"));
-    };
+    let Sealed { signed, algorithm, signature } = Sealed::read(bytes)?;
     if Fields::read(signed)?.algorithm.whole != algorithm.whole {
         return Err(Error::signature_rejected("the certificate names two signature algorithms"));
     }
     let [signed, signature] = [signed, signature].map(|bytes| Zeroizing::new(bytes.to_vec()));
-    Ok(Box::new(Certificate { signed, signature, algorithm: jose_name(algorithm)? }))
+    Ok(Box::new(Certificate { signed, signature, algorithm: jose_name(algorithm)?, chain }))
 }
 
 pub(crate) struct Certificate {
     signed: Zeroizing<Vec<u8>>,
     signature: Zeroizing<Vec<u8>>,
     algorithm: &'static str,
+    chain: Vec<Vec<u8>>,
 }
 
 impl Document for Certificate {
@@ -57,6 +81,14 @@ impl Document for Certificate {
 
     fn signature(&self) -> &[u8] {
         &self.signature
+    }
+
+    fn chain(&self) -> Result<Vec<Vec<u8>>, Error> {
+        Ok(self.chain.clone())
+    }
+
+    fn status(&self, _: Kind) -> Result<Option<Reference>, Error> {
+        serial::reference(Fields::read(&self.signed)?.serial).map(Some)
     }
 
     fn require_usable(&self, _: &Request) -> Result<(), Error> {
@@ -105,6 +137,7 @@ impl Document for Certificate {
 /// The fields of a TBSCertificate. Offsets count from its first byte.
 pub(super) struct Fields<'a> {
     pub(super) has_version: bool,
+    pub(super) serial: &'a [u8],
     algorithm: Element<'a>,
     /// The first and the last instant, as `YYYYMMDDhhmmss`.
     validity: [i64; 2],
@@ -130,11 +163,30 @@ pub(super) struct Extension<'a> {
     pub(super) value: Element<'a>,
 }
 
+impl<'a> Extension<'a> {
+    pub(super) fn all(list: Element<'a>) -> Result<Vec<Self>, Error> {
+        let (mut found, mut list) = (Vec::new(), list.inside());
+        while !list.is_empty() {
+            let mut parts = list.take(tag::SEQUENCE, EXTENSIONS)?.inside();
+            found.push(Self {
+                id: parts.take(tag::OID, EXTENSIONS)?,
+                critical: parts.optional(tag::BOOLEAN, EXTENSIONS)?,
+                value: parts.last(tag::OCTET_STRING, EXTENSIONS)?,
+            });
+        }
+        Ok(found)
+    }
+
+    pub(super) fn is_critical(&self) -> bool {
+        self.critical.is_some_and(|flag| flag.whole != FALSE)
+    }
+}
+
 impl<'a> Fields<'a> {
     pub(super) fn read(signed: &'a [u8]) -> Result<Self, Error> {
         let mut parts = Elements::new(signed).last(tag::SEQUENCE, "signed part")?.inside();
         let has_version = parts.optional(tag::VERSION, "version")?.is_some();
-        parts.take(tag::INTEGER, "serial number")?;
+        let serial = parts.take(tag::INTEGER, "serial number")?.content;
         let algorithm = parts.take(tag::SEQUENCE, "algorithm")?;
         parts.take(tag::SEQUENCE, "issuer")?;
         let mut times = parts.take(tag::SEQUENCE, "validity")?.inside();
@@ -144,25 +196,23 @@ impl<'a> Fields<'a> {
         let key = parts.take(tag::SEQUENCE, "subject key")?;
         let [first, second] = tag::UNIQUE_IDS.map(|tag| parts.optional(tag, "unique identifier"));
         let has_unique_ids = [first?.is_some(), second?.is_some()];
-        let extensions = parts.optional(tag::EXTENSIONS, "list of extensions")?;
+        let extensions = parts.optional(tag::EXTENSIONS, EXTENSIONS)?;
         parts.finish("signed part")?;
-        Ok(Self { has_version, algorithm, validity, subject, key, has_unique_ids, extensions })
+        Ok(Self {
+            has_version,
+            serial,
+            algorithm,
+            validity,
+            subject,
+            key,
+            has_unique_ids,
+            extensions,
+        })
     }
 
     pub(super) fn extensions(&self) -> Result<Vec<Extension<'a>>, Error> {
-        const WHAT: &str = "list of extensions";
         let Some(extensions) = self.extensions else { return Ok(Vec::new()) };
-        let (mut found, mut list) =
-            (Vec::new(), extensions.inside().last(tag::SEQUENCE, WHAT)?.inside());
-        while !list.is_empty() {
-            let mut parts = list.take(tag::SEQUENCE, WHAT)?.inside();
-            found.push(Extension {
-                id: parts.take(tag::OID, WHAT)?,
-                critical: parts.optional(tag::BOOLEAN, WHAT)?,
-                value: parts.last(tag::OCTET_STRING, WHAT)?,
-            });
-        }
-        Ok(found)
+        Extension::all(extensions.inside().last(tag::SEQUENCE, EXTENSIONS)?)
     }
 
     /// The entries that `field` names.
@@ -246,7 +296,7 @@ fn attributes(name: Element<'_>, name_offset: usize) -> Result<Vec<Entry<'_>>, E
 }
 
 /// The next time, in one of the two forms that RFC 5280 allows.
-fn instant(times: &mut Elements<'_>) -> Result<i64, Error> {
+pub(super) fn instant(times: &mut Elements<'_>) -> Result<i64, Error> {
     const CENTURY: i64 = 10i64.pow(12);
     let time = times.any("validity")?;
     let text = str::from_utf8(time.content).unwrap_or_default();

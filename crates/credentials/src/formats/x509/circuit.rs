@@ -1,7 +1,7 @@
 //! The circuit of a certificate.
 //!
 //! **Relation.** The hidden message is a TBSCertificate, read field by field from its first byte.
-//! It is no authority's, and has no critical extension that is not recognised. Every read is of its
+//! It is no authority's, unless that is its [role](Role), and has no critical extension that is not recognised. Every read is of its
 //! subject or of its one subjectAltName extension, and the holder's key is its subject's.
 //!
 //! No other object that an issuer signs, such as a CRL or an OCSP response, has an INTEGER, two
@@ -14,7 +14,7 @@ use heirloom_claims::gadgets::{enforce_one_of, gaps};
 use heirloom_r1cs::{Builder, Lc};
 
 use super::extensions::{ALT_NAME_ID, BASIC_CONSTRAINTS, FALSE, RECOGNISED};
-use super::{Field, Plan, input, key, values};
+use super::{Field, Plan, Role, input, key, serial, values};
 use crate::Error;
 use crate::formats::{Asked, SignedDocument};
 
@@ -29,7 +29,9 @@ pub(super) fn constrain<F: PrimeField>(
     let whole = Span { start: Lc::zero(), end: message.length() };
     let mut fields = reader.last(b, whole, "signed part", tag::SEQUENCE);
     reader.optional(b, &1.into(), &mut fields, "version", tag::VERSION);
-    reader.take(b, &mut fields, "serial number", tag::INTEGER);
+    let number = reader.take(b, &mut fields, "serial number", tag::INTEGER);
+    let status =
+        layout.status.map(|_| b.scope("serial number", |b| serial::read(b, reader, number)));
     reader.take(b, &mut fields, "algorithm", tag::SEQUENCE);
     reader.take(b, &mut fields, "issuer name", tag::SEQUENCE);
     let mut times = reader.take(b, &mut fields, "validity", tag::SEQUENCE);
@@ -43,8 +45,14 @@ pub(super) fn constrain<F: PrimeField>(
         key::enforce(b, reader, &key_offset, (holder.key, holder_key))?;
     }
 
-    let extensions = b.scope("extension", |b| walk_extensions(b, reader, fields));
-    b.scope("constraints", |b| enforce_leaf(b, reader, &extensions));
+    let labels = layout.role.as_ref().map_or(&RECOGNISED[..], Role::labels);
+    let extensions = b.scope("extension", |b| walk_extensions(b, reader, fields, labels));
+    if !matches!(layout.role, Some(Role::Authority { .. })) {
+        b.scope("constraints", |b| enforce_leaf(b, reader, &extensions));
+    }
+    if let Some(role) = &layout.role {
+        b.scope("role", |b| role.enforce(b, reader, &extensions));
+    }
 
     let [of_subject, mut of_names] = plan.labels();
     // Lenient readers take a name in the other form too, so there must be none that goes uncounted.
@@ -57,7 +65,7 @@ pub(super) fn constrain<F: PrimeField>(
         let list = b.scope("extension", |b| {
             let count = extensions.count(b, ALT_NAME_ID);
             b.enforce("has no other value", &count, &count, &count);
-            sequence_in(b, reader, &extensions, &count, (input::ALT_NAMES, ALT_NAME_ID))
+            value_of(b, reader, &extensions, &count, (input::ALT_NAMES, ALT_NAME_ID), tag::SEQUENCE)
         });
         let names = Entries::walk(b, reader, list, der::Layout::Flat, &of_names);
         let others: Lc<F> = other_forms.iter().map(|label| names.count(b, label)).sum();
@@ -70,15 +78,16 @@ pub(super) fn constrain<F: PrimeField>(
         let entries = entries.as_ref().ok_or_else(|| Error::bug("a list was not walked"))?;
         claims.extend(b.scope("claim", |b| values::read(b, reader, guard, entries, read)));
     }
-    Ok(SignedDocument { message, claims, period, signed_at: None })
+    Ok(SignedDocument { message, claims, period, signed_at: None, status })
 }
 
 /// **Relation.** `fields` end with the extensions, if there are any, and the result has those that
-/// are recognised. No other is critical.
+/// `labels` name. No other is critical.
 fn walk_extensions<F: PrimeField>(
     b: &mut Builder<F>,
     reader: &mut Reader<'_, F>,
     mut fields: Span<F>,
+    labels: &'static [&'static [u8]],
 ) -> Entries<'static, F> {
     for tag in tag::UNIQUE_IDS {
         reader.optional(b, &1.into(), &mut fields, "unique identifier", tag);
@@ -88,7 +97,7 @@ fn walk_extensions<F: PrimeField>(
     b.scope("extensions", |b| fields.finish(b));
     let list = reader.take_if(b, &has_any, &mut wrapper, "list", tag::SEQUENCE);
     b.scope("list", |b| wrapper.finish(b));
-    Entries::walk(b, reader, list, der::Layout::Extensions, &RECOGNISED)
+    Entries::walk(b, reader, list, der::Layout::Extensions, labels)
 }
 
 /// **Relation.** There are no basic constraints, or one set that does not begin with a true `cA`.
@@ -97,29 +106,42 @@ fn enforce_leaf<F: PrimeField>(
     reader: &mut Reader<'_, F>,
     extensions: &Entries<'_, F>,
 ) {
-    let count = extensions.count(b, BASIC_CONSTRAINTS);
-    b.enforce("occurs at most once", &count, &count, &count);
-    let content =
-        sequence_in(b, reader, extensions, &count, (input::CONSTRAINTS, BASIC_CONSTRAINTS));
+    let (_, content) = only_value(b, reader, extensions, BASIC_CONSTRAINTS, tag::SEQUENCE);
     let first = reader.peek(b, &content.start, FALSE.len());
     let options = vec![vec![content.length()], gaps(&first, &[tag::INTEGER]), gaps(&first, FALSE)];
     enforce_one_of(b, "is no authority", options);
 }
 
-/// **Relation.** If the flag `guard` is set, an extension with this identifier has a SEQUENCE for
-/// its value, and the result is that one's content. If not, it is empty.
-fn sequence_in<F: PrimeField>(
+/// **Relation.** The results are whether there is an extension with this identifier, of which there
+/// are not two, and the content of its value, which has this tag.
+pub(super) fn only_value<F: PrimeField>(
+    b: &mut Builder<F>,
+    reader: &mut Reader<'_, F>,
+    extensions: &Entries<'_, F>,
+    id: &[u8],
+    tag: u8,
+) -> (Lc<F>, Span<F>) {
+    let count = extensions.count(b, id);
+    b.enforce("occurs at most once", &count, &count, &count);
+    let content = value_of(b, reader, extensions, &count, (input::CONSTRAINTS, id), tag);
+    (count, content)
+}
+
+/// **Relation.** If the flag `guard` is set, an extension with this identifier has a value with this
+/// tag, and the result is that one's content. If not, it is empty.
+fn value_of<F: PrimeField>(
     b: &mut Builder<F>,
     reader: &mut Reader<'_, F>,
     extensions: &Entries<'_, F>,
     guard: &Lc<F>,
     (name, id): (&'static str, &[u8]),
+    tag: u8,
 ) -> Span<F> {
     let mut rest = extensions.find_if(b, guard, reader, name, id);
     rest.start += id.len() as i64;
     reader.optional(b, guard, &mut rest, "critical", tag::BOOLEAN);
     let mut value = reader.take_if(b, guard, &mut rest, "value", tag::OCTET_STRING);
-    let content = reader.take_if(b, guard, &mut value, "content", tag::SEQUENCE);
+    let content = reader.take_if(b, guard, &mut value, "content", tag);
     b.scope("content", |b| value.finish(b));
     content
 }

@@ -42,10 +42,16 @@ impl<'a> Elements<'a> {
             [tag, length @ 0..=0x7f, ..] => (tag, 2, length.into()),
             [tag::OID, ..] => return Err(malformed(what)),
             [tag, 0x81, length @ 0x80..=0xff, ..] => (tag, 3, length.into()),
-            [tag, 0x82, high @ 1..=0xff, low, ..] => (tag, 4, u16::from_be_bytes([high, low])),
+            [tag, 0x82, high @ 1..=0xff, low, ..] => {
+                (tag, 4, u32::from_be_bytes([0, 0, high, low]))
+            }
+            // Only a CRL may be so long.
+            [tag, 0x83, top @ 1..=0xff, high, low, ..] => {
+                (tag, 5, u32::from_be_bytes([0, top, high, low]))
+            }
             _ => return Err(malformed(what)),
         };
-        let whole = self.rest.split_off(..header + usize::from(length));
+        let whole = self.rest.split_off(..header + length as usize);
         let whole = whole.ok_or_else(|| malformed(what))?;
         let element = Element { offset: self.offset, tag, whole, content: &whole[header..] };
         self.offset += whole.len();

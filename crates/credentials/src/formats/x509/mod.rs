@@ -4,20 +4,25 @@
 //! |---|---|
 //! | `pem`, `element`, `certificate`, `algorithm`, `extensions` | The holder's decoder |
 //! | `field` | The paths, and the values that they name |
-//! | `key` | The subject's key, in the clear and in the circuit |
+//! | `key`, `serial` | The subject's key and the serial number, in the clear and in the circuit |
+//! | `role` | What a hidden certificate of a chain must be |
+//! | `list` | A CRL |
 //! | `plan` | From a layout to what must be proved of each field |
 //! | `witness` | Where those fields' values are |
 //! | `circuit`, `values` | The constraints: on the whole, and on one field |
 
 mod algorithm;
-mod certificate;
+pub(super) mod certificate;
 mod circuit;
 mod element;
 mod extensions;
 mod field;
 mod key;
+pub(super) mod list;
 mod pem;
 mod plan;
+mod role;
+mod serial;
 #[cfg(test)]
 mod tests;
 mod values;
@@ -31,9 +36,12 @@ use heirloom_core::text;
 use heirloom_r1cs::Builder;
 
 pub(super) use self::certificate::Certificate;
+pub(crate) use self::certificate::Sealed;
 use self::field::Field;
 use self::plan::Plan;
+pub(crate) use self::role::Role;
 use super::{Asked, Layout, Parsed, Rules, SignedDocument};
+use crate::status::Kind;
 use crate::{Condition, Error, Request, Time};
 
 /// The names of the prover's inputs.
@@ -50,11 +58,14 @@ mod input {
 
 impl Rules for Certificate {
     const PURPOSE: Purpose = Purpose::Certificate;
+    const LISTS: &[Kind] = &[Kind::Serial];
 
     fn parse(bytes: &[u8], _: Option<&Request>) -> Option<Parsed> {
-        let parsed = match pem::certificate(&text::decode(bytes)).transpose() {
-            Some(armoured) => armoured.and_then(|der| certificate::parse(&der)),
-            None => certificate::recognises(bytes).then(|| certificate::parse(bytes))?,
+        let parsed = match pem::certificates(&text::decode(bytes)).transpose() {
+            Some(armoured) => armoured.and_then(|(leaf, chain)| certificate::parse(&leaf, chain)),
+            None => {
+                certificate::recognises(bytes).then(|| certificate::parse(bytes, Vec::new()))?
+            }
         };
         Some(vec![parsed])
     }

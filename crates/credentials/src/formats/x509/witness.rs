@@ -5,7 +5,7 @@ use heirloom_claims::der::{PRESENT, tag};
 
 use super::certificate::{Extension, Fields};
 use super::extensions::{ALT_NAME_ID, BASIC_CONSTRAINTS};
-use super::{Field, Plan, input};
+use super::{Field, Plan, input, serial};
 use crate::Error;
 use crate::formats::Layout;
 
@@ -22,14 +22,13 @@ pub(super) fn gather(
         witness.number(PRESENT, is_present.into());
     }
     let extensions = fields.extensions()?;
-    let mut point_to = |name, id: &[u8]| {
-        let found: Option<&Extension<'_>> = extensions.iter().find(|own| own.id.whole == id);
-        witness.number(name, found.map_or(0, |own| own.id.offset));
-        witness.number(PRESENT, found.is_some_and(|own| own.critical.is_some()).into());
-    };
-    point_to(input::CONSTRAINTS, BASIC_CONSTRAINTS);
+    if layout.status.is_some() {
+        serial::give(&mut witness, fields.serial);
+    }
+    point_to(&mut witness, &extensions, input::CONSTRAINTS, BASIC_CONSTRAINTS);
+    layout.role.iter().try_for_each(|role| role.give(&mut witness, &extensions))?;
     if !plan.labels()[1].is_empty() {
-        point_to(input::ALT_NAMES, ALT_NAME_ID);
+        point_to(&mut witness, &extensions, input::ALT_NAMES, ALT_NAME_ID);
     }
     // The circuit refuses malformed names of these kinds, even where their reads are idle.
     for label in plan.labels()[1].iter().filter(|label| label.len() == 1) {
@@ -61,4 +60,17 @@ pub(super) fn gather(
         }
     }
     Ok(witness)
+}
+
+/// Says where the extension with this identifier is, if there is one.
+pub(super) fn point_to<'e, 'a>(
+    witness: &mut Witness,
+    extensions: &'e [Extension<'a>],
+    name: &'static str,
+    id: &[u8],
+) -> Option<&'e Extension<'a>> {
+    let found = extensions.iter().find(|own| own.id.whole == id);
+    witness.number(name, found.map_or(0, |own| own.id.offset));
+    witness.number(PRESENT, found.is_some_and(|own| own.critical.is_some()).into());
+    found
 }

@@ -145,8 +145,10 @@ fn a_header_has_one_encoding() {
     let asking = request().reveal("a").require("b", Predicate::In(vec![1.into()]));
     let honest = header(Format::Jwt, 2048, &asking, &[value]);
     let bytes = honest.to_bytes();
-    assert_eq!(Header::read(&bytes).unwrap().0.to_bytes(), bytes);
-    assert!((0..bytes.len()).all(|length| Header::read(&bytes[..length]).is_err()));
+    assert_eq!(crate::joint::JointHeader::read(&bytes).unwrap().0.to_bytes(), bytes);
+    assert!(
+        (0..bytes.len()).all(|length| crate::joint::JointHeader::read(&bytes[..length]).is_err())
+    );
     let mut unsorted = bytes.clone();
     unsorted[bytes.windows(2).rposition(|own| own == b"\x01c").unwrap() + 1] = b'A';
     let dated = Header { signed_from: Some(honest.time), ..honest.clone() };
@@ -154,7 +156,7 @@ fn a_header_has_one_encoding() {
     for (bytes, words) in
         [(unsorted, "canonically"), (dated, "cannot prove"), (salted, "cannot prove")]
     {
-        assert_error(&Header::read(&bytes).err().unwrap(), ProofRejected, words);
+        assert_error(&crate::joint::JointHeader::read(&bytes).err().unwrap(), ProofRejected, words);
     }
     // A revealed "number" that is more of the payload would be compared as a literal.
     assert_eq!(Value::number("1,\"a\":2").or(Value::number("true")).or(Value::number("1 ")), None);

@@ -10,20 +10,26 @@ fn is_issuer(path: &Path) -> bool {
     *path == "iss".into()
 }
 
-/// The `iss` that the request demands with `==`.
-fn required_issuer(request: &Request) -> Option<&str> {
-    request.conditions().iter().find_map(|condition| match condition.predicate() {
-        Predicate::Equal(value) if is_issuer(condition.path()) && !condition.ignores_case() => {
-            value.as_str()
-        }
-        _ => None,
-    })
+/// The text at `path` that `claims` reveal, or that the request demands with `==`.
+pub(crate) fn known_text<'a>(
+    path: &Path,
+    claims: &'a [Claim],
+    request: &'a Request,
+) -> Option<&'a str> {
+    let revealed =
+        claims.iter().find(|claim| claim.path() == path).and_then(|claim| claim.value().as_str());
+    let mut conditions =
+        request.conditions().iter().filter(|own| own.path() == path && !own.ignores_case());
+    revealed.or(conditions.find_map(|own| {
+        if let Predicate::Equal(value) = own.predicate() { value.as_str() } else { None }
+    }))
 }
 
 /// Those that are asked for, then `iss` if a verifier with the same metadata needs it to compare with.
 pub(crate) fn paths_to_reveal(key: &PublicKey, request: &Request) -> Vec<Path> {
     let shows_issuer = key.names_issuer()
-        && required_issuer(request).is_none()
+        && !request.hides_issuer()
+        && known_text(&"iss".into(), &[], request).is_none()
         && !request.revealed().iter().any(is_issuer);
     request.revealed().iter().cloned().chain(shows_issuer.then(|| "iss".into())).collect()
 }
@@ -64,8 +70,7 @@ impl Vouched<'_> {
     }
 
     fn usage<'a>(&'a self, request: &'a Request) -> Usage<'a> {
-        let revealed = self.claims.iter().find(|claim| is_issuer(claim.path()));
-        let issuer = revealed.and_then(|claim| claim.value().as_str()).or(required_issuer(request));
+        let issuer = known_text(&"iss".into(), self.claims, request);
         let usage = Usage::new(self.algorithm, self.salt_length);
         usage.signing(self.format.purpose(), self.times).in_the_name_of(issuer)
     }
