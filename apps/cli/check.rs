@@ -33,24 +33,7 @@ impl Args {
     pub(super) fn run(self) -> Result<(), Failure> {
         let (trust, request) = self.inputs.load()?;
         match (self.check(&trust, &request), self.json) {
-            (Ok(claims), true) => {
-                let mut about = credentials::each_json(claims.credentials(), |own| {
-                    json!({
-                        "format": own.format.to_string(),
-                        "issuer": own.issuer.map(hex::encode),
-                        "root": own.root.map(hex::encode),
-                        "hidden_among": own.hidden_among,
-                        "holder_bound": own.is_holder_bound,
-                        "revocation_checked": own.is_revocation_checked,
-                    })
-                });
-                about["pseudonym"] = claims.pseudonym().into();
-                let claims = credentials::claims_json(&claims);
-                output::json_text(&format!(
-                    r#"{{"valid": true, "claims": {claims}, {}"#,
-                    &about.to_string()[1..]
-                ))
-            }
+            (Ok(claims), true) => output::json_text(&claims.to_json()),
             (Ok(claims), false) => {
                 let each = Vec::from_iter(claims.credentials().iter().map(describe));
                 let (file, verb) = (

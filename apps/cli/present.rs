@@ -76,7 +76,7 @@ impl Args {
 
         let mut options = PresentOptions::new()
             .now(self.inputs.clock.now)
-            .allow_linkable_pseudonym(self.allow_linkable_pseudonym);
+            .allow_linkable_pseudonym(self.allow_linkable_pseudonym || self.dry_run);
         let (mut keys, passphrase) = (Vec::<PrivateKey>::new(), self.passphrase_file.as_deref());
         for path in &self.holder_key {
             if out.is_none() || self.passkey.is_some() {
@@ -95,7 +95,7 @@ impl Args {
         if let Some(path) = &self.passkey {
             let assertion =
                 files::load(path, PasskeyAssertion::MAX_INPUT_BYTES, PasskeyAssertion::parse)?;
-            pending = pending.signed_by_passkey(&assertion).in_file(path)?;
+            pending.add_passkey(&assertion).in_file(path)?;
         }
         let prove =
             || pending.finish_with(&Vec::from_iter(keys.iter().map(|key| key as &dyn Signer)));

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use heirloom::{Claim, Disclosure, KeySet, Presentation, Provenance, PublicKey, Request, Trust};
+use heirloom::{Disclosure, KeySet, Presentation, PublicKey, Request, Trust};
 use serde_json::{Value, json};
 
 use super::{Clock, Failure, files, output};
@@ -129,50 +129,10 @@ pub(crate) fn disclosed(shown: &Disclosure) -> Vec<(&'static str, String)> {
     lines
 }
 
-/// The members that `describe` gives. Several credentials have theirs under `credentials`, and at the
-/// top only a value that all share.
-pub(crate) fn each_json(all: &[Provenance], describe: fn(&Provenance) -> Value) -> Value {
-    let each = Vec::from_iter(all.iter().map(describe));
-    let mut common = each[0].clone();
-    for (name, value) in common.as_object_mut().into_iter().flatten() {
-        if each.iter().any(|own| own[name] != *value) {
-            *value = if value.is_boolean() { false.into() } else { Value::Null };
-        }
-    }
-    let named = Value::from_iter(
-        all.iter().zip(each).filter_map(|(own, members)| Some((own.name.clone()?, members))),
-    );
-    if all[0].name.is_some() {
-        common["credentials"] = named;
-    }
-    common
-}
-
 /// Prints the same as one JSON object, with the members of the object `about` added.
-pub(crate) fn print_json(shown: &Disclosure, mut about: Value) -> Result<(), Failure> {
-    let each = each_json(&shown.credentials, |own| {
-        let sizes =
-            own.size_classes.iter().map(|size| json!({"name": size.name(), "bytes": size.bytes()}));
-        json!({
-            "format": own.format.to_string(),
-            "alg": own.algorithm.to_string(),
-            "salt_length": own.salt_length,
-            "issuer_key": own.issuer.map(hex::encode),
-            "hidden_among": own.hidden_among,
-            "size_classes": Value::from_iter(sizes),
-        })
-    });
-    let whole = json!({"circuit_version": shown.circuit_version, "pseudonym": shown.pseudonym, "proves": shown.facts});
-    [each, whole]
-        .iter()
-        .filter_map(Value::as_object)
-        .flatten()
-        .for_each(|(name, value)| about[name] = value.clone());
-    output::json_text(&format!(
-        r#"{{"claims":{},{}"#,
-        claims_json(&shown.claims),
-        &about.to_string()[1..]
-    ))
+pub(crate) fn print_json(shown: &Disclosure, about: Value) -> Result<(), Failure> {
+    let about = about.to_string();
+    output::json_text(&format!("{},{}", &about[..about.len() - 1], &shown.to_json()[1..]))
 }
 
 pub(crate) fn inspect(presentation: &Presentation, as_json: bool) -> Result<(), Failure> {
@@ -191,12 +151,4 @@ pub(crate) fn inspect(presentation: &Presentation, as_json: bool) -> Result<(), 
     ];
     let mut lines = about.into_iter().chain(disclosed(shown));
     lines.try_for_each(|(label, text)| output::line(format_args!("{label:<17}{text}")))
-}
-
-/// A JSON array of claims. It is written as text so that numbers keep their digits.
-pub(crate) fn claims_json<'c>(claims: impl IntoIterator<Item = &'c Claim>) -> String {
-    let describe = |claim: &Claim| {
-        format!(r#"{{"path": {}, "value": {}}}"#, claim.path().to_value(), claim.value())
-    };
-    format!("[{}]", claims.into_iter().map(describe).collect::<Vec<_>>().join(", "))
 }

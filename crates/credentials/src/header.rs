@@ -162,6 +162,11 @@ impl Header {
         let certificates = self.chain.len();
         lines.extend((certificates > 0).then(|| format!("the issuer is under a root, by a chain that is shown (certificates: {certificates})")));
         lines.extend(self.status.as_ref().map(Status::describe));
+        let narrows =
+            self.status.is_some() && self.hidden.as_ref().is_some_and(|own| own.among.are_roots);
+        lines.extend(narrows.then(|| {
+            "the hidden issuer is one of those whose credentials are listed there".to_owned()
+        }));
         lines
     }
 }

@@ -14,7 +14,7 @@
 //! | `status`, `table` | Revocation lists, and public rows of which one is picked in secret |
 //! | `holder`, `pseudonym` | The key that a credential is bound to, its signature and its names |
 //! | `joint` | The whole relation, over one credential or several |
-//! | `present`, `pending`, `check`, `presentation` | The calls, and the file |
+//! | `present`, `pending`, `check`, `presentation`, `report` | The calls, the file, and their JSON |
 //! | `archive` | The way to version 1 |
 
 #[cfg(feature = "v1")]
@@ -36,6 +36,7 @@ mod pending;
 mod present;
 mod presentation;
 mod pseudonym;
+mod report;
 mod request;
 mod statement;
 mod status;

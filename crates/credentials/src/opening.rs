@@ -68,7 +68,12 @@ pub(crate) fn open(
         Vouched { format, algorithm, salt_length: fixed_salt, claims: &named, times: &[time] };
     let terms = shown.by(key, request)?;
     let times = Vec::from_iter([time].into_iter().chain(document.signed_at().ok()));
-    Vouched { salt_length, times: &times, ..shown }.on(&terms, request)?;
+    Vouched { salt_length, times: &times, ..shown }.on(&terms, request).map_err(
+        |error| match times.len() {
+            1 => error,
+            _ => error.noting("it must also have been valid when it signed"),
+        },
+    )?;
     let signed_from = terms.start().filter(|_| format.has_signing_time());
     let mut header = Header {
         algorithm,

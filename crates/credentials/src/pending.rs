@@ -11,6 +11,7 @@ use crate::holder::{self, HolderSignature, Messages};
 use crate::joint::{Joint, JointShape, Secrets};
 use crate::opening::Opening;
 use crate::pseudonym::{Pseudonym, Scope, claim, key};
+use crate::statement::Statement;
 use crate::{Credential, Disclosure, Error, PasskeyAssertion, Presentation, Request};
 
 /// A presentation that waits for its holder's signature. It is as secret as the credential.
@@ -98,6 +99,11 @@ impl PendingPresentation {
         Self { preparation: Some(preparation), ..self }
     }
 
+    /// Who it is for. A wallet must know that this is who it is talking to.
+    pub fn audience(&self) -> &str {
+        self.request.audience()
+    }
+
     /// The key that must sign, unless none must.
     pub fn holder_key(&self) -> Option<&PublicKey> {
         Some(&self.secrets[self.unsigned.last()?.0].holder.as_ref()?.key)
@@ -122,13 +128,20 @@ impl PendingPresentation {
         (&self.joint.header()).into()
     }
 
-    /// Takes the signature of one key, where more must follow.
+    /// Takes the signature of one key, where more must follow. One that is refused changes nothing.
     ///
     /// # Errors
     ///
     /// If none is needed. A [rejection](Error::is_rejection) if it is not valid.
-    pub fn signed(self, signature: &Signature) -> Result<Self, Error> {
-        self.answered(|messages, key| messages.signed(key, signature))
+    pub fn add_signature(&mut self, signature: &Signature) -> Result<(), Error> {
+        let &(position, _) = self
+            .unsigned
+            .last()
+            .ok_or_else(|| Error::invalid_options("no further signature is needed"))?;
+        self.secrets[position].holder =
+            self.answer_for(position, |messages, key| messages.signed(key, signature))?;
+        self.unsigned.pop();
+        Ok(())
     }
 
     /// The same for a passkey's answer to the [challenge](Self::passkey_challenge). It proves that a
@@ -137,18 +150,22 @@ impl PendingPresentation {
     /// # Errors
     ///
     /// If there is no challenge. A [rejection](Error::is_rejection) if the assertion is not valid.
-    pub fn signed_by_passkey(mut self, assertion: &PasskeyAssertion) -> Result<Self, Error> {
+    pub fn add_passkey(&mut self, assertion: &PasskeyAssertion) -> Result<(), Error> {
         let Some(&(position, None)) = self.unsigned.last() else {
             return Err(Error::unsupported(
                 "a passkey answers only a request with holder binding and no session_transcript",
             ));
         };
-        let (own, request) = (&mut self.joint.parts[position], &self.request.parts()[position]);
-        let mut header = own.header.clone();
-        header.holder.iter_mut().for_each(|holder| holder.is_passkey = true);
-        *own = crate::statement::Statement::vouched(own.vouching.clone(), request, header)?;
-        self.joint = Joint::of(&self.request, self.joint.parts, self.joint.pseudonym)?;
-        self.answered(|messages, key| messages.asserted(key, assertion))
+        let signature =
+            self.answer_for(position, |messages, key| messages.asserted(key, assertion))?;
+        let mut parts = self.joint.parts.clone();
+        let (own, request) = (&mut parts[position], &self.request.parts()[position]);
+        own.header.holder.iter_mut().for_each(|holder| holder.is_passkey = true);
+        *own = Statement::vouched(own.vouching.clone(), request, own.header.clone())?;
+        self.joint = Joint::of(&self.request, parts, self.joint.pseudonym.clone())?;
+        self.secrets[position].holder = signature;
+        self.unsigned.pop();
+        Ok(())
     }
 
     /// Makes the proof. Without a `signature`, an mdoc's `DeviceSignature` answers a session transcript.
@@ -156,20 +173,25 @@ impl PendingPresentation {
     /// # Errors
     ///
     /// If a signature is needed and missing. A [rejection](Error::is_rejection) if it is not valid.
-    pub fn finish(self, signature: Option<&Signature>) -> Result<Presentation, Error> {
-        match signature.filter(|_| !self.unsigned.is_empty()) {
-            Some(signature) => self.signed(signature)?.finish_with(&[]),
-            None => self.finish_with(&[]),
-        }
+    pub fn finish(mut self, signature: Option<&Signature>) -> Result<Presentation, Error> {
+        signature
+            .filter(|_| !self.unsigned.is_empty())
+            .map(|own| self.add_signature(own))
+            .transpose()?;
+        self.finish_with(&[])
     }
 
-    /// Makes the proof from [a passkey's answer](Self::signed_by_passkey).
+    /// Makes the proof from [a passkey's answer](Self::add_passkey).
     ///
     /// # Errors
     ///
     /// As for that.
-    pub fn finish_with_passkey(self, assertion: &PasskeyAssertion) -> Result<Presentation, Error> {
-        self.signed_by_passkey(assertion)?.finish_with(&[])
+    pub fn finish_with_passkey(
+        mut self,
+        assertion: &PasskeyAssertion,
+    ) -> Result<Presentation, Error> {
+        self.add_passkey(assertion)?;
+        self.finish_with(&[])
     }
 
     /// Has `holders` give the signatures that are missing and a key's pseudonym, and makes the proof.
@@ -204,7 +226,7 @@ impl PendingPresentation {
         if unanswered && first.is_some_and(|own| own.private_key().is_none()) {
             return Err(no_private_key());
         }
-        while let (Some((_, stored)), Some(key), Some(bytes)) =
+        while let (Some((position, stored)), Some(key), Some(bytes)) =
             (self.unsigned.last(), self.holder_key(), self.bytes_to_sign())
         {
             let stored = || stored.as_ref().map_or(Ok(None), Credential::device_signature);
@@ -217,13 +239,13 @@ impl PendingPresentation {
                 })?,
                 None => stored().ok().flatten().filter(|_| self.joint.parts.len() > 1).ok_or_else(
                     || {
-                        Error::request_not_met(
+                        self.request.parts()[*position].naming(Error::request_not_met(
                             "the holder key is not the one that the credential is bound to",
-                        )
+                        ))
                     },
                 )?,
             };
-            self = self.signed(&signature)?;
+            self.add_signature(&signature)?;
         }
         if unanswered {
             let key = first.and_then(|own| own.private_key()).ok_or_else(no_private_key)?;
@@ -232,22 +254,14 @@ impl PendingPresentation {
         Ok(self)
     }
 
-    fn answered(
-        mut self,
+    fn answer_for(
+        &self,
+        position: usize,
         sign: impl FnOnce(&Messages, PublicKey) -> Result<HolderSignature, Error>,
-    ) -> Result<Self, Error> {
-        let (position, _) = self
-            .unsigned
-            .pop()
-            .ok_or_else(|| Error::invalid_options("no further signature is needed"))?;
-        let own = &mut self.secrets[position].holder;
-        *own = self.joint.parts[position]
-            .holder
-            .as_ref()
-            .zip(own.take())
-            .map(|(messages, own)| sign(messages, own.key))
-            .transpose()?;
-        Ok(self)
+    ) -> Result<Option<HolderSignature>, Error> {
+        let unsigned =
+            self.joint.parts[position].holder.as_ref().zip(self.secrets[position].holder.as_ref());
+        unsigned.map(|(messages, own)| sign(messages, own.key.clone())).transpose()
     }
 }
 

@@ -10,7 +10,9 @@ pub(crate) type Word = [u8; WORD_BYTES];
 
 /// As many of `bytes` as fit.
 pub(crate) fn word(bytes: &[u8]) -> Word {
-    std::array::from_fn(|position| bytes.get(position).copied().unwrap_or(0))
+    let (mut word, length) = (Word::default(), bytes.len().min(WORD_BYTES));
+    word[..length].copy_from_slice(&bytes[..length]);
+    word
 }
 
 pub(crate) fn number(number: u128) -> Word {
@@ -44,7 +46,16 @@ impl Table {
     }
 
     pub(crate) fn inputs<F: PrimeField>(&self) -> impl Iterator<Item = F> {
-        self.0.iter().flatten().map(|word| F::from_le_bytes_mod_order(word))
+        self.0.iter().flatten().map(|word| {
+            let (mut padded, mut number) = ([0; 32], F::BigInt::default());
+            padded[..WORD_BYTES].copy_from_slice(word);
+            number
+                .as_mut()
+                .iter_mut()
+                .zip(padded.as_chunks().0)
+                .for_each(|(limb, &bytes)| *limb = u64::from_le_bytes(bytes));
+            F::from(number)
+        })
     }
 }
 

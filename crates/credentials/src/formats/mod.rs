@@ -85,8 +85,8 @@ pub(crate) fn parse_certificate(der: &[u8]) -> Result<Box<dyn Document>, Error> 
     x509::certificate::parse(der, Vec::new())
 }
 
-/// A status list, an identifier list or a CRL, recognised from its content.
-pub(crate) fn parse_list(bytes: &[u8]) -> Result<Served, Error> {
+/// A status list, an identifier list or CRLs, recognised from the content.
+pub(crate) fn parse_list(bytes: &[u8]) -> Result<Vec<Served>, Error> {
     let parsers = [jwt::list::parse, x509::list::parse, mdoc::list::parse];
     parsers.iter().find_map(|parse| parse(bytes)).unwrap_or_else(|| {
         Err(Error::unreadable(

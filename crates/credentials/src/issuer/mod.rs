@@ -24,7 +24,7 @@ pub(crate) use self::issued::{Issued, IssuerSecrets};
 pub(crate) use self::links::{IssuerShape, IssuerWires};
 pub(crate) use self::vouching::Vouching;
 use crate::holder::KeyType;
-use crate::{Error, status};
+use crate::{Error, Format, status};
 
 pub(crate) const MAX_LINKS: usize = 3;
 
@@ -62,6 +62,11 @@ pub(crate) struct Status {
 }
 
 impl Hidden {
+    /// How many of the links sign certificates.
+    fn authorities(&self, format: Format) -> usize {
+        self.links.len().saturating_sub(usize::from(format != Format::X509))
+    }
+
     pub(crate) fn write(&self, out: &mut Vec<u8>) {
         self.key.write(out);
         write_list(out, &self.links, |out, link| {

@@ -17,7 +17,7 @@ use crate::header::{Header, unknown_issuer};
 use crate::holder::KeyType;
 use crate::status::{Content, Kind, List, Lists, Owned, Standing, Standings};
 use crate::trust::{Anchors, Chain, Duty, Vouched, known_text};
-use crate::{Error, Format, Request, Trust};
+use crate::{Error, Request, Trust};
 
 const YEAR_9999: u64 = 253_370_764_800;
 
@@ -36,6 +36,8 @@ pub(crate) struct Vouching {
     pub(crate) root_lists: Option<Lists>,
     root_digests: Vec<[u8; 32]>,
     used: Vec<Arc<List>>,
+    /// The lists whose signers are known, with the help of a shown chain.
+    attributed: Vec<Arc<List>>,
 }
 
 impl Vouching {
@@ -46,8 +48,8 @@ impl Vouching {
             header.hidden.as_ref().filter(|own| own.among != vouching.among())
         {
             return Err(Error::proof_rejected(format!(
-                "the presentation hides its issuer among {among}, which are not the {} here that could have \
-                 signed it; both sides need the same keys or roots, purposes and roots' CRLs",
+                "the presentation hides its issuer among {among}, and the {} here differ from those in their keys, \
+                 purposes or roots' CRLs; both sides need the same",
                 vouching.among()
             )));
         }
@@ -69,9 +71,11 @@ impl Vouching {
             root_lists: None,
             root_digests: Vec::new(),
             used: Vec::new(),
+            attributed: Vec::new(),
         };
         let chain = match &header.hidden {
             Some(hidden) => {
+                require_one_way_up(trust, request, header, hidden)?;
                 vouching.anchors = hidden_anchors(trust, request, header, hidden);
                 None
             }
@@ -81,14 +85,16 @@ impl Vouching {
             let is_revealed = header.claims.iter().any(|claim| *claim.path() == name.claim());
             let known = known_text(&name.claim(), &header.claims, request);
             let agrees = |own: &str| known.map_or(!is_revealed, |known| known == own);
+            let had_any = !vouching.anchors.is_empty();
             vouching.anchors.retain(|anchor| anchor.name(name).is_none_or(agrees));
-            if vouching.anchors.is_empty() && header.hidden.is_none() {
+            if had_any && vouching.anchors.is_empty() {
                 return Err(name.mismatch());
             }
         }
         let standings = Standings::new(trust, chain.as_ref(), header.time);
+        vouching.attributed = standings.0.iter().map(|own| own.list.clone()).collect();
         if let Some(status) = &header.status {
-            vouching.find_lists(&standings, header, status)?;
+            vouching.find_lists(&standings, request, header, status)?;
         }
         if vouching.anchors.is_empty() {
             let message = "none of the trusted keys or roots can vouch for a credential that is signed in this way";
@@ -116,6 +122,10 @@ impl Vouching {
     /// The root of a shown chain.
     pub(crate) fn root(&self) -> Option<[u8; 32]> {
         (self.are_roots && self.key.is_some()).then(|| self.anchors[0].fingerprint)
+    }
+
+    pub(crate) fn knows_signer_of(&self, list: &Arc<List>) -> bool {
+        self.attributed.iter().any(|own| Arc::ptr_eq(own, list))
     }
 
     /// A request's time may lag behind the clock, and no list must outlive its expiry by that.
@@ -178,6 +188,7 @@ impl Vouching {
     fn find_lists(
         &mut self,
         standings: &Standings<'_>,
+        request: &Request,
         header: &Header,
         status: &super::Status,
     ) -> Result<(), Error> {
@@ -188,13 +199,20 @@ impl Vouching {
             // Serial numbers are each authority's own.
             let is_issuers = shown
                 .map_or((own.signer == own.anchor) == is_direct, |signer| signer == own.signer);
-            own.list.content.kind == kind && is_under && (kind != Kind::Serial || is_issuers)
+            let is_taken = own.signer == own.anchor
+                || [own.signer, own.anchor].iter().any(|it| request.takes_issuer(it));
+            own.list.content.kind == kind
+                && is_under
+                && is_taken
+                && (kind != Kind::Serial || is_issuers)
         };
         let (mut found, mut anchors, mut fault) =
             (BTreeMap::<_, Owned>::new(), BTreeSet::new(), None);
         for Standing { list, signer, anchor, verdict, .. } in standings.0.iter().filter(is_near) {
             let owner = if kind == Kind::Serial { *signer } else { *anchor };
-            let digest = Sha256::digest([owner, list.content.digest].concat()).into();
+            // Two sides may end one shown chain at different roots.
+            let compared = if shown.is_some() { [0; 32] } else { owner };
+            let digest = Sha256::digest([compared, list.content.digest].concat()).into();
             match verdict {
                 _ if !status.lists.is_empty() && status.lists.binary_search(&digest).is_err() => {}
                 Err(error) => fault = Some(error.clone()),
@@ -208,7 +226,7 @@ impl Vouching {
         if found.len() < status.lists.len().max(1) {
             return Err(fault.unwrap_or_else(|| {
                 Error::request_not_met(match status.lists.len() {
-                    0 => format!("no {} that was given is from the credential's issuer", kind.noun()),
+                    0 => format!("no {} that was given is known to be from the credential's issuer", kind.noun()),
                     _ => format!(
                         "the presentation relies on a {} that is not among these, or has changed since; both \
                          sides need the latest",
@@ -234,14 +252,12 @@ impl Vouching {
         standings: &Standings<'_>,
         hidden: &Hidden,
     ) -> Result<(), Error> {
-        let is_roots = |list: &Arc<List>| {
-            standings.0.iter().any(|own| Arc::ptr_eq(own.list, list) && own.signer == own.anchor)
-        };
+        // A longer chain could pass through a root, whose CRL would then miss what it signed.
         if hidden.links.len() > 1
-            && trust.lists.iter().any(|list| list.content.kind == Kind::Serial && !is_roots(list))
+            && trust.lists.iter().any(|list| list.content.kind == Kind::Serial)
         {
             return Err(Error::unsupported(
-                "only a root's CRL can be applied to a hidden chain, and one given is an intermediate's",
+                "beside a CRL, a hidden chain can have only one certificate below its root",
             ));
         }
         let mut owners = Vec::from_iter(
@@ -263,6 +279,25 @@ impl Vouching {
             Some(Lists::new(Kind::Serial, owners.into_iter().zip(contents).collect(), true)?);
         Ok(())
     }
+}
+
+/// A hidden authority may be a trusted root itself, and give a claim a second pseudonym under the next.
+fn require_one_way_up(
+    trust: &Trust,
+    request: &Request,
+    header: &Header,
+    hidden: &Hidden,
+) -> Result<(), Error> {
+    let Anchors::Roots(roots) = &trust.anchors else { return Ok(()) };
+    let taken = BTreeSet::from_iter(
+        roots.iter().map(|own| own.key.fingerprint).filter(|own| request.takes_issuer(own)),
+    );
+    if request.gives_pseudonym() && hidden.authorities(header.format) > 0 && taken.len() > 1 {
+        return Err(Error::unsupported(
+            "a pseudonym from a claim under a hidden intermediate needs one root; name it in the request's `issuers`",
+        ));
+    }
+    Ok(())
 }
 
 /// Every anchor that could be at the top of this `hidden` chain.
@@ -308,8 +343,7 @@ fn hidden_anchors(
             }
         }
         Anchors::Roots(roots) => {
-            let authorities =
-                hidden.links.len().saturating_sub(usize::from(format != Format::X509));
+            let authorities = hidden.authorities(format);
             for root in roots
                 .iter()
                 .filter(|root| root.path_length >= authorities && root.require_fit(duty).is_ok())

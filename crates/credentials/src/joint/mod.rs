@@ -25,6 +25,7 @@ pub(crate) use self::matching::open_all;
 use crate::holder::Messages;
 use crate::pseudonym::{Pseudonym, key};
 use crate::statement::{MAX_HASHED_BYTES, Statement, require_agreement};
+use crate::status::Kind;
 use crate::table::Word;
 use crate::{Error, Request, Trust};
 
@@ -60,7 +61,14 @@ impl Joint {
         let statement = |(request, header): (&Request, _)| {
             Statement::new(trust, request, header).map_err(|error| request.naming(error))
         };
-        let parts = asked.iter().zip(header.parts).map(statement).collect::<Result<_, _>>()?;
+        let parts = asked.iter().zip(header.parts).map(statement).collect::<Result<Vec<_>, _>>()?;
+        // Passing over it would let whoever damages a CRL bring back a revoked signer.
+        let is_unknown = |list| !parts.iter().any(|own| own.vouching.knows_signer_of(list));
+        if trust.lists.iter().any(|list| list.content.kind == Kind::Serial && is_unknown(list)) {
+            return Err(Error::signature_rejected(
+                "a CRL is signed by no root and by no key of a shown chain; it was altered, or needs its signer's chain in its PEM file",
+            ));
+        }
         Self::of(request, parts, header.pseudonym)
     }
 

@@ -77,7 +77,9 @@ impl Pseudonym {
     pub(crate) fn describe(&self) -> String {
         let source = match &self.scope.from {
             Some(path) => {
-                format!("the claim {path}, which anyone who knows or guesses that can link")
+                format!(
+                    "the claim {path}, so whoever knows or guesses its value can link it, and confirm the guess"
+                )
             }
             None => "the holder's key".to_owned(),
         };

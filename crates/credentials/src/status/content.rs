@@ -43,7 +43,13 @@ impl Content {
         let narrow = |wide: &[u8]| {
             wide.iter().enumerate().map(|(at, &byte)| flags[usize::from(byte)] << (at * each)).sum()
         };
-        Self::new(Kind::Index, uri, packed.chunks(bits).map(narrow).collect(), packed.len() * each)
+        let entries = packed.len() * each;
+        Self::new(
+            Kind::Index,
+            uri,
+            if bits == 1 { packed } else { packed.chunks(bits).map(narrow).collect() },
+            entries,
+        )
     }
 
     /// From the identifiers that are revoked. Those that are too long to prove with do not matter.
@@ -118,14 +124,37 @@ fn hash(identifier: &[u8]) -> u64 {
 
 #[cfg(feature = "status-lists")]
 fn inflate(compressed: &[u8], most: usize) -> Result<Vec<u8>, Error> {
-    use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
+    use miniz_oxide::inflate::TINFLStatus;
+    use miniz_oxide::inflate::core::{DecompressorOxide, decompress, inflate_flags::*};
 
-    decompress_to_vec_zlib_with_limit(compressed, most).map_err(|error| match error.status {
-        TINFLStatus::HasMoreOutput => {
-            Error::over_limit(format!("the list is over the limit of 2^{INDEX_BITS} entries"))
+    /// Each costs microseconds, however little it holds. Usual ones hold 16 KiB or more.
+    const MAX_BLOCKS: usize = 1 << 15;
+    const FLAGS: u32 = TINFL_FLAG_PARSE_ZLIB_HEADER
+        | TINFL_FLAG_USING_NON_WRAPPING_OUTPUT_BUF
+        | TINFL_FLAG_STOP_ON_BLOCK_BOUNDARY;
+
+    let (mut state, mut rest, mut out, mut length) =
+        (Box::<DecompressorOxide>::default(), compressed, vec![0; 1 << 17], 0);
+    for _ in 0..MAX_BLOCKS {
+        let (status, read, written) = decompress(&mut state, rest, &mut out, length, FLAGS);
+        (rest, length) = (&rest[read..], length + written);
+        match status {
+            _ if length > most => {
+                return Err(Error::over_limit(format!(
+                    "the list is over the limit of 2^{INDEX_BITS} entries"
+                )));
+            }
+            TINFLStatus::Done => {
+                out.truncate(length);
+                out.shrink_to_fit();
+                return Ok(out);
+            }
+            TINFLStatus::HasMoreOutput => out.resize((2 * out.len()).min(most + 1), 0),
+            TINFLStatus::BlockBoundary => {}
+            _ => return Err(Error::unreadable("the list's lst is not compressed as ZLIB")),
         }
-        _ => Error::unreadable("the list's lst is not compressed as ZLIB"),
-    })
+    }
+    Err(Error::over_limit(format!("the list is over the limit of {MAX_BLOCKS} compressed blocks")))
 }
 
 #[cfg(not(feature = "status-lists"))]

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use heirloom_core::key::{Purpose, Usage};
 use heirloom_core::signature::likely_signers;
-use heirloom_core::{Algorithm, PublicKey, Time, text};
+use heirloom_core::{Algorithm, PublicKey, Time};
 use rayon::prelude::*;
 
 use super::standing::Standing;
 use super::{Content, Kind};
 use crate::options::TOLERANCE_SECONDS;
 use crate::trust::{Anchors, Certified, Chain, Duty};
-use crate::{Error, Trust, formats};
+use crate::{Error, Trust};
 
 /// A list as its format has read it. Times are in seconds since 1970.
 pub(crate) struct Served {
@@ -46,7 +46,7 @@ enum Signer {
 }
 
 impl List {
-    pub(crate) fn read(bytes: &[u8], anchors: &Anchors) -> Result<Self, Error> {
+    pub(crate) fn new(served: Served, anchors: &Anchors) -> Result<Self, Error> {
         let Served {
             content,
             issued_at,
@@ -57,7 +57,7 @@ impl List {
             algorithm,
             key_id,
             chain,
-        } = text::unwrapped(bytes, formats::parse_list)?;
+        } = served;
         let stranger = |whom| {
             Error::signature_rejected(format!("the list is not signed by {whom}, or was altered"))
         };
@@ -80,6 +80,14 @@ impl List {
             Anchors::Roots(roots) => match Chain::all(roots, &chain, |own| {
                 own.key.signed(&signed, &signature, algorithm)
             })? {
+                chains
+                    if content.kind == Kind::Serial
+                        && chains
+                            .iter()
+                            .any(|own| own.0.len() > 1 && !own.signer().is_authority) =>
+                {
+                    return Err(Error::unsupported("the CRL's signer is not the authority itself"));
+                }
                 chains if !chains.is_empty() => Signer::Certified(chains),
                 _ if chain.is_empty() => Signer::Unknown { signed, signature },
                 _ => return Err(stranger("a certificate of its chain")),

@@ -28,7 +28,7 @@ impl<'t> Standings<'t> {
         for (own, fault) in all.0.iter_mut().zip(faults) {
             fault
                 .into_iter()
-                .for_each(|fault| own.verdict = Err(fault.about("the signer of a list")));
+                .for_each(|fault| own.verdict = Err(fault.about("the chain of a list")));
         }
         all
     }

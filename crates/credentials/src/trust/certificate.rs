@@ -33,7 +33,7 @@ pub(crate) struct Certified {
     pub(crate) key: CertifiedKey,
     /// The one that it is signed with, which for a root means nothing.
     pub(crate) algorithm: Result<Algorithm, Error>,
-    pub(super) is_authority: bool,
+    pub(crate) is_authority: bool,
     /// The most authorities below it.
     pub(crate) path_length: usize,
     pub(super) has_key_cert_sign: bool,

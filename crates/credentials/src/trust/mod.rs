@@ -14,14 +14,14 @@ use std::sync::Arc;
 
 use der::asn1::ObjectIdentifier;
 use heirloom_claims::limits::require_at_most;
-use heirloom_core::text::quote;
+use heirloom_core::text::{self, quote};
 use heirloom_core::{KeySet, LeftOut, PublicKey};
 
 pub(crate) use self::certificate::Certified;
 pub(crate) use self::chain::{Chain, Duty, MAX_CERTIFICATES};
 pub(crate) use self::terms::{Vouched, known_text, paths_to_reveal, reveals_as_asked};
 use crate::status::List;
-use crate::{Error, Request};
+use crate::{Error, Request, formats};
 
 /// The extended key usages for signing an mDL, another mdoc, and an EU identity credential.
 const PURPOSES: [ObjectIdentifier; 3] = [
@@ -99,16 +99,18 @@ impl Trust {
     /// [rejection](Error::is_rejection) if its signer is not trusted.
     pub fn with_status(mut self, bytes: &[u8]) -> Result<Self, Error> {
         require_at_most("the size of the list's file", bytes.len(), Self::MAX_INPUT_BYTES)?;
-        require_at_most("the number of lists", self.lists.len() + 1, MAX_LISTS)?;
-        let list = List::read(bytes, &self.anchors)?;
-        let uri = &list.content.uri;
-        if !uri.is_empty() && self.lists.iter().any(|other| other.content.uri == *uri) {
-            return Err(Error::invalid_options(format!(
-                "two lists have the URI {}; pass only the latest",
-                quote(uri)
-            )));
+        for served in text::unwrapped(bytes, formats::parse_list)? {
+            require_at_most("the number of lists", self.lists.len() + 1, MAX_LISTS)?;
+            let list = List::new(served, &self.anchors)?;
+            let uri = &list.content.uri;
+            if !uri.is_empty() && self.lists.iter().any(|other| other.content.uri == *uri) {
+                return Err(Error::invalid_options(format!(
+                    "two lists have the URI {}; pass only the latest",
+                    quote(uri)
+                )));
+            }
+            self.lists.push(list.into());
         }
-        self.lists.push(list.into());
         Ok(self)
     }
 

@@ -10,10 +10,10 @@ use crate::{Error, Value};
 
 const TYPE: &str = "statuslist+jwt";
 
-pub(in crate::formats) fn parse(bytes: &[u8]) -> Option<Result<Served, Error>> {
+pub(in crate::formats) fn parse(bytes: &[u8]) -> Option<Result<Vec<Served>, Error>> {
     let text =
         str::from_utf8(bytes).ok().filter(|text| text.starts_with("ey") && text.contains('.'))?;
-    Some(read(text.split_whitespace().collect()))
+    Some(read(text.split_whitespace().collect()).map(|own| vec![own]))
 }
 
 fn read(mut signed: String) -> Result<Served, Error> {

@@ -12,11 +12,11 @@ const CRITICAL: i128 = 2;
 const STATUS_LIST: (&str, i128) = ("application/statuslist+cwt", 65533);
 const IDENTIFIER_LIST: (&str, i128) = ("application/identifierlist+cwt", 65530);
 
-pub(in crate::formats) fn parse(bytes: &[u8]) -> Option<Result<Served, Error>> {
+pub(in crate::formats) fn parse(bytes: &[u8]) -> Option<Result<Vec<Served>, Error>> {
     // An array of four, or one of the tags around it.
     let cbor = decode(bytes)
         .filter(|cbor| matches!(cbor[..], [0x84 | 0xd1 | 0xd2, ..] | [0xd8, 61, ..]))?;
-    Some(read(&cbor))
+    Some(read(&cbor).map(|own| vec![own]))
 }
 
 fn read(cbor: &[u8]) -> Result<Served, Error> {

@@ -1,5 +1,6 @@
-//! A certificate revocation list (RFC 5280), in DER or in PEM with its signer's chain.
+//! A certificate revocation list (RFC 5280) in DER, or several in PEM with their signers' chains.
 
+use heirloom_claims::limits::require_at_most;
 use heirloom_core::key::{decoded_blocks, trim_zeros};
 use heirloom_core::{Time, text};
 
@@ -8,19 +9,27 @@ use super::element::{Element, Elements};
 use super::tag;
 use crate::Error;
 use crate::status::{Content, Kind, Served};
+use crate::trust::MAX_CERTIFICATES;
 
+const MAX_CRLS: usize = 64;
 const WHAT: &str = "list";
 /// With one of these a list speaks of only some certificates, or of another issuer's.
 const PARTIAL: [&[u8]; 3] = [b"\x55\x1d\x1b", b"\x55\x1d\x1c", b"\x55\x1d\x1d"];
 
-pub(in crate::formats) fn parse(bytes: &[u8]) -> Option<Result<Served, Error>> {
+pub(in crate::formats) fn parse(bytes: &[u8]) -> Option<Result<Vec<Served>, Error>> {
     if let [tag::SEQUENCE, 0x80..=0x84, ..] = bytes {
-        return Some(read(bytes, Vec::new()));
+        return Some(read(bytes, Vec::new()).map(|own| vec![own]));
     }
     let text = text::decode(bytes);
-    let armoured = || match &decoded_blocks(&text, "X509 CRL")?[..] {
-        [only] => read(only, decoded_blocks(&text, "CERTIFICATE")?),
-        _ => Err(Error::unreadable("the file must have exactly one PEM block \"X509 CRL\"")),
+    let armoured = || {
+        let (lists, chain) =
+            (decoded_blocks(&text, "X509 CRL")?, decoded_blocks(&text, "CERTIFICATE")?);
+        require_at_most("the number of certificates in the chain", chain.len(), MAX_CERTIFICATES)?;
+        require_at_most("the number of CRLs in the file", lists.len(), MAX_CRLS)?;
+        if lists.is_empty() {
+            return Err(Error::unreadable("the file has no PEM block \"X509 CRL\""));
+        }
+        lists.iter().map(|own| read(own, chain.clone())).collect()
     };
     text.contains("-----BEGIN ").then(armoured)
 }

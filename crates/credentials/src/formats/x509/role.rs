@@ -102,7 +102,7 @@ impl Role {
             .is_some_and(|byte| byte >> KEY_CERT_SIGN & 1 == 1);
         if signs_certificates || require_leaf(extensions).is_err() {
             return Err(Error::unsupported(
-                "it is an authority's, which a hidden signer's must not be",
+                "the signer's is an authority's (CA:TRUE or keyCertSign), so it can only be shown",
             ));
         }
         let mut skipped = 0;

@@ -38,9 +38,18 @@ fn a_list_that_is_too_long_mistyped_or_a_strangers_is_refused() {
     assert!(
         keys([1]).with_status(&issuer(1).status_jwt(URI, 1, &vec![0; 1 << 21], json!({}))).is_ok()
     );
+    let empty_blocks = [&[0x78, 0x9c][..], &[2, 8, 0x20, 0x80, 0].repeat(10_000)].concat();
     let partial = extension("2.5.29.28", false, sequence(&[]));
     for (bytes, words) in [
         (issuer(1).status_jwt(URI, 1, &vec![0; (1 << 21) + 1], json!({})), "limit of 2^24"),
+        (
+            issuer(1).cwt(
+                "statuslist",
+                URI,
+                (65533, map([("bits", 1.into()), ("lst", empty_blocks.into())])),
+            ),
+            "compressed blocks",
+        ),
         (issuer(1).status_cwt(URI, 3, &[0]), "bits"),
         (list(json!({"sub": null})), "sub"),
         (list(json!({"iat": "today"})), "iat"),

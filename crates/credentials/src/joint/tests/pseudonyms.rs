@@ -176,3 +176,19 @@ fn a_claim_has_one_pseudonym_for_each_issuer_however_it_is_spelt() {
         "only keys",
     );
 }
+
+#[test]
+fn a_holder_does_not_pick_between_two_roots_of_one_chain() {
+    let (old, new) = (root(8), Actor::root(Party::p256(9), Profile::authority("New", 1)));
+    let signer =
+        signer_under(&old.certify(new.party.clone(), new.profile.clone()), Profile::signer());
+    let (held, asked) = (
+        token(&signer, json!({"seed": "A"})),
+        request().with_pseudonym_from("b", "seed").with_hidden_issuer(),
+    );
+    honest(&held, &roots(&[&old, &new]), &asked);
+    assert_unusable(
+        read_by(&roots(&[&old, &new]), &asked, &honest(&held, &roots(&[&old]), &asked)),
+        "needs one root",
+    );
+}

@@ -141,14 +141,19 @@ fn under_roots_a_lists_signer_is_under_the_same_one() {
         with_lists(trust.clone(), &[list(&root.certify(Party::p256(5), profile), URI, json!({}))])
     };
     honest(&held, &under(&root(8), Profile::signer()), &asked());
+    let pinned = asked().with_issuers([signer.key().fingerprint()]);
+    assert_rejected(
+        begin(&held, &under(&root(8), Profile::signer()), &pinned),
+        "to be from the credential's issuer",
+    );
     honest(&held, &with_lists(trust.clone(), &[list(&issuer(1), URI, json!({}))]), &asked());
     assert_rejected(
         begin(&held, &with_lists(trust.clone(), &[list(&issuer(5), URI, json!({}))]), &asked()),
-        "is from the credential's issuer",
+        "to be from the credential's issuer",
     );
     assert_rejected(
         begin(&held, &under(&root(9), Profile::signer()), &asked()),
-        "is from the credential's issuer",
+        "to be from the credential's issuer",
     );
     assert_rejected(
         begin(
@@ -281,4 +286,52 @@ fn a_roots_crl_revokes_a_signer_whether_that_is_shown_or_hidden() {
         &[list(&signer(5), URI, json!({})), root(8).crl(&[&[5]], 2099, &[])],
     );
     assert_rejected(begin(&held(4), &stale, &asked()), "is revoked");
+}
+
+#[test]
+fn a_damaged_crl_or_a_detour_through_the_root_brings_back_no_signer() {
+    let signer = signer_under(&root(8), Profile { serial: vec![5], ..Profile::signer() });
+    let without = with_lists(
+        roots(&[&root(8)]),
+        &[list(&root(8).certify(Party::p256(4), Profile::signer()), URI, json!({}))],
+    );
+    let (held, crl) = (token(&signer, entry(0, URI)), root(8).crl(&[&[5]], 2099, &[]));
+    let mut damaged = crl.clone();
+    *damaged.last_mut().unwrap() ^= 1;
+    for asked in [asked(), asked().with_hidden_issuer()] {
+        assert_rejected(
+            read_by(
+                &with_lists(without.clone(), &[damaged.clone()]),
+                &asked,
+                &honest(&held, &without, &asked),
+            ),
+            "a CRL is signed by no root",
+        );
+    }
+    let deputy = root(8).certify(Party::p256(6), Profile { usage: 0x02, ..Profile::signer() });
+    assert_unusable(
+        without.clone().with_status(
+            (pem("X509 CRL", &deputy.crl(&[&[5]], 2099, &[])) + &deputy.chain_pem()).as_bytes(),
+        ),
+        "not the authority itself",
+    );
+
+    let (trust, asked) = (with_lists(without.clone(), &[crl]), asked().with_hidden_issuer());
+    let mut detour = honest(&held, &without, &asked);
+    let hidden = detour.joint.parts[0].header.hidden.as_mut().unwrap();
+    hidden.links.push(hidden.links[0]);
+    assert_unusable(read_by(&trust, &asked, &detour), "only one certificate");
+}
+
+#[test]
+fn crls_come_in_one_file_and_lists_count_across_a_change_of_root() {
+    let (old, new) = (root(8), Actor::root(Party::p256(9), Profile::authority("New", 1)));
+    let signer =
+        signer_under(&old.certify(new.party.clone(), new.profile.clone()), Profile::signer());
+    let crls = [&old, &new].map(|own| pem("X509 CRL", &own.crl(&[], 2099, &[]))).concat();
+    let lists = [list(&signer, URI, json!({})), crls.into()];
+    let pending =
+        honest(&token(&signer, entry(0, URI)), &with_lists(roots(&[&old]), &lists[..1]), &asked());
+    let trust = with_lists(roots(&[&old, &new]), &lists);
+    assert!(trust.lists.len() == 3 && read_by(&trust, &asked(), &pending).is_ok());
 }

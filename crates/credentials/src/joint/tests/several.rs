@@ -92,7 +92,8 @@ fn two_people_do_not_pool_their_credentials() {
     for key in [holder(), other] {
         assert_eq!(pending.holder_key(), Some(key.public_key()));
         let signature = key.sign(pending.bytes_to_sign().unwrap()).unwrap();
-        pending = pending.signed(&signature).unwrap();
+        assert_rejected(pending.add_signature(&key.sign(b"other").unwrap()), "not valid");
+        pending.add_signature(&signature).unwrap();
     }
     assert_rejected(read_by(&trust, &asked(), &pending), "`separate_keys`");
     let mut pending = pending.holds();
