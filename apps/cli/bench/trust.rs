@@ -30,14 +30,16 @@ pub(super) const COLUMNS: [(&str, usize); 8] = [
     ("verify_ratio", 12),
     ("proof_bytes", 11),
 ];
+const READ_EACH_TIME: &str = "that list, read each time";
 const ISO: &str = "org.iso.18013.5.1";
 
 /// For each format, the plain presentation and then each addition. They take turns, so that the
-/// machine's drift cancels in the ratios. A list is read within the time; keys and roots are not.
+/// machine's drift cancels in the ratios. Keys, roots and lists are read beforehand, but for one row.
 pub(super) fn measure(runs: u16) -> Result<Vec<Value>, Failure> {
     let (holder, signer) =
         (PrivateKey::parse(HOLDER)?, KeySet::parse(sample!("signers.pem"))?.keys()[0].clone());
     let (key, root) = (Trust::from(&signer), Trust::roots(sample!("root.pem"))?);
+    let listed = key.clone().with_status(sample!("status.jwt"))?;
     let many = Trust::from(&[strangers(999)?, vec![signer]].concat()[..]);
     type Ask = fn(Request) -> Request;
     let formats: [(_, Ask, &[&str]); 2] = [
@@ -68,7 +70,8 @@ pub(super) fn measure(runs: u16) -> Result<Vec<Value>, Failure> {
         let cases = [
             ("its issuer's key", &key, ask(blank())),
             ("a root", &root, ask(blank())),
-            ("a list of 2^20", &key, ask(blank()).require_not_revoked()),
+            ("a list of 2^20", &listed, ask(blank()).require_not_revoked()),
+            (READ_EACH_TIME, &key, ask(blank()).require_not_revoked()),
             ("hidden among 1,000 keys", &many, ask(blank()).with_hidden_issuer()),
             ("hidden under a root", &root, ask(blank()).with_hidden_issuer()),
             ("a key's pseudonym", &key, ask(blank()).with_pseudonym("scope")),
@@ -85,7 +88,7 @@ pub(super) fn measure(runs: u16) -> Result<Vec<Value>, Failure> {
             let files = if position + 1 == cases.len() { &both } else { &both[..1] };
             let run = |files: &[&[u8]], trust: &Trust, request: &Request| {
                 let trust = || {
-                    if request.checks_revocation() {
+                    if request.checks_revocation() && *with == READ_EACH_TIME {
                         trust.clone().with_status(sample!("status.jwt"))
                     } else {
                         Ok(trust.clone())

@@ -10,6 +10,7 @@ use crate::formats::Layout;
 use crate::header::{Binding, Header};
 use crate::holder::Messages;
 use crate::issuer::{IssuerShape, Name, Vouching};
+use crate::status::Lists;
 use crate::table::Table;
 use crate::{Condition, Error, Request, Trust, Value, trust};
 
@@ -114,6 +115,7 @@ impl Statement {
                 || anchors_shape.has_start
                 || has_links && format.has_signing_time(),
             status: header.status.as_ref().map(|own| own.kind),
+            uri_bytes: vouching.lists.as_ref().map_or(0, Lists::uri_bytes),
             role: None,
         };
         let hashed_bytes = layout.hashed_bytes()? + issuer.hashed_bytes();

@@ -6,6 +6,8 @@
 pub(crate) mod chains;
 mod inverse;
 pub(crate) mod portable;
+#[cfg(any(test, target_pointer_width = "32"))]
+pub(crate) mod radix29;
 pub(crate) mod radix51;
 pub(crate) mod vartime;
 
@@ -13,10 +15,27 @@ use ark_ff::{BigInt, Fp256, MontBackend, MontConfig, MontFp};
 #[cfg(not(all(target_arch = "x86_64", target_pointer_width = "64")))]
 use portable as native;
 
+#[cfg(target_pointer_width = "32")]
+use self::radix29::mul;
 #[cfg(all(target_arch = "x86_64", target_pointer_width = "64"))]
 use crate::x86_64 as native;
 
 pub(crate) type Limbs = [u64; 4];
+
+#[cfg(not(target_pointer_width = "32"))]
+#[inline(always)]
+fn mul<C: MontConfig<4>>(a: &Limbs, b: &Limbs) -> Limbs {
+    native::mul(a, b, &C::MODULUS.0, C::INV)
+}
+
+#[inline(always)]
+fn square<C: MontConfig<4>>(a: &Limbs) -> Limbs {
+    if cfg!(target_pointer_width = "32") {
+        mul::<C>(a, a)
+    } else {
+        native::square(a, &C::MODULUS.0, C::INV)
+    }
+}
 
 /// Declares a field from its modulus, a quadratic non-residue `g`, and `g` raised to the odd part
 /// of `p − 1`.
@@ -56,12 +75,12 @@ macro_rules! field {
 
             #[inline(always)]
             fn mul_assign(a: &mut $name, b: &$name) {
-                a.0.0 = native::mul(&a.0.0, &b.0.0, &Self::MODULUS.0, Self::INV);
+                a.0.0 = mul::<Self>(&a.0.0, &b.0.0);
             }
 
             #[inline(always)]
             fn square_in_place(a: &mut $name) {
-                a.0.0 = native::square(&a.0.0, &Self::MODULUS.0, Self::INV);
+                a.0.0 = square::<Self>(&a.0.0);
             }
 
             fn inverse(a: &$name) -> Option<$name> {

@@ -5,26 +5,30 @@
 
 use super::Limbs;
 
+/// `step` on each pair of limbs, with its carry. It is no loop, which a build for size would keep.
+macro_rules! carried {
+    ($a:ident, $b:ident, $step:ident) => {{
+        let (r0, carry) = $a[0].$step($b[0]);
+        let (r1, carry) = carried!($a[1], $b[1], carry, $step);
+        let (r2, carry) = carried!($a[2], $b[2], carry, $step);
+        let (r3, carry) = carried!($a[3], $b[3], carry, $step);
+        ([r0, r1, r2, r3], carry)
+    }};
+    ($a:expr, $b:expr, $carry:ident, $step:ident) => {{
+        let (partial, first) = $a.$step($b);
+        let (total, second) = partial.$step($carry as u64);
+        (total, first | second)
+    }};
+}
+
 #[inline(always)]
 fn add_limbs(a: &Limbs, b: &Limbs) -> (Limbs, bool) {
-    let (mut sum, mut carry) = ([0; 4], false);
-    for i in 0..4 {
-        let (partial, first) = a[i].overflowing_add(b[i]);
-        let (total, second) = partial.overflowing_add(carry.into());
-        (sum[i], carry) = (total, first | second);
-    }
-    (sum, carry)
+    carried!(a, b, overflowing_add)
 }
 
 #[inline(always)]
 fn sub_limbs(a: &Limbs, b: &Limbs) -> (Limbs, bool) {
-    let (mut difference, mut borrow) = ([0; 4], false);
-    for i in 0..4 {
-        let (partial, first) = a[i].overflowing_sub(b[i]);
-        let (total, second) = partial.overflowing_sub(borrow.into());
-        (difference[i], borrow) = (total, first | second);
-    }
-    (difference, borrow)
+    carried!(a, b, overflowing_sub)
 }
 
 #[inline(always)]

@@ -41,7 +41,7 @@ fn rng() -> ChaCha8Rng {
     ChaCha8Rng::seed_from_u64(1)
 }
 
-fn seeded<F: Field256>(count: usize) -> Vec<F> {
+pub(crate) fn seeded<F: Field256>(count: usize) -> Vec<F> {
     let mut rng = rng();
     (0..count).map(|_| F::rand(&mut rng)).collect()
 }
@@ -55,7 +55,7 @@ fn edge_values<F: Field256>() -> Vec<F> {
 }
 
 /// Edge values, and values whose Montgomery limbs are edges, as those stress the carries.
-fn operands<F: Field256>() -> Vec<F> {
+pub(crate) fn operands<F: Field256>() -> Vec<F> {
     let edges = edge_values::<F>();
     let as_limbs = edges.iter().map(|x| F::from_montgomery_limbs(x.into_bigint().0));
     let words = [0, 1 << 63, u64::MAX];

@@ -108,6 +108,8 @@ pub(crate) struct Layout {
     pub(crate) reads_signing_time: bool,
     /// The kind of list whose entry is read.
     pub(crate) status: Option<status::Kind>,
+    /// Room for the URI of any of those lists.
+    pub(crate) uri_bytes: usize,
     /// What a certificate must be, if it is one of a chain.
     pub(crate) role: Option<Role>,
 }

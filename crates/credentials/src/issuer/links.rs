@@ -98,6 +98,7 @@ impl IssuerShape {
                 reads_signing_time: false,
                 status: (vouching.root_lists.is_some() && position + 1 == all.len())
                     .then_some(Kind::Serial),
+                uri_bytes: 0,
                 role: Some(
                     below.map_or(Role::Signer { purposes: vouching.purposes.clone() }, |below| {
                         Role::Authority { below }

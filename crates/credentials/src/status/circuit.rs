@@ -74,6 +74,16 @@ impl Lists {
         }
     }
 
+    /// Whole words, so that lists with URIs of about one length share a circuit.
+    pub(crate) fn uri_bytes(&self) -> usize {
+        self.all
+            .iter()
+            .map(|(_, own)| own.uri.len())
+            .max()
+            .unwrap_or(0)
+            .next_multiple_of(WORD_BYTES)
+    }
+
     pub(crate) fn inputs<F: PrimeField>(&self) -> impl Iterator<Item = F> {
         self.directory.inputs().chain(self.content.inputs())
     }

@@ -53,7 +53,7 @@ pub(super) fn constrain<F: PrimeField>(
     if let Some(holder) = layout.holder {
         key::enforce(b, p, &object, (holder.key, asked.holder_key));
     }
-    let status = layout.status.map(|kind| status::read(b, p, &object, kind, layout.class));
+    let status = layout.status.map(|kind| status::read(b, p, &object, kind, layout.uri_bytes));
     let digests = p.member(b, &object, VALUE_DIGESTS, VALUE_DIGESTS);
     let items = elements
         .iter()

@@ -6,7 +6,6 @@ use heirloom_r1cs::Builder;
 
 use super::witness::Finder;
 use crate::Error;
-use crate::class::Class;
 use crate::status::{IDENTIFIER_BYTES, Kind, Reference, ReferenceWires};
 
 const STATUS: &str = "status";
@@ -23,12 +22,12 @@ pub(super) fn read<F: PrimeField>(
     p: &mut Parser<'_, F>,
     object: &Map<'_, F>,
     kind: Kind,
-    class: Class,
+    uri_bytes: usize,
 ) -> ReferenceWires<F> {
     let ([list, entry], status) = (keys(kind), p.member(b, object, STATUS, STATUS));
     let list = p.member(b, &status, list, list);
     let room = if kind == Kind::Index { 0 } else { IDENTIFIER_BYTES };
-    let [uri, entry] = [(URI, class.text()), (entry, room)].map(|(key, capacity)| {
+    let [uri, entry] = [(URI, uri_bytes), (entry, room)].map(|(key, capacity)| {
         let value = p.member(b, &list, key, key);
         b.scope(key, |b| p.scalar(b, value.source, &value.offset, capacity))
     });
@@ -42,17 +41,7 @@ pub(super) fn reference(object: &Item<'_>, kind: Kind) -> Result<Option<Referenc
 }
 
 impl Finder {
-    pub(super) fn status(
-        &mut self,
-        object: &Item<'_>,
-        kind: Kind,
-        class: Class,
-    ) -> Result<(), Error> {
-        let [uri, _] = self.reference(object, kind)?;
-        class.require("the URI of its status list", uri.untagged().content().len() <= class.text())
-    }
-
-    fn reference<'i, 'a>(
+    pub(super) fn reference<'i, 'a>(
         &mut self,
         object: &'i Item<'a>,
         kind: Kind,

@@ -24,7 +24,7 @@ pub(super) fn gather(
         finder.member(info, key, key)?;
     }
     layout.holder.map(|_| finder.device_key(&object)).transpose()?;
-    layout.status.map(|kind| finder.status(&object, kind, layout.class)).transpose()?;
+    layout.status.map(|kind| finder.reference(&object, kind)).transpose()?;
     let digests = finder.member(&object, VALUE_DIGESTS, VALUE_DIGESTS)?;
     for element in &Element::all(layout)? {
         let path = Path::from([element.namespace, element.identifier]);

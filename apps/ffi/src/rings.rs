@@ -1,0 +1,117 @@
+//! Ring signatures.
+
+use heirloom::{
+    Error, PrivateKey, PublicKey, RingFileOptions, RingOptions, RingSignature, Signature,
+};
+use zeroize::Zeroizing;
+
+use crate::HeirloomError;
+use crate::error::{Waiting, guarded, read};
+
+/// What signer and verifier both give.
+#[cfg_attr(feature = "uniffi", derive(uniffi::Record))]
+pub struct Ring {
+    /// A file of the members' public keys: OpenSSH lines, PEM blocks or a JWKS.
+    pub keys: Vec<u8>,
+    /// Takes only the keys of this type, such as `p256` or `ed25519`.
+    #[cfg_attr(feature = "uniffi", uniffi(default))]
+    pub key_type: Option<String>,
+    /// The public key of whoever can name the signer.
+    #[cfg_attr(feature = "uniffi", uniffi(default))]
+    pub opener: Option<Vec<u8>>,
+    /// Stands in for the clock, in RFC 3339.
+    #[cfg_attr(feature = "uniffi", uniffi(default))]
+    pub now: Option<String>,
+}
+
+impl Ring {
+    fn read(&self) -> Result<(heirloom::Ring, RingOptions), Error> {
+        let (key_type, now) = (
+            self.key_type.as_deref().map(str::parse).transpose()?,
+            self.now.as_deref().map(str::parse).transpose()?,
+        );
+        let ring = read("the ring", &self.keys, |own| {
+            heirloom::Ring::read(own, &RingFileOptions::new().key_type(key_type).now(now))
+        })?;
+        let opener = self
+            .opener
+            .as_ref()
+            .map(|own| read("the opener", own, PublicKey::parse))
+            .transpose()?;
+        Ok((ring, opener.into_iter().fold(RingOptions::new(), RingOptions::opener)))
+    }
+}
+
+/// Signs `message` as one of the ring's members, whose private key file `key` is.
+#[cfg_attr(feature = "uniffi", uniffi::export)]
+pub fn ring_sign(ring: Ring, message: Vec<u8>, key: Vec<u8>) -> Result<Vec<u8>, HeirloomError> {
+    let key = Zeroizing::new(key);
+    guarded(|| {
+        let (ring, options) = ring.read()?;
+        Ok(ring.sign(&read("the key", &key, PrivateKey::parse)?, &message, &options)?.to_bytes())
+    })
+}
+
+/// The first half of `ring_sign`, for a `member` whose key signs elsewhere. If that signs
+/// deterministically, as Ed25519 does, whoever can use it later can tell that it signed.
+#[cfg_attr(feature = "uniffi", uniffi::export)]
+pub fn begin_ring_signature(
+    ring: Ring,
+    message: Vec<u8>,
+    member: Vec<u8>,
+) -> Result<PendingRingSignature, HeirloomError> {
+    guarded(|| {
+        let ((ring, options), member) =
+            (ring.read()?, read("the member's key", &member, PublicKey::parse)?);
+        let draft = Draft::try_new(ring, |ring| ring.begin(&member, &message, &options).map(Some))?;
+        Ok(PendingRingSignature(Waiting::new(draft)))
+    })
+}
+
+type Borrowed<'r> = Option<heirloom::PendingRingSignature<'r>>;
+
+self_cell::self_cell!(
+    struct Draft {
+        owner: heirloom::Ring,
+        #[covariant]
+        dependent: Borrowed,
+    }
+);
+
+/// A ring signature that waits for its member's ordinary signature.
+#[cfg_attr(feature = "uniffi", derive(uniffi::Object))]
+pub struct PendingRingSignature(Waiting<Draft>);
+
+#[cfg_attr(feature = "uniffi", uniffi::export)]
+impl PendingRingSignature {
+    /// What the member must sign, with ES256 or Ed25519.
+    pub fn bytes_to_sign(&self) -> Result<Vec<u8>, HeirloomError> {
+        self.0.with(|own| {
+            Ok(own.borrow_dependent().as_ref().ok_or_else(lost)?.bytes_to_sign().into())
+        })
+    }
+
+    /// Hides the member's signature, once.
+    pub fn finish(&self, signature: Vec<u8>) -> Result<Vec<u8>, HeirloomError> {
+        let signature = Signature::from_bytes(&Zeroizing::new(signature));
+        self.0.finish(|mut own| {
+            own.with_dependent_mut(|_, own| {
+                Ok(own.take().ok_or_else(lost)?.finish(&signature)?.to_bytes())
+            })
+        })
+    }
+}
+
+fn lost() -> Error {
+    Error::bug("the draft is gone")
+}
+
+/// Checks that a member signed `message`, and returns how many there are.
+#[cfg_attr(feature = "uniffi", uniffi::export)]
+pub fn ring_verify(signature: Vec<u8>, ring: Ring, message: Vec<u8>) -> Result<u32, HeirloomError> {
+    guarded(|| {
+        let (ring, options) = ring.read()?;
+        ring.verify(&message, &RingSignature::from_bytes(&signature)?, &options)
+            .map(|_| ring.key_count() as u32)
+    })
+}

@@ -1,0 +1,73 @@
+// A caller's values as the worker takes them. Whatever has the wrong type is bad input.
+
+import { BadInputError } from "./errors.js";
+import type * as operations from "./operations.js";
+import type { Bytes } from "./protocol.js";
+import type { Input, Request, RingOptions, Trust } from "./types.js";
+
+function misfit(name: string, wanted: string): never {
+  throw new BadInputError(`${name} must be ${wanted}`, "InvalidOptions");
+}
+
+export const isInput = (value: unknown): value is Input =>
+  typeof value === "string" || value instanceof ArrayBuffer || ArrayBuffer.isView(value);
+
+/** A copy, since posting a view would send all of its buffer. */
+export function bytes(name: string, input: Input): Bytes {
+  if (!isInput(input)) misfit(name, "bytes or text");
+  if (typeof input === "string") return new TextEncoder().encode(input);
+  return ArrayBuffer.isView(input)
+    ? new Uint8Array(input.buffer, input.byteOffset, input.byteLength).slice()
+    : new Uint8Array(input).slice();
+}
+
+export const list = <T>(some: T | T[] | undefined): T[] =>
+  Array.isArray(some) ? some : some == null ? [] : [some];
+
+const optional = (name: string, input?: Input): Bytes | undefined =>
+  input == null ? undefined : bytes(name, input);
+
+function text(name: string, value: string): string {
+  return typeof value === "string" ? value : misfit(name, "text");
+}
+
+export function count(name: string, value: number): number {
+  return value === value >>> 0 ? value : misfit(name, "a whole number below 2^32");
+}
+
+export const limit = (name: string, value?: number): number | undefined =>
+  value == null ? undefined : count(name, value);
+
+function time(now?: Date | string): string | undefined {
+  return now == null ? undefined : text("now", now instanceof Date ? now.toJSON() : now);
+}
+
+export function json(request: Request): Bytes {
+  if (isInput(request)) return bytes("request", request);
+  // JSON has no NaN, which would otherwise be asked for as null.
+  const finite = (_: string, value: unknown): unknown =>
+    typeof value === "bigint" ||
+    (typeof value === "number" && !(Math.abs(value) <= Number.MAX_SAFE_INTEGER))
+      ? misfit("a request with a long or infinite number", "given as JSON text")
+      : value;
+  return bytes("request", JSON.stringify(request, finite));
+}
+
+export function trust(options: Trust): operations.Trust {
+  return [
+    optional("issuer", options.issuer),
+    optional("trust", options.trust),
+    list(options.status).map((own) => bytes("status", own)),
+    list(options.signerPurposes).map((own) => text("a signer's purpose", own)),
+    time(options.now),
+  ];
+}
+
+export function ring({ ring, keyType, opener, now }: RingOptions): operations.Ring {
+  return [
+    bytes("ring", ring),
+    keyType == null ? undefined : text("keyType", keyType),
+    optional("opener", opener),
+    time(now),
+  ];
+}
