@@ -1,5 +1,7 @@
 //! `heirloom-ffi` for the Python package, which alone calls it. Every call releases the GIL.
 
+use std::sync::OnceLock;
+
 use heirloom_ffi::{self as ffi, HeirloomError};
 use pyo3::prelude::*;
 
@@ -24,7 +26,16 @@ fn run<T: Send>(
     py: Python<'_>,
     work: impl Send + FnOnce() -> Result<T, HeirloomError>,
 ) -> PyResult<T> {
-    py.detach(work).map_err(|error| match error {
+    static FIRST_PROCESS: OnceLock<u32> = OnceLock::new();
+    let outcome = if *FIRST_PROCESS.get_or_init(std::process::id) == std::process::id() {
+        py.detach(work)
+    } else {
+        // A fork inherits the global pool without its threads, and would wait for them for ever.
+        let pool = rayon::ThreadPoolBuilder::new().build();
+        let pool = pool.map_err(|cause| InternalError::new_err((cause.to_string(), "Internal")))?;
+        py.detach(|| pool.install(work))
+    };
+    outcome.map_err(|error| match error {
         HeirloomError::Rejected { kind, reason } => RejectedError::new_err((reason, kind)),
         HeirloomError::BadInput { kind, reason } => BadInputError::new_err((reason, kind)),
         HeirloomError::Internal { kind, reason } => InternalError::new_err((reason, kind)),

@@ -32,7 +32,8 @@ impl From<Error> for HeirloomError {
     }
 }
 
-/// Every exported call runs in this. A panic's message might hold a secret, so it is dropped.
+/// Every exported call runs in this. A panic's message might hold a secret, so the error omits it.
+/// The process's panic hook is not ours to replace, and by default prints it.
 pub(crate) fn guarded<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, HeirloomError> {
     Ok(catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(Error::bug("a panic")))?)
 }

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import multiprocessing
 import os
 import pickle
 import sys
@@ -88,6 +89,8 @@ def test_a_passkey_answers_its_challenge():
     "change",
     [
         {"credential": b"junk"},
+        {"credential": "\ud800"},
+        {"request": PLAIN["request"] | {"vct": None}},
         {"issuer": b""},
         {"trust": b"both"},
         {"request": {"nonce": {1}}},
@@ -113,6 +116,13 @@ def test_a_proof_of_possession_reveals_its_ranges():
     assert heirloom.verify(proof, key=read("key.pem"), context="nonce") == [(0, b"Heirloom")]
     with pytest.raises(heirloom.RejectedError):
         heirloom.verify(proof, key=read("key.pem"), context="other")
+
+
+def test_a_fork_proves_after_its_parent_has():
+    prove()
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        proof = pool.apply_async(prove).get(timeout=300)
+    assert heirloom.verify(proof, key=read("key.pem"), context="nonce")
 
 
 def test_another_thread_runs_while_one_proves():

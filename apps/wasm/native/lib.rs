@@ -10,6 +10,7 @@ mod values;
 use heirloom_ffi as ffi;
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
+use zeroize::Zeroizing;
 
 use self::values::{Failure, object, parsed};
 
@@ -122,6 +123,14 @@ pub fn check(
 #[wasm_bindgen]
 pub fn inspect(presentation: Bytes) -> Outcome<JsValue> {
     parsed(&ffi::inspect(presentation)?)
+}
+
+/// A key file's public half, in the form of `holderKey`.
+#[wasm_bindgen]
+pub fn spki(key: Bytes) -> Outcome<Bytes> {
+    let key = Zeroizing::new(key);
+    let info = heirloom::PublicKey::parse(&key).and_then(|own| own.material().to_spki());
+    Ok(info.map_err(|error| ffi::HeirloomError::from(error.about("the holder's key")))?)
 }
 
 #[wasm_bindgen(js_name = idTokenNonce)]

@@ -1,8 +1,10 @@
 //! Results and errors as JavaScript's values.
 
+use std::collections::BTreeMap;
+
 use heirloom_ffi::HeirloomError;
-use js_sys::{Array, Object};
-use serde_json::Value;
+use js_sys::{Array, BigInt, JSON, Number, Object};
+use serde_json::value::RawValue;
 use wasm_bindgen::prelude::*;
 
 /// A `Failure` of `protocol.ts`.
@@ -33,24 +35,24 @@ pub(crate) fn object<'k>(members: impl IntoIterator<Item = (&'k str, JsValue)>) 
 
 /// `JSON.parse` would round a long integer, so that two holders' numbers could read the same.
 pub(crate) fn parsed(json: &str) -> Result<JsValue, Failure> {
-    let value = serde_json::from_str(json).map_err(|cause| {
-        heirloom::Error::unsupported(format!("a claim has no value in JavaScript: {cause}"))
-    });
-    Ok(converted(&value.map_err(HeirloomError::from)?))
+    Ok(converted(json).map_err(|cause| HeirloomError::from(heirloom::Error::bug(cause)))?)
 }
 
-fn converted(value: &Value) -> JsValue {
-    match value {
-        Value::Null => JsValue::NULL,
-        Value::Bool(flag) => (*flag).into(),
-        Value::Number(number) => match number.as_i128() {
-            Some(long) if long.unsigned_abs() >= 1 << 53 => long.into(),
-            _ => number.as_f64().into(),
-        },
-        Value::String(text) => text.into(),
-        Value::Array(elements) => Array::from_iter(elements.iter().map(converted)).into(),
-        Value::Object(members) => {
-            object(members.iter().map(|(key, value)| (&key[..], converted(value))))
+fn converted(json: &str) -> serde_json::Result<JsValue> {
+    Ok(match json.bytes().next() {
+        Some(b'[') => {
+            let elements: Vec<&RawValue> = serde_json::from_str(json)?;
+            elements.iter().map(|own| converted(own.get())).collect::<Result<Array, _>>()?.into()
         }
-    }
+        Some(b'{') => {
+            let members: BTreeMap<String, &RawValue> = serde_json::from_str(json)?;
+            let values = members.iter().map(|(key, own)| Ok((&key[..], converted(own.get())?)));
+            object(values.collect::<serde_json::Result<Vec<_>>>()?)
+        }
+        _ => {
+            let value = JSON::parse(json).map_err(|_| serde::de::Error::custom("not JSON"))?;
+            let is_rounded = value.as_f64().is_some() && !Number::is_safe_integer(&value);
+            is_rounded.then(|| BigInt::new(&json.into()).ok()).flatten().map_or(value, Into::into)
+        }
+    })
 }

@@ -43,6 +43,7 @@ export async function beginPresentation(options: PresentOptions): Promise<Pendin
   const halves = await Promise.all(keys.map(publicHalf));
   const credentials = list(options.credential).map((own) => bytes("credential", own));
   const known = halves.filter((own) => own !== undefined);
+  const infos = await Promise.all(halves.map((own) => own && call("spki", [own])));
   const isLinkable = options.allowLinkablePseudonym === true;
   const first = await call(
     "begin",
@@ -52,7 +53,7 @@ export async function beginPresentation(options: PresentOptions): Promise<Pendin
   const update = (state: Waiting): void => void Object.assign(pending, state);
 
   const signer = (): HolderKey | undefined =>
-    keys.find((key, at) => !isInput(key) && equal(halves[at], pending.holderKey)) ??
+    keys.find((_, at) => equal(infos[at], pending.holderKey)) ??
     keys.find((key, at) => isPasskey(key) && (!halves[at] || keys.length === 1));
 
   const pending: PendingPresentation = {
@@ -84,7 +85,7 @@ export async function beginPresentation(options: PresentOptions): Promise<Pendin
     },
     cancel: () => drop(handle),
   };
-  forgotten.register(pending, handle);
+  forgotten.register(pending.finish, handle);
   return pending;
 }
 

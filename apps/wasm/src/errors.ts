@@ -15,8 +15,8 @@ export type ErrorKind =
 export class HeirloomError extends Error {
   readonly kind: ErrorKind;
 
-  constructor(message: string, kind: ErrorKind) {
-    super(message);
+  constructor(message: string, kind: ErrorKind, options?: ErrorOptions) {
+    super(message, options);
     this.kind = kind;
   }
 }

@@ -3,10 +3,56 @@
 import { BadInputError } from "./errors.js";
 import type * as operations from "./operations.js";
 import type { Bytes } from "./protocol.js";
-import type { Input, Request, RingOptions, Trust } from "./types.js";
+import type {
+  CheckOptions,
+  Input,
+  PresentOptions,
+  Progress,
+  ProveOptions,
+  Request,
+  RingOptions,
+  Trust,
+} from "./types.js";
 
 function misfit(name: string, wanted: string): never {
   throw new BadInputError(`${name} must be ${wanted}`, "InvalidOptions");
+}
+
+// Those of every call, since a holder and a verifier may share one object.
+const OPTIONS = {
+  allowLinkablePseudonym: true,
+  capacity: true,
+  context: true,
+  credential: true,
+  holderKey: true,
+  issuer: true,
+  key: true,
+  keyType: true,
+  maxCapacity: true,
+  member: true,
+  message: true,
+  now: true,
+  onProgress: true,
+  opener: true,
+  request: true,
+  reveal: true,
+  ring: true,
+  signature: true,
+  signerPurposes: true,
+  status: true,
+  trust: true,
+} satisfies Record<
+  keyof (PresentOptions & CheckOptions & ProveOptions & RingOptions) | "member",
+  true
+>;
+
+/** A misspelt option might be a check that the caller believes is on. */
+export function requireKnown(options: Progress): void {
+  const unknown = Object.keys(options).find((name) => !Object.hasOwn(OPTIONS, name));
+  if (unknown !== undefined)
+    throw new BadInputError(`there is no option ${JSON.stringify(unknown)}`, "InvalidOptions");
+  if (options.onProgress != null && typeof options.onProgress !== "function")
+    misfit("onProgress", "a function");
 }
 
 export const isInput = (value: unknown): value is Input =>
@@ -44,13 +90,16 @@ function time(now?: Date | string): string | undefined {
 
 export function json(request: Request): Bytes {
   if (isInput(request)) return bytes("request", request);
-  // JSON has no NaN, which would otherwise be asked for as null.
-  const finite = (_: string, value: unknown): unknown =>
-    typeof value === "bigint" ||
-    (typeof value === "number" && !(Math.abs(value) <= Number.MAX_SAFE_INTEGER))
+  // JSON would drop an undefined condition, and ask for null in place of NaN.
+  const faithful = (name: string, value: unknown): unknown => {
+    if (value === undefined)
+      misfit(`the request's ${JSON.stringify(name)}`, "defined, or left out");
+    return typeof value === "bigint" ||
+      (typeof value === "number" && !(Math.abs(value) <= Number.MAX_SAFE_INTEGER))
       ? misfit("a request with a long or infinite number", "given as JSON text")
       : value;
-  return bytes("request", JSON.stringify(request, finite));
+  };
+  return bytes("request", JSON.stringify(request ?? misfit("request", "given"), faithful));
 }
 
 export function trust(options: Trust): operations.Trust {

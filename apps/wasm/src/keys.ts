@@ -19,16 +19,24 @@ export async function publicHalf(key: HolderKey): Promise<Bytes | undefined> {
   return new Uint8Array(await crypto.subtle.exportKey("spki", key.publicKey));
 }
 
+function refused(cause: unknown): never {
+  throw new BadInputError(`the key did not sign: ${cause}`, "SignerFailed", { cause });
+}
+
 export async function sign({ privateKey }: CryptoKeyPair, message: Bytes): Promise<Bytes> {
   const { name, namedCurve } = privateKey.algorithm as EcKeyAlgorithm;
   const hash = namedCurve === "P-384" ? "SHA-384" : "SHA-256";
-  return new Uint8Array(await crypto.subtle.sign({ name, hash }, privateKey, message));
+  return new Uint8Array(
+    await crypto.subtle.sign({ name, hash }, privateKey, message).catch(refused),
+  );
 }
 
 export async function assertion(
   { passkey }: Passkey,
   challenge: Bytes,
 ): Promise<AuthenticatorAssertionResponse> {
-  const answer = await navigator.credentials.get({ publicKey: { ...passkey, challenge } });
+  const answer = await navigator.credentials
+    .get({ publicKey: { ...passkey, challenge } })
+    .catch(refused);
   return (answer as PublicKeyCredential).response as AuthenticatorAssertionResponse;
 }

@@ -48,6 +48,7 @@ export const operations = {
   check: (presentation: Bytes, trust: Trust, request: Bytes, maxCapacity?: number): Checked =>
     native.check(presentation, new native.Trust(...trust), request, maxCapacity),
   inspect: (presentation: Bytes): Disclosure => native.inspect(presentation),
+  spki: (key: Bytes): Bytes => native.spki(key).slice(),
   idTokenNonce: native.idTokenNonce,
   prove: native.prove,
   verify: (...args: Parameters<typeof native.verify>): Revealed[] => native.verify(...args),

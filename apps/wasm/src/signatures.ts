@@ -63,7 +63,7 @@ export async function beginRingSignature(
         drop(handle),
       ),
   };
-  forgotten.register(pending, handle);
+  forgotten.register(pending.finish, handle);
   return pending;
 }
 

@@ -1,6 +1,7 @@
 // The caller's end of the worker, which starts with the first call and again after a crash.
 
 import { BadInputError, InternalError, RejectedError } from "./errors.js";
+import { requireKnown } from "./inputs.js";
 import type { operations } from "./operations.js";
 import { type Call, node, type Reply } from "./protocol.js";
 import type { Progress } from "./types.js";
@@ -9,7 +10,7 @@ type Operations = typeof operations;
 
 interface Awaited extends Progress {
   resolve(result: unknown): void;
-  reject(error: Error): void;
+  reject(error: unknown): void;
 }
 
 interface Thread {
@@ -45,8 +46,13 @@ function start(): Thread {
 function receive(reply: Reply): void {
   const caller = awaited.get(reply.id);
   if ("crash" in reply) stop(reply.crash);
-  else if ("phase" in reply) caller?.onProgress?.(reply.phase);
-  else {
+  else if ("phase" in reply) {
+    try {
+      caller?.onProgress?.(reply.phase);
+    } catch (error) {
+      caller?.reject(error);
+    }
+  } else {
     awaited.delete(reply.id);
     if (awaited.size === 0) thread?.unref?.();
     if ("result" in reply) caller?.resolve(reply.result);
@@ -65,14 +71,15 @@ export function stop(cause: string): void {
 export function call<Name extends keyof Operations>(
   name: Name,
   args: Parameters<Operations[Name]>,
-  { onProgress }: Progress = {},
+  options: Progress = {},
 ): Promise<ReturnType<Operations[Name]>> {
   return new Promise((resolve, reject) => {
+    requireKnown(options);
     const id = newId();
     thread ??= start();
     thread.postMessage({ id, name, args });
     thread.ref?.();
-    awaited.set(id, { resolve, reject, onProgress });
+    awaited.set(id, { resolve, reject, onProgress: options.onProgress });
   });
 }
 

@@ -45,10 +45,11 @@ test("a passkey of the virtual authenticator is the holder, in a worker and with
     );
     const { issue } = await import("/test/scenarios.js");
     const both = { ...(await issue(key, '"a":1')), request: { nonce: "n", audience: "a" } };
-    const shown = await heirloom.present({
-      ...both,
-      holderKey: { passkey: { rpId: "localhost" } },
-    });
+    const passkey = { rpId: "localhost" };
+    const shown = await heirloom.present({ ...both, holderKey: { passkey } });
+    const publicKey = await (await import("/test/scenarios.js")).pem({ publicKey: key });
+    const holderKey = [await read("holder.pem"), { passkey, publicKey }];
+    await heirloom.check(await heirloom.present({ ...both, holderKey }), both);
     return [
       await heirloom.check(shown, both),
       (await heirloom.inspect(shown)).proves,

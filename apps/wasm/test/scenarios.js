@@ -29,7 +29,7 @@ const base64url = (bytes) =>
   base64(bytes).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 const newPair = (algorithm = ECDSA) =>
   crypto.subtle.generateKey(algorithm, false, ["sign", "verify"]);
-const pem = async ({ publicKey }) =>
+export const pem = async ({ publicKey }) =>
   `-----BEGIN PUBLIC KEY-----\n${base64(await crypto.subtle.exportKey("spki", publicKey))}\n-----END PUBLIC KEY-----\n`;
 
 /** A token with these members of JSON, bound to `publicKey`, and its issuer's key. */
@@ -62,6 +62,7 @@ export const scenarios = {
     });
     expect(phases.includes("claims") && phases.includes("commit"), `phases, not ${phases}`);
     same((await heirloom.check(shown, both)).claims, CLAIMS);
+    await heirloom.present({ ...both, holderKey: [{ passkey: {} }, holderKey] });
     same((await heirloom.inspect(base64url(shown))).claims, CLAIMS);
     same(holderKey, await read("holder.pem"));
     await fails(
@@ -75,15 +76,21 @@ export const scenarios = {
     heirloom,
   ) {
     const holderKey = await newPair();
-    const request = { nonce: "n", audience: "a", reveal: [["id"], ["odd"]] };
+    const request = { nonce: "n", audience: "a", reveal: [["id"], ["odd"], ["real"]] };
     const both = {
-      ...(await issue(holderKey.publicKey, '"id":9007199254740993,"odd":{"__proto__":1}')),
+      ...(await issue(
+        holderKey.publicKey,
+        '"id":18446744073709551617,"odd":{"__proto__":1},"real":51.248178375505404',
+      )),
       request,
     };
-    const [id, odd] = (await heirloom.check(await heirloom.present({ ...both, holderKey }), both))
-      .claims;
+    const [id, odd, real] = (
+      await heirloom.check(await heirloom.present({ ...both, holderKey }), both)
+    ).claims;
     expect(
-      id.value === 9007199254740993n && Object.hasOwn(odd.value, "__proto__"),
+      id.value === 18446744073709551617n &&
+        real.value === 51.248178375505404 &&
+        Object.hasOwn(odd.value, "__proto__"),
       "the claims as they were signed",
     );
     await fails(
@@ -117,11 +124,19 @@ export const scenarios = {
       [{ issuer: undefined }, "either"],
       [{ request: { ...both.request, capacity: Number.NaN } }, "infinite"],
       [{ request: undefined }, "request"],
+      [{ request: { ...both.request, vct: undefined } }, "vct"],
+      [{ not_revoked: true }, "no option"],
+      [{ onProgress: false }, "a function"],
       [{ holderKey: {} }, "CryptoKeyPair"],
       [{}, "private key"],
     ]) {
       await fails(heirloom.present({ ...both, ...change }), heirloom.BadInputError, words);
     }
+    const onProgress = () => {
+      throw new RangeError("the caller's own");
+    };
+    const holderKey = await read("holder.pem");
+    await fails(heirloom.present({ ...both, holderKey, onProgress }), RangeError, "own");
     const stopped = heirloom.inspect("junk");
     heirloom.release();
     await fails(stopped, heirloom.InternalError, "released");

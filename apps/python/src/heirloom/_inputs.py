@@ -14,7 +14,11 @@ Time: TypeAlias = datetime | str | None
 
 
 def file(given: Input) -> bytes:
-    return given.encode() if isinstance(given, str) else memoryview(given).tobytes()
+    try:
+        return given.encode() if isinstance(given, str) else memoryview(given).tobytes()
+    except (TypeError, UnicodeError):
+        # The cause would hold the input, which may be secret.
+        raise BadInputError("an input must be bytes or Unicode text", "Unreadable") from None
 
 
 def optional(given: Input | None) -> bytes | None:

@@ -41,17 +41,17 @@ struct Members {
     session_transcript: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     capacity: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "even_null")]
     vct: Option<Types>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "even_null")]
     hide_issuer: Option<bool>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "even_null")]
     not_revoked: Option<bool>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "even_null")]
     issuers: Option<Vec<String>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "even_null")]
     pseudonym: Option<PseudonymMembers>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "even_null")]
     credentials: Option<Box<RawValue>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     same: Vec<Vec<Box<RawValue>>>,
@@ -63,7 +63,7 @@ struct Members {
 #[serde(deny_unknown_fields, expecting = "a pseudonym with a scope")]
 struct PseudonymMembers {
     scope: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "even_null")]
     from: Option<Box<RawValue>>,
 }
 
@@ -89,8 +89,11 @@ struct ConditionMembers {
     any: Option<Vec<Self>>,
 }
 
-fn even_null<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Box<RawValue>>, D::Error> {
-    Deserialize::deserialize(value).map(Some)
+/// `null` is not absence, or a verifier's unset variable would switch a check off.
+fn even_null<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    value: D,
+) -> Result<Option<T>, D::Error> {
+    T::deserialize(value).map(Some)
 }
 
 fn value(raw: &RawValue) -> Result<Value, Error> {
