@@ -2,6 +2,18 @@ from typing import TypeAlias, final
 
 from typing_extensions import Self
 
+__all__ = [
+    "PendingPresentation",
+    "PendingRingSignature",
+    "check",
+    "id_token_nonce",
+    "inspect",
+    "prove",
+    "ring_sign",
+    "ring_verify",
+    "verify",
+]
+
 _Trust: TypeAlias = tuple[bytes | None, bytes | None, list[bytes], list[str], str | None]
 _Ring: TypeAlias = tuple[bytes, str | None, bytes | None, str | None]
 
