@@ -178,7 +178,10 @@ impl Actor {
     }
 
     pub(crate) fn certificate(&self, key: &PublicKey, profile: &Profile) -> Vec<u8> {
-        let usage = der(tag::BIT_STRING, [profile.usage.trailing_zeros() as u8, profile.usage]);
+        let usage = match profile.usage {
+            0 => der(tag::BIT_STRING, [0]),
+            bits => der(tag::BIT_STRING, [bits.trailing_zeros() as u8, bits]),
+        };
         let mut extensions = vec![
             extension("2.5.29.19", true, der(tag::SEQUENCE, &profile.constraints)),
             extension("2.5.29.15", true, usage),

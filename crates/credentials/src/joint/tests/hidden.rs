@@ -201,6 +201,10 @@ fn a_hidden_signer_is_checked_as_a_shown_one() {
     let honest =
         || honest(&licence(&signer_under(&root, base()), None), &roots(&[&root]), &asked());
     honest().holds();
+    // With no bits of its own, a usage would be read from the byte after it.
+    let empty = signer_under(&root, Profile { usage: 0, ..base() });
+    let broken = honest().with_link(0, &empty, &root).answer().broken();
+    assert!(broken.iter().any(|path| path.contains("has a usage")), "{broken:?}");
     for (profile, constraint) in [
         (Profile { purposes: vec!["1.2.3", READER], ..base() }, "has the purpose"),
         (Profile { usage: 0x20, ..base() }, "may sign"),

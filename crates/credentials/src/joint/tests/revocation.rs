@@ -1,3 +1,5 @@
+use heirloom_curves::fields::P256Base;
+
 use super::*;
 
 fn asked() -> Request {
@@ -81,16 +83,35 @@ fn an_entry_is_not_read_in_the_zeros_past_a_row() {
     let pending = honest(&token(&issuer(1), entry(0, URI)), &trust, &asked());
     // The byte of this entry is in the first word past the first row's.
     let pending = pending.with_document(0, &token(&issuer(1), entry(15_601, URI)), &issuer(1));
-    pending.answer().run::<heirloom_curves::fields::P256Base>(|circuit, mut inputs| {
+    pending.answer().run::<P256Base>(|circuit, mut inputs| {
         let rows = circuit
             .all_wires()
             .filter(|&wire| circuit.name_of(wire).ends_with("status/content/row"));
-        rows.for_each(|wire| {
-            inputs.forge(wire, |honest| -honest + heirloom_curves::fields::P256Base::from(1))
-        });
+        rows.for_each(|wire| inputs.forge(wire, |honest| -honest + P256Base::from(1)));
         let failures = circuit.failures(inputs).unwrap();
         assert!(failures.iter().any(|own| own.path().contains("is in the row")), "{failures:?}");
     });
+}
+
+#[test]
+fn a_revoked_entry_is_not_read_from_its_neighbour_or_from_a_row_of_zeros() {
+    let with = |index| token(&issuer(1), entry(index, URI));
+    let revoked =
+        honest(&with(10_000), &two_lists(), &asked()).with_document(0, &with(15_361), &issuer(1));
+    for (name, first) in [("status/place", 1u8), ("status/content/cell", 0)] {
+        revoked.answer().run::<P256Base>(|circuit, mut inputs| {
+            let wires = circuit.all_wires().filter(|&wire| circuit.name_of(wire).ends_with(name));
+            for (position, wire) in wires.enumerate() {
+                let value = if position == 0 { first } else { 0 };
+                inputs.forge(wire, move |_| P256Base::from(value));
+            }
+            let failures = circuit.failures(inputs).unwrap();
+            assert!(
+                !failures.is_empty() && failures.iter().all(|own| own.path().contains(name)),
+                "{name}: {failures:?}"
+            );
+        });
+    }
 }
 
 #[test]
