@@ -40,6 +40,7 @@
 //! |---|---|
 //! | `credentials` | Presentations of JWTs, mdocs and certificates |
 //! | `status-lists` | Reading Token Status Lists, which are compressed |
+//! | `openid4vp` | Requests and responses of OpenID4VP |
 //! | `v1` | Checking the presentations that version 1 made, as archives |
 //! | `encrypted-keys` | Private keys under a passphrase |
 //! | `openssh` | Keys in OpenSSH's encodings |
@@ -92,6 +93,13 @@ pub mod committee {
         Board, Ceremony, Combined, Committee, DealerState, Disqualified, Identity, KeyShare,
         MAX_FILE_BYTES, NamedSigner, Part, PartialOpening, Round, Trustee,
     };
+}
+
+/// OpenID4VP 1.0 and ISO/IEC 18013-7, for wallets and verifiers. [`respond`](openid4vp::respond) shows
+/// an exchange.
+#[cfg(feature = "openid4vp")]
+pub mod openid4vp {
+    pub use heirloom_openid4vp::*;
 }
 
 /// Runs the manual's Rust code with the other doctests.

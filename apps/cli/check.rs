@@ -32,29 +32,14 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<(), Failure> {
         let (trust, request) = self.inputs.load()?;
-        match (self.check(&trust, &request), self.json) {
-            (Ok(claims), true) => output::json_text(&claims.to_json()),
-            (Ok(claims), false) => {
-                let each = Vec::from_iter(claims.credentials().iter().map(describe));
-                let (file, verb) = (
-                    output::path(&self.presentation),
-                    if each.len() == 1 { "meets" } else { "meet" },
-                );
-                output::line(format_args!(
-                    "{file}: valid; {} {verb} the request",
-                    each.join(" and ")
-                ))?;
-                claims.iter().try_for_each(|claim| output::line(format_args!("  {claim}")))?;
-                claims
-                    .pseudonym()
-                    .map_or(Ok(()), |own| output::line(format_args!("  pseudonym: {own}")))
-            }
-            (Err(failure), true) => {
-                output::json(&json!({"valid": false, "error": failure.to_string()}))
-                    .and(Err(failure))
-            }
-            (Err(failure), false) => Err(failure),
+        let claims = self.check(&trust, &request).map_err(|own| print_failure(own, self.json))?;
+        if self.json {
+            return output::json_text(&claims.to_json());
         }
+        let file = output::path(&self.presentation);
+        let verb = if claims.credentials().len() == 1 { "meets" } else { "meet" };
+        output::line(format_args!("{file}: valid; {} {verb} the request", describe(&claims)))?;
+        print_claims(&claims)
     }
 
     fn check(&self, trust: &Trust, request: &Request) -> Result<Claims, Failure> {
@@ -63,7 +48,7 @@ impl Args {
             Presentation::parse(&files::read_or_stdin(path, Presentation::MAX_BYTES)?)
                 .in_file(path)?;
         let options =
-            CheckOptions::new().now(self.inputs.clock.now).max_capacity(self.max_capacity);
+            CheckOptions::new().now(self.inputs.trust.clock.now).max_capacity(self.max_capacity);
         let check = || heirloom::check_with(trust, request, &presentation, &options);
         let claims = progress::during("checking", check).map_err(|error| match error.kind() {
             ErrorKind::OverLimit => {
@@ -75,7 +60,22 @@ impl Args {
     }
 }
 
-fn describe(own: &Provenance) -> String {
+/// A script that asked for JSON gets it for a failure too.
+pub(super) fn print_failure(failure: Failure, as_json: bool) -> Failure {
+    let json = json!({"valid": false, "error": failure.to_string()});
+    as_json.then(|| output::json(&json).err()).flatten().unwrap_or(failure)
+}
+
+pub(super) fn print_claims(claims: &Claims) -> Result<(), Failure> {
+    claims.iter().try_for_each(|claim| output::line(format_args!("  {claim}")))?;
+    claims.pseudonym().map_or(Ok(()), |own| output::line(format_args!("  pseudonym: {own}")))
+}
+
+pub(super) fn describe(claims: &Claims) -> String {
+    Vec::from_iter(claims.credentials().iter().map(describe_one)).join(" and ")
+}
+
+fn describe_one(own: &Provenance) -> String {
     let name =
         own.name.as_ref().map_or("a credential".to_owned(), |name| output::quote(name.as_bytes()));
     let issuer = match own.issuer {

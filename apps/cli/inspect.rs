@@ -13,7 +13,7 @@ pub(super) struct Args {
     #[arg(long)]
     json: bool,
 
-    /// A file that Heirloom wrote, the folder from a set-up, or - for standard input
+    /// A file that Heirloom wrote, the folder from a set-up, an OpenID4VP request or response, or - for standard input
     file: PathBuf,
 }
 
@@ -23,6 +23,9 @@ impl Args {
         let bytes = files::read_or_stdin(file, Proof::MAX_BYTES)?;
         if let Ok(presentation) = Presentation::parse(&bytes) {
             return credentials::inspect(&presentation, self.json);
+        }
+        if super::openid4vp::inspect::resembles(&bytes) {
+            return super::openid4vp::inspect::run(&bytes, self.json).in_file(file);
         }
         match FileKind::of(&bytes).in_file(file)? {
             FileKind::Proof => self.proof(&bytes),

@@ -8,9 +8,11 @@ mod completions;
 mod demo;
 mod inspect;
 mod nonce;
+mod openid4vp;
 mod present;
 mod prove;
 mod ring;
+mod serve;
 mod setup;
 mod support;
 mod verify;
@@ -45,6 +47,8 @@ commands! {
     Setup => setup,
     Present => present,
     Check => check,
+    Openid4vp => openid4vp,
+    Serve => serve,
     Nonce => nonce,
     Inspect => inspect,
     Ring => ring,

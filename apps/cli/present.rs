@@ -75,7 +75,7 @@ impl Args {
         };
 
         let mut options = PresentOptions::new()
-            .now(self.inputs.clock.now)
+            .now(self.inputs.trust.clock.now)
             .allow_linkable_pseudonym(self.allow_linkable_pseudonym || self.dry_run);
         let (mut keys, passphrase) = (Vec::<PrivateKey>::new(), self.passphrase_file.as_deref());
         for path in &self.holder_key {

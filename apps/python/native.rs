@@ -13,6 +13,8 @@ type Bytes = Vec<u8>;
 /// The fields of the records, in their order.
 type Trust = (Option<Bytes>, Option<Bytes>, Vec<Bytes>, Vec<String>, Option<String>);
 type Ring = (Bytes, Option<String>, Option<Bytes>, Option<String>);
+type Session = (Option<String>, Option<Bytes>);
+type Wallet = (Option<Bytes>, Vec<String>, Vec<String>, bool);
 
 fn trusted((issuer, roots, status, signer_purposes, now): Trust) -> ffi::Trust {
     ffi::Trust { issuer, roots, status, signer_purposes, now }
@@ -114,6 +116,58 @@ mod _native {
         max_capacity: Option<u32>,
     ) -> PyResult<String> {
         run(py, || ffi::check(presentation, trusted(trust), request, max_capacity))
+    }
+
+    #[pyfunction]
+    fn begin_response(
+        py: Python<'_>,
+        credentials: Vec<Bytes>,
+        trust: Trust,
+        request: Bytes,
+        keys: Vec<Bytes>,
+        session: Session,
+        wallet: Wallet,
+    ) -> PyResult<PendingPresentation> {
+        let (
+            (origin, transcript),
+            (verifier_roots, include, transaction_types, allow_linkable_pseudonym),
+        ) = (session, wallet);
+        let session = ffi::Session { origin, transcript };
+        let wallet =
+            ffi::Wallet { verifier_roots, include, transaction_types, allow_linkable_pseudonym };
+        run(py, || ffi::begin_response(credentials, trusted(trust), request, keys, session, wallet))
+            .map(PendingPresentation)
+    }
+
+    #[pyfunction]
+    fn check_response(
+        py: Python<'_>,
+        response: Bytes,
+        trust: Trust,
+        request: Bytes,
+        session: Session,
+        key: Option<Bytes>,
+        max_capacity: Option<u32>,
+    ) -> PyResult<String> {
+        let session = ffi::Session { origin: session.0, transcript: session.1 };
+        run(py, || {
+            ffi::check_response(response, trusted(trust), request, session, key, max_capacity)
+        })
+    }
+
+    #[pyfunction]
+    fn inspect_request(py: Python<'_>, request: Bytes) -> PyResult<String> {
+        run(py, || ffi::inspect_request(request))
+    }
+
+    #[pyfunction]
+    fn decline(py: Python<'_>, request: Bytes) -> PyResult<Bytes> {
+        run(py, || ffi::decline(request))
+    }
+
+    #[pyfunction]
+    fn response_form(py: Python<'_>, response: Bytes) -> PyResult<String> {
+        run(py, || ffi::response_form(response))
     }
 
     #[pyfunction]

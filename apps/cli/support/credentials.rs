@@ -1,4 +1,4 @@
-//! The flags and the output that `present`, `check` and `inspect` share.
+//! The flags and the output that the commands for credentials share.
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,7 @@ use super::{Clock, Failure, files, output};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("anchors").required(true))]
-pub(crate) struct RequestFlags {
+pub(crate) struct Anchors {
     /// The issuer's public key: PEM, DER, a certificate, a JWK, a set such as a JWKS, or SD-JWT VC
     /// issuer metadata
     #[arg(long, value_name = "KEY", group = "anchors")]
@@ -26,32 +26,60 @@ pub(crate) struct RequestFlags {
     /// Also take a signer whose certificate has this extended key usage; may be repeated
     #[arg(long, value_name = "OID", conflicts_with = "issuer")]
     signer_purpose: Vec<String>,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct TrustFlags {
+    #[command(flatten)]
+    anchors: Anchors,
 
     /// A status list, an identifier list or a CRL as its issuer serves it, for a request with
     /// not_revoked; may be repeated
     #[arg(long, value_name = "LIST")]
     status: Vec<PathBuf>,
 
+    #[command(flatten)]
+    pub(crate) clock: Clock,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct RequestFlags {
     /// The verifier's request, as JSON
     #[arg(long, value_name = "REQUEST.json")]
     pub(crate) request: PathBuf,
 
     #[command(flatten)]
-    pub(crate) clock: Clock,
+    pub(crate) trust: TrustFlags,
 }
 
 impl RequestFlags {
     pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.issuer
-            .iter()
-            .chain(&self.trust)
-            .chain(&self.status)
-            .chain([&self.request])
-            .map(PathBuf::as_path)
+        self.trust.paths().chain([self.request.as_path()])
     }
 
     pub(crate) fn load(&self) -> Result<(Trust, Request), Failure> {
-        let (path, mut trust) = match (&self.issuer, &self.trust) {
+        let request =
+            files::load(&self.request, heirloom::MAX_REQUEST_BYTES, heirloom::parse_request)?;
+        Ok((self.trust.load()?, request))
+    }
+}
+
+impl TrustFlags {
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
+        let Anchors { issuer, trust, .. } = &self.anchors;
+        issuer.iter().chain(trust).chain(&self.status).map(PathBuf::as_path)
+    }
+
+    pub(crate) fn load(&self) -> Result<Trust, Failure> {
+        self.status.iter().try_fold(self.anchors.load()?, |trust, path| {
+            files::load(path, Trust::MAX_INPUT_BYTES, |bytes| trust.with_status(bytes))
+        })
+    }
+}
+
+impl Anchors {
+    pub(crate) fn load(&self) -> Result<Trust, Failure> {
+        let (path, trust): (_, Trust) = match (&self.issuer, &self.trust) {
             (Some(path), _) => (
                 path,
                 files::load(path, PublicKey::MAX_INPUT_BYTES, |bytes| self.keys(bytes))?.into(),
@@ -60,16 +88,10 @@ impl RequestFlags {
             _ => return Err(Failure::unusable("pass --issuer or --trust")),
         };
         output::note_left_out(path, trust.left_out());
-        let request =
-            files::load(&self.request, heirloom::MAX_REQUEST_BYTES, heirloom::parse_request)?;
-        trust = self
+        Ok(self
             .signer_purpose
             .iter()
-            .try_fold(trust, |trust, own| trust.with_signer_purpose(own))?;
-        for path in &self.status {
-            trust = files::load(path, Trust::MAX_INPUT_BYTES, |bytes| trust.with_status(bytes))?;
-        }
-        Ok((trust, request))
+            .try_fold(trust, |trust, own| trust.with_signer_purpose(own))?)
     }
 
     fn keys(&self, bytes: &[u8]) -> Result<KeySet, heirloom::Error> {
@@ -80,24 +102,22 @@ impl RequestFlags {
     }
 }
 
-/// The library knows no flags, so this adds the one that mends `error`.
 pub(crate) fn with_flag(error: heirloom::Error, request: &Request) -> Failure {
+    let device = ("the holder's private key", " with --holder-key, or use --device-signature");
+    with_remedy(error, request.session_transcript().map(|_| device).as_slice())
+}
+
+/// The library knows no flags, so this adds the one that mends `error`, by how its message ends.
+pub(crate) fn with_remedy(error: heirloom::Error, own: &[(&str, &str)]) -> Failure {
     let message = error.to_string();
     let remedies = [
-        (
-            "the holder's private key",
-            if request.session_transcript().is_some() {
-                " with --holder-key, or use --device-signature"
-            } else {
-                " with --holder-key"
-            },
-        ),
+        ("the holder's private key", " with --holder-key"),
         ("status list or CRL", "; pass it with --status"),
         ("allow a linkable pseudonym", " (--allow-linkable-pseudonym)"),
         ("for signing documents", "; name another with --signer-purpose"),
         ("in place of the clock", " (--now)"),
     ];
-    match remedies.into_iter().find(|(ending, _)| message.ends_with(ending)) {
+    match own.iter().chain(&remedies).copied().find(|(ending, _)| message.ends_with(ending)) {
         Some((_, remedy)) if error.is_rejection() => Failure::rejected(message + remedy),
         Some((_, remedy)) => Failure::unusable(message + remedy),
         None => error.into(),

@@ -12,6 +12,18 @@ use super::{Failure, files};
 /// As many links as Linux follows.
 const MAX_LINKS: usize = 40;
 
+/// A kind of output, which may replace another of that kind.
+pub(crate) trait Kind: Copy {
+    /// Whether a file with these first 16 bytes is one.
+    fn begins(self, start: &[u8]) -> bool;
+}
+
+impl Kind for FileKind {
+    fn begins(self, start: &[u8]) -> bool {
+        Self::of(start).is_ok_and(|own| own == self)
+    }
+}
+
 #[derive(clap::Args)]
 pub(crate) struct Destination {
     /// Where to write. A file that is there is replaced only if it is empty or of the same kind
@@ -25,7 +37,7 @@ pub(crate) struct Destination {
 
 impl Destination {
     /// Refuses, before the work, an output that could not be written or must not be.
-    pub(crate) fn check(&self, kind: FileKind, inputs: &[&Path]) -> Result<(), Failure> {
+    pub(crate) fn check(&self, kind: impl Kind, inputs: &[&Path]) -> Result<(), Failure> {
         let own = fs::canonicalize(&self.path).ok().filter(|path| path.is_file());
         if own.is_some() && inputs.iter().any(|input| fs::canonicalize(input).ok() == own) {
             return Err(self.refusal("the output would overwrite an input; choose another name"));
@@ -35,7 +47,7 @@ impl Destination {
     }
 
     /// Replaces the file in one step, or leaves it as it was. A stream is added to.
-    pub(crate) fn write(&self, kind: FileKind, bytes: &[u8]) -> Result<(), Failure> {
+    pub(crate) fn write(&self, kind: impl Kind, bytes: &[u8]) -> Result<(), Failure> {
         let written = match self.file_to_replace(kind)? {
             Some(target) => Staged::new(&target, bytes, Access::Public).and_then(Staged::replace),
             None => {
@@ -46,7 +58,7 @@ impl Destination {
     }
 
     /// The file that the path leads to, which need not exist, or `None` for a stream.
-    fn file_to_replace(&self, kind: FileKind) -> Result<Option<PathBuf>, Failure> {
+    fn file_to_replace(&self, kind: impl Kind) -> Result<Option<PathBuf>, Failure> {
         let about = match fs::metadata(&self.path) {
             Ok(about) if about.is_dir() => {
                 return Err(self.unwritten(&io::ErrorKind::IsADirectory.into()));
@@ -61,7 +73,7 @@ impl Destination {
         if !about.is_file() || is_descriptor(&self.path) {
             return Ok(None);
         }
-        if about.len() > 0 && !self.force && kind_of(&self.path) != Some(kind) {
+        if about.len() > 0 && !self.force && !kind.begins(&start_of(&self.path)) {
             return Err(self.refusal("a file of another kind is here; choose another name, or pass --force to replace it"));
         }
         fs::canonicalize(&self.path).map(Some).map_err(|cause| self.unwritten(&cause))
@@ -76,10 +88,11 @@ impl Destination {
     }
 }
 
-fn kind_of(path: &Path) -> Option<FileKind> {
+/// Empty if it cannot be read.
+fn start_of(path: &Path) -> Vec<u8> {
     let mut start = Vec::new();
-    File::open(path).ok()?.take(16).read_to_end(&mut start).ok()?;
-    FileKind::of(&start).ok()
+    let read = File::open(path).and_then(|own| own.take(16).read_to_end(&mut start));
+    read.map(|_| start).unwrap_or_default()
 }
 
 /// Whether `path` names something that the shell opened, as `/dev/stdout` does.

@@ -1,7 +1,7 @@
 //! What the subcommands share.
 
 pub(super) mod credentials;
-mod destination;
+pub(crate) mod destination;
 mod failure;
 pub(super) mod files;
 mod flags;

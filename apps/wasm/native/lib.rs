@@ -55,6 +55,33 @@ impl Ring {
 }
 
 #[wasm_bindgen]
+pub struct Session(ffi::Session);
+
+#[wasm_bindgen]
+impl Session {
+    #[wasm_bindgen(constructor)]
+    pub fn new(origin: Option<String>, transcript: Option<Bytes>) -> Self {
+        Self(ffi::Session { origin, transcript })
+    }
+}
+
+#[wasm_bindgen]
+pub struct Wallet(ffi::Wallet);
+
+#[wasm_bindgen]
+impl Wallet {
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        verifier_roots: Option<Bytes>,
+        include: Vec<String>,
+        transaction_types: Vec<String>,
+        allow_linkable_pseudonym: bool,
+    ) -> Self {
+        Self(ffi::Wallet { verifier_roots, include, transaction_types, allow_linkable_pseudonym })
+    }
+}
+
+#[wasm_bindgen]
 pub struct PendingPresentation(ffi::PendingPresentation);
 
 #[wasm_bindgen]
@@ -118,6 +145,53 @@ pub fn check(
     max_capacity: Option<u32>,
 ) -> Outcome<JsValue> {
     parsed(&ffi::check(presentation, trust.0, request, max_capacity)?)
+}
+
+#[wasm_bindgen(js_name = beginResponse)]
+pub fn begin_response(
+    credentials: Vec<Uint8Array>,
+    trust: Trust,
+    request: Bytes,
+    keys: Vec<Uint8Array>,
+    session: Session,
+    wallet: Wallet,
+) -> Outcome<PendingPresentation> {
+    let [credentials, keys] = [credentials, keys].map(files);
+    Ok(PendingPresentation(ffi::begin_response(
+        credentials,
+        trust.0,
+        request,
+        keys,
+        session.0,
+        wallet.0,
+    )?))
+}
+
+#[wasm_bindgen(js_name = checkResponse)]
+pub fn check_response(
+    response: Bytes,
+    trust: Trust,
+    request: Bytes,
+    session: Session,
+    key: Option<Bytes>,
+    max_capacity: Option<u32>,
+) -> Outcome<JsValue> {
+    parsed(&ffi::check_response(response, trust.0, request, session.0, key, max_capacity)?)
+}
+
+#[wasm_bindgen(js_name = inspectRequest)]
+pub fn inspect_request(request: Bytes) -> Outcome<JsValue> {
+    parsed(&ffi::inspect_request(request)?)
+}
+
+#[wasm_bindgen]
+pub fn decline(request: Bytes) -> Outcome<Bytes> {
+    Ok(ffi::decline(request)?)
+}
+
+#[wasm_bindgen(js_name = responseForm)]
+pub fn response_form(response: Bytes) -> Outcome<String> {
+    Ok(ffi::response_form(response)?)
 }
 
 #[wasm_bindgen]

@@ -2,6 +2,7 @@ import { stop } from "./thread.js";
 
 export * from "./credentials.js";
 export * from "./errors.js";
+export * as openid4vp from "./openid4vp.js";
 export * from "./signatures.js";
 export type * from "./types.js";
 

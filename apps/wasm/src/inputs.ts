@@ -1,18 +1,10 @@
 // A caller's values as the worker takes them. Whatever has the wrong type is bad input.
 
 import { BadInputError } from "./errors.js";
+import type { CheckResponseOptions, RespondOptions } from "./openid4vp.js";
 import type * as operations from "./operations.js";
 import type { Bytes } from "./protocol.js";
-import type {
-  CheckOptions,
-  Input,
-  PresentOptions,
-  Progress,
-  ProveOptions,
-  Request,
-  RingOptions,
-  Trust,
-} from "./types.js";
+import type { Input, Progress, ProveOptions, Request, RingOptions, Trust } from "./types.js";
 
 function misfit(name: string, wanted: string): never {
   throw new BadInputError(`${name} must be ${wanted}`, "InvalidOptions");
@@ -24,7 +16,9 @@ const OPTIONS = {
   capacity: true,
   context: true,
   credential: true,
+  decryptionKey: true,
   holderKey: true,
+  include: true,
   issuer: true,
   key: true,
   keyType: true,
@@ -34,15 +28,19 @@ const OPTIONS = {
   now: true,
   onProgress: true,
   opener: true,
+  origin: true,
   request: true,
   reveal: true,
   ring: true,
+  sessionTranscript: true,
   signature: true,
   signerPurposes: true,
   status: true,
+  transactionTypes: true,
   trust: true,
+  verifierTrust: true,
 } satisfies Record<
-  keyof (PresentOptions & CheckOptions & ProveOptions & RingOptions) | "member",
+  keyof (RespondOptions & CheckResponseOptions & ProveOptions & RingOptions) | "member",
   true
 >;
 
@@ -70,10 +68,10 @@ export function bytes(name: string, input: Input): Bytes {
 export const list = <T>(some: T | T[] | undefined): T[] =>
   Array.isArray(some) ? some : some == null ? [] : [some];
 
-const optional = (name: string, input?: Input): Bytes | undefined =>
+export const optional = (name: string, input?: Input): Bytes | undefined =>
   input == null ? undefined : bytes(name, input);
 
-function text(name: string, value: string): string {
+export function text(name: string, value: string): string {
   return typeof value === "string" ? value : misfit(name, "text");
 }
 

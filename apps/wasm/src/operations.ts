@@ -1,10 +1,13 @@
 // What the worker can be asked. A pending object stays here, under its caller's handle.
 
 import * as native from "./native.js";
+import type { CheckedResponse, RequestSummary, ResponseDisclosure } from "./openid4vp.js";
 import type { Bytes, Failure, Waiting } from "./protocol.js";
 import type { Checked, Disclosure, Revealed } from "./types.js";
 
 export type Trust = ConstructorParameters<typeof native.Trust>;
+export type Session = ConstructorParameters<typeof native.Session>;
+export type Wallet = ConstructorParameters<typeof native.Wallet>;
 export type Ring = ConstructorParameters<typeof native.Ring>;
 
 const presentations = new Map<number, native.PendingPresentation>();
@@ -25,7 +28,7 @@ export const operations = {
     request: Bytes,
     keys: Bytes[],
     isLinkable: boolean,
-  ): Waiting {
+  ): Waiting<Disclosure> {
     const pending = new native.PendingPresentation(
       credentials,
       new native.Trust(...trust),
@@ -36,11 +39,31 @@ export const operations = {
     presentations.set(handle, pending);
     return pending.state();
   },
-  addSignature(handle: number, signature: Bytes): Waiting {
+  beginResponse(
+    handle: number,
+    credentials: Bytes[],
+    trust: Trust,
+    request: Bytes,
+    keys: Bytes[],
+    session: Session,
+    wallet: Wallet,
+  ): Waiting<ResponseDisclosure> {
+    const pending = native.beginResponse(
+      credentials,
+      new native.Trust(...trust),
+      request,
+      keys,
+      new native.Session(...session),
+      new native.Wallet(...wallet),
+    );
+    presentations.set(handle, pending);
+    return pending.state();
+  },
+  addSignature(handle: number, signature: Bytes): Waiting<unknown> {
     held(presentations, handle).addSignature(signature);
     return held(presentations, handle).state();
   },
-  addPasskey(handle: number, data: Bytes, clientData: Bytes, signature: Bytes): Waiting {
+  addPasskey(handle: number, data: Bytes, clientData: Bytes, signature: Bytes): Waiting<unknown> {
     held(presentations, handle).addPasskey(data, clientData, signature);
     return held(presentations, handle).state();
   },
@@ -48,6 +71,25 @@ export const operations = {
   check: (presentation: Bytes, trust: Trust, request: Bytes, maxCapacity?: number): Checked =>
     native.check(presentation, new native.Trust(...trust), request, maxCapacity),
   inspect: (presentation: Bytes): Disclosure => native.inspect(presentation),
+  checkResponse: (
+    response: Bytes,
+    trust: Trust,
+    request: Bytes,
+    session: Session,
+    key?: Bytes,
+    maxCapacity?: number,
+  ): CheckedResponse =>
+    native.checkResponse(
+      response,
+      new native.Trust(...trust),
+      request,
+      new native.Session(...session),
+      key,
+      maxCapacity,
+    ),
+  inspectRequest: (request: Bytes): RequestSummary => native.inspectRequest(request),
+  decline: native.decline,
+  responseForm: native.responseForm,
   spki: (key: Bytes): Bytes => native.spki(key).slice(),
   idTokenNonce: native.idTokenNonce,
   prove: native.prove,

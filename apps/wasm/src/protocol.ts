@@ -1,7 +1,6 @@
 // The messages between the caller's thread and the worker.
 
 import type { ErrorKind } from "./errors.js";
-import type { Disclosure } from "./types.js";
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -26,8 +25,8 @@ export type Reply = { id: number } & (
 );
 
 /** What a pending presentation shows, and needs next. */
-export interface Waiting {
-  disclosure: Disclosure;
+export interface Waiting<Shown> {
+  disclosure: Shown;
   audience: string;
   holderKey: Bytes | undefined;
   bytesToSign: Bytes | undefined;

@@ -89,7 +89,9 @@ pub fn check_with(
     let trust = trust.into();
     request.validate()?;
     trust.require_lists_for(request)?;
-    if !trust.lists.is_empty() && !request.parts().iter().any(Request::checks_revocation) {
+    let heeds_lists =
+        options.shares_lists || request.parts().iter().any(Request::checks_revocation);
+    if !trust.lists.is_empty() && !heeds_lists {
         return Err(Error::proof_rejected(
             "lists were given, but the request lacks not_revoked, so nothing is proved about them",
         ));

@@ -15,6 +15,7 @@
 //! | `holder`, `pseudonym` | The key that a credential is bound to, its signature and its names |
 //! | `joint` | The whole relation, over one credential or several |
 //! | `present`, `pending`, `check`, `presentation`, `report` | The calls, the file, and their JSON |
+//! | `transport` | What OpenID4VP needs beside those |
 //! | `archive` | The way to version 1 |
 
 #[cfg(feature = "v1")]
@@ -45,6 +46,8 @@ mod table;
 mod testing;
 #[cfg(test)]
 mod tests;
+#[doc(hidden)]
+pub mod transport;
 mod trust;
 
 pub use check::{Claims, check, check_with};

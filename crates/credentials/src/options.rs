@@ -49,6 +49,7 @@ impl PresentOptions {
 pub struct CheckOptions {
     pub(crate) clock: Clock,
     max_capacity: Option<usize>,
+    pub(crate) shares_lists: bool,
 }
 
 impl CheckOptions {

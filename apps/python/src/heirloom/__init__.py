@@ -3,6 +3,7 @@
 Files are bytes as they were saved, and text stands for its UTF-8. Every call releases the GIL.
 """
 
+from . import openid4vp
 from ._credentials import (
     PendingPresentation,
     begin_presentation,
@@ -39,6 +40,7 @@ __all__ = [
     "check",
     "id_token_nonce",
     "inspect",
+    "openid4vp",
     "present",
     "prove",
     "ring_sign",

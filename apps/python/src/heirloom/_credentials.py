@@ -9,16 +9,11 @@ from ._inputs import Input, Inputs, Request, Time, file, files, optional, reques
 from ._types import Checked, Disclosure
 
 
-class PendingPresentation:
-    """A presentation that waits for consent and for its holder's signatures."""
+class Pending:
+    """What waits for consent and for its holder's signatures."""
 
     def __init__(self, native: _native.PendingPresentation) -> None:
         self._native = native
-
-    @property
-    def disclosure(self) -> Disclosure:
-        """All that it will show."""
-        return cast(Disclosure, json.loads(self._native.disclosure()))
 
     @property
     def audience(self) -> str:
@@ -49,6 +44,15 @@ class PendingPresentation:
     ) -> None:
         """Takes the members of a passkey's assertion."""
         self._native.add_passkey(file(authenticator_data), file(client_data_json), file(signature))
+
+
+class PendingPresentation(Pending):
+    """A presentation that waits for consent and for its holder's signatures."""
+
+    @property
+    def disclosure(self) -> Disclosure:
+        """All that it will show."""
+        return cast(Disclosure, json.loads(self._native.disclosure()))
 
     def finish(self, *, holder_key: Inputs = None) -> bytes:
         """Makes the proof, once. Private key files give missing signatures, and a pseudonym."""

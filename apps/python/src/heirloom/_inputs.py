@@ -37,4 +37,8 @@ def request_file(request: Request) -> bytes:
     try:
         return file(json.dumps(dict(request)) if isinstance(request, Mapping) else request)
     except (TypeError, ValueError) as cause:
-        raise BadInputError(f"the request is not JSON: {cause}", "Unreadable") from cause
+        raise BadInputError(f"an input is not JSON: {cause}", "Unreadable") from cause
+
+
+def names(given: str | Sequence[str]) -> list[str]:
+    return [given] if isinstance(given, str) else list(given)

@@ -5,10 +5,15 @@ from typing_extensions import Self
 __all__ = [
     "PendingPresentation",
     "PendingRingSignature",
+    "begin_response",
     "check",
+    "check_response",
+    "decline",
     "id_token_nonce",
     "inspect",
+    "inspect_request",
     "prove",
+    "response_form",
     "ring_sign",
     "ring_verify",
     "verify",
@@ -16,6 +21,8 @@ __all__ = [
 
 _Trust: TypeAlias = tuple[bytes | None, bytes | None, list[bytes], list[str], str | None]
 _Ring: TypeAlias = tuple[bytes, str | None, bytes | None, str | None]
+_Session: TypeAlias = tuple[str | None, bytes | None]
+_Wallet: TypeAlias = tuple[bytes | None, list[str], list[str], bool]
 
 @final
 class PendingPresentation:
@@ -43,6 +50,15 @@ class PendingRingSignature:
     def finish(self, signature: bytes) -> bytes: ...
 
 def check(presentation: bytes, trust: _Trust, request: bytes, max_capacity: int | None) -> str: ...
+def begin_response(
+    credentials: list[bytes], trust: _Trust, request: bytes, keys: list[bytes], session: _Session, wallet: _Wallet
+) -> PendingPresentation: ...
+def check_response(
+    response: bytes, trust: _Trust, request: bytes, session: _Session, key: bytes | None, max_capacity: int | None
+) -> str: ...
+def inspect_request(request: bytes) -> str: ...
+def decline(request: bytes) -> bytes: ...
+def response_form(response: bytes) -> str: ...
 def inspect(presentation: bytes) -> str: ...
 def id_token_nonce(key: bytes) -> str: ...
 def prove(

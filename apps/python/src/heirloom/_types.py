@@ -56,3 +56,29 @@ class Disclosure(DisclosedCredential, _SeveralDisclosed):
     claims: list[Claim]
     proves: list[str]
     pseudonym: str | None
+
+
+class DisclosedAnswer(Disclosure):
+    intent_to_retain: list[list[str]]
+
+
+class ResponseDisclosure(TypedDict):
+    """All that a response shows and authorises, and to whom."""
+
+    audience: str
+    verifier: str | None
+    response_uri: str | None
+    encrypted: bool
+    transaction_data: list[dict[str, Any]]
+    credentials: dict[str, list[DisclosedAnswer]]
+
+
+class CheckedAnswer(Checked, total=False):
+    vct: str
+
+
+class CheckedResponse(TypedDict):
+    """What `heirloom openid4vp check --json` prints."""
+
+    valid: Literal[True]
+    credentials: dict[str, list[CheckedAnswer]]

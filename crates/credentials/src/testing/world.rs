@@ -351,6 +351,10 @@ pub(crate) fn jwk(key: &PublicKey) -> Json {
 }
 
 pub(crate) fn private(party: &Party) -> PrivateKey {
+    PrivateKey::parse(private_jwk(party).as_bytes()).unwrap()
+}
+
+pub(crate) fn private_jwk(party: &Party) -> String {
     let mut json = jwk(&party.key());
     json["d"] = match party {
         Party::P256(key) => URL_SAFE_NO_PAD.encode(key.to_bytes()),
@@ -358,7 +362,7 @@ pub(crate) fn private(party: &Party) -> PrivateKey {
         _ => panic!("no private key has this type"),
     }
     .into();
-    PrivateKey::parse(json.to_string().as_bytes()).unwrap()
+    json.to_string()
 }
 
 pub(crate) fn held(bytes: impl AsRef<[u8]>) -> Credential {

@@ -12,8 +12,10 @@ use heirloom_core::text::{self, quote};
 use heirloom_core::{Algorithm, LeftOut};
 use x509_cert::attr::AttributeTypeAndValue;
 use x509_cert::certificate::{CertificateInner, Raw, TbsCertificateInner};
+use x509_cert::ext::pkix::name::GeneralName;
 use x509_cert::ext::pkix::{
-    AuthorityKeyIdentifier, BasicConstraints, ExtendedKeyUsage, KeyUsage, SubjectKeyIdentifier,
+    AuthorityKeyIdentifier, BasicConstraints, ExtendedKeyUsage, KeyUsage, SubjectAltName,
+    SubjectKeyIdentifier,
 };
 use x509_cert::name::Name;
 
@@ -45,7 +47,7 @@ pub(crate) struct Certified {
     subject: Folded,
     issuer: Folded,
     key_id: Option<Vec<u8>>,
-    issuer_key_id: Option<Vec<u8>>,
+    pub(crate) issuer_key_id: Option<Vec<u8>>,
 }
 
 impl Certified {
@@ -118,6 +120,14 @@ impl Certified {
             )));
         }
         Ok((roots, left_out))
+    }
+
+    pub(crate) fn dns_names(&self) -> Result<Vec<String>, Error> {
+        let whole = CertificateInner::<Raw>::from_der(&self.der).map_err(malformed)?;
+        let names = extension::<SubjectAltName>(whole.tbs_certificate())?.unwrap_or_default();
+        let dns =
+            |name| if let GeneralName::DnsName(own) = name { Some(own.to_string()) } else { None };
+        Ok(names.0.into_iter().filter_map(dns).collect())
     }
 
     /// Whether it names `parent` as its issuer.

@@ -1,15 +1,18 @@
-//! What `examples/sample/state` holds. With `HEIRLOOM_WRITE_SAMPLES` set, the test writes it anew.
+//! What `examples/sample/state` and the server's specimens hold. With `HEIRLOOM_WRITE_SAMPLES` set,
+//! the tests write them anew.
 
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
 use super::*;
+use crate::testing::world;
 
-const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/sample");
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 
 #[test]
 fn the_samples_under_a_root_are_these() {
     let holder =
-        PrivateKey::parse(&std::fs::read(format!("{FOLDER}/holder.pem")).unwrap()).unwrap();
+        PrivateKey::parse(&std::fs::read(format!("{ROOT}/examples/sample/holder.pem")).unwrap())
+            .unwrap();
     let (key, root) =
         (holder.public_key(), Actor::root(Party::p256(8), Profile::authority("Sample root", 0)));
     let [office, school] = [(1, "Sample office"), (3, "Sample school")].map(|(seed, name)| {
@@ -35,7 +38,18 @@ fn the_samples_under_a_root_are_these() {
         &json!({"surname": "Sample", "degree": "MSc"}),
     );
     let status = map([("status_list", map([("idx", 271_828.into()), ("uri", URI.into())]))]);
-    let files: [(_, Vec<u8>); 7] = [
+    let readers = Actor::root(Party::p256(9), Profile::authority("Sample verifiers", 0));
+    let name = world::sequence(&[world::der(0x82, "shop.example")]);
+    let shop = Profile {
+        purposes: vec![world::READER],
+        others: vec![world::extension("2.5.29.17", false, name)],
+        ..Profile::signer().named("CN", "Sample shop")
+    };
+    let shop = readers.certify(Party::p256(4), shop);
+    let files = [
+        ("verifier-root.pem", pem("CERTIFICATE", &readers.certificates[0]).into()),
+        ("verifier.pem", shop.chain_pem().into()),
+        ("verifier-key.jwk", world::private_jwk(&shop.party).into()),
         ("root.pem", pem("CERTIFICATE", &root.certificates[0]).into()),
         ("signers.pem", (office.chain_pem() + &school.chain_pem()).into()),
         ("status.jwt", office.status_jwt(URI, 1, &packed, json!({}))),
@@ -51,8 +65,42 @@ fn the_samples_under_a_root_are_these() {
             ),
         ),
     ];
+    assert_written("examples/sample/state", files);
+}
+
+#[test]
+fn the_specimen_licences_are_these() {
+    let (holder, root) = (Party::p256(5), Profile::authority("Specimen root", 0));
+    let root = Actor::root(Party::p256(6), root);
+    let office = root.certify(Party::p256(7), Profile::signer().named("CN", "Specimen office"));
+    let licence = |index: u32, born: &str| {
+        let elements = [
+            ("given_name", "Specimen".into()),
+            ("family_name", "Sample".into()),
+            ("birth_date", heirloom_claims::cbor::testing::tagged(1004, born)),
+            ("document_number", format!("X000000{index}").into()),
+            ("resident_address", "1 Example Street".into()),
+            ("issuing_country", "US".into()),
+        ];
+        let status = map([("status_list", map([("idx", index.into()), ("uri", URI.into())]))]);
+        office.mdoc(&holder.key(), &elements, Some(status))
+    };
+    let mut packed = vec![0; 128];
+    packed[0] = 1 << 3;
+    let files = [
+        ("root.pem", pem("CERTIFICATE", &root.certificates[0]).into()),
+        ("holder.jwk", world::private_jwk(&holder).into()),
+        ("status.jwt", office.status_jwt(URI, 1, &packed, json!({}))),
+        ("adult.mdoc", licence(1, "1990-04-12")),
+        ("minor.mdoc", licence(2, "2019-09-30")),
+        ("revoked.mdoc", licence(3, "1984-11-05")),
+    ];
+    assert_written("apps/server/specimens", files);
+}
+
+fn assert_written<const N: usize>(folder: &str, files: [(&str, Vec<u8>); N]) {
     for (name, bytes) in files {
-        let path = format!("{FOLDER}/state/{name}");
+        let path = format!("{ROOT}/{folder}/{name}");
         if std::env::var_os("HEIRLOOM_WRITE_SAMPLES").is_some() {
             std::fs::write(&path, &bytes).unwrap();
         }
