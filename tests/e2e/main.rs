@@ -19,11 +19,14 @@ mod interrupted;
 mod manual;
 mod many;
 mod mdoc;
+mod openid4vp;
 #[cfg(target_os = "linux")]
 mod outputs;
 mod privacy;
 mod proving;
 mod ring;
+mod serve;
+mod server;
 #[path = "../../apps/cli/support/signer.rs"]
 mod signer;
 mod stored;

@@ -57,15 +57,14 @@ impl Args {
             .decryption_key
             .as_ref()
             .map(|path| files::load(path, DecryptionKey::MAX_INPUT_BYTES, DecryptionKey::parse));
-        let options =
-            CheckOptions::new().now(self.exchange.trust.clock.now).max_capacity(self.max_capacity);
+        let options = CheckOptions::new().now(self.exchange.trust.clock.now);
         let options = key.transpose()?.into_iter().fold(options, CheckOptions::decryption_key);
         let options = self.exchange.origin.iter().fold(options, CheckOptions::origin);
         let options =
             self.exchange.transcript()?.into_iter().fold(options, CheckOptions::session_transcript);
         request.validate(trust, &options).map_err(with_flag).in_file(&self.exchange.request)?;
 
-        let path = &self.response;
+        let (path, options) = (&self.response, options.max_capacity(self.max_capacity));
         let response =
             Response::parse(&files::read_or_stdin(path, Response::MAX_BYTES)?).in_file(path)?;
         let verdict =

@@ -1,9 +1,9 @@
 //! What `heirloom inspect` says of a request or a response.
 
-use heirloom::FileKind;
 use heirloom::openid4vp::{AuthorizationRequest, Response};
+use heirloom::{ClaimValue as Value, FileKind};
 use heirloom_core::text::{is_invisible, json_escapes};
-use serde_json::Value;
+use heirloom_credentials::transport::parse_json;
 
 use crate::support::{Failure, output};
 
@@ -31,30 +31,31 @@ pub(crate) fn run(bytes: &[u8], as_json: bool) -> Result<(), Failure> {
     if as_json {
         return output::json_text(&summary);
     }
-    let mut summary: Value = serde_json::from_str(&summary).map_err(heirloom::Error::bug)?;
-    let parts = ["credentials", "presentations"].map(|key| summary[key].take());
-    print(&summary, &["kind", "verified"])?;
-    for part in parts.iter().filter_map(Value::as_array).flatten() {
-        output::line("")?;
-        print(part, &["id", "format"])?;
-    }
-    Ok(())
+    print(&parse_json(&summary)?)
 }
 
-/// A line for each member of `object` that says something, or for each of its elements.
-fn print(object: &Value, first: &[&str]) -> Result<(), Failure> {
-    let mut members = Vec::from_iter(object.as_object().into_iter().flatten());
-    members.sort_by_key(|own| !first.contains(&&own.0[..]));
+/// A line for each member that says something, or for each of its elements; then the same for its parts.
+fn print(object: &Value) -> Result<(), Failure> {
+    let is_part = |name: &str| ["credentials", "presentations"].contains(&name);
+    let Value::Object(members) = object else { return Ok(()) };
+    let mut members = Vec::from_iter(members);
+    members
+        .sort_by_key(|(name, _)| (is_part(name), !["id", "kind", "verified"].contains(&&name[..])));
     for (name, value) in members {
-        for own in value
-            .as_array()
-            .map_or(std::slice::from_ref(value), |all| all)
-            .iter()
-            .filter(|own| !own.is_null())
-        {
-            let mut own = own.clone();
-            own.as_object_mut().into_iter().for_each(|all| all.retain(|_, it| !it.is_null()));
-            let text = json_escapes(&output::plain(&own), is_invisible);
+        for own in value.as_array().unwrap_or(std::slice::from_ref(value)) {
+            let text = match own.clone() {
+                _ if is_part(name) => {
+                    output::line("").and_then(|()| print(own))?;
+                    continue;
+                }
+                Value::Null => continue,
+                Value::Text(text) => json_escapes(&text, is_invisible),
+                Value::Object(mut all) if name == "claims" => {
+                    all.retain(|_, it| *it != Value::Null);
+                    Value::Object(all).to_string()
+                }
+                other => other.to_string(),
+            };
             output::line(format_args!("{:<17}{text}", name.replace('_', " ")))?;
         }
     }

@@ -14,7 +14,7 @@ const MAX_TRANSCRIPT_BYTES: usize = 4096;
 
 /// Answer an OpenID4VP request as a wallet, or check the answer as its verifier
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  heirloom inspect request.json")]
+#[command(after_help = "Example:\n  heirloom openid4vp respond --help")]
 pub(super) struct Args {
     #[command(subcommand)]
     command: Command,

@@ -124,7 +124,7 @@ impl Args {
             .map(|path| files::load(path, Trust::MAX_INPUT_BYTES, Trust::roots));
         let options = RespondOptions::new()
             .now(self.exchange.trust.clock.now)
-            .allow_linkable_pseudonym(self.allow_linkable_pseudonym || self.dry_run);
+            .allow_linkable_pseudonym(self.allow_linkable_pseudonym);
         let options = roots.transpose()?.into_iter().fold(options, RespondOptions::verifier_roots);
         let options = self.exchange.origin.iter().fold(options, RespondOptions::origin);
         let options = self
@@ -147,6 +147,8 @@ fn describe(pending: &PendingResponse) -> Vec<String> {
     for (id, own) in pending.presentations() {
         lines.push(("query", quote(id)));
         lines.extend(credentials::disclosed(&own.disclosure()));
+        lines.extend(pending.retained(id).map(|path| ("is kept", path.to_string())));
     }
+    lines.extend(pending.implications().iter().map(|own| ("may imply", own.clone())));
     lines.into_iter().map(|(label, text)| format!("  {label:<12}{text}")).collect()
 }

@@ -23,9 +23,18 @@ const BUFFER_BYTES: usize = 16 * 1024;
 const HEADER_TIME: Duration = Duration::from_secs(10);
 const BODY_TIME: Duration = Duration::from_secs(30);
 const CONNECTION_TIME: Duration = Duration::from_secs(120);
+const IDLE_TIME: Duration = Duration::from_secs(5);
 
-/// The bytes of all bodies that are being read or wait to be checked.
-static BODIES: Semaphore = Semaphore::const_new(32 << 20);
+/// The memory for bodies of one kind, while they are read and while they wait.
+pub(crate) struct Pool {
+    /// The most bytes in one.
+    limit: usize,
+    free: Semaphore,
+}
+
+// Apart, so that strangers cannot crowd out the relying party.
+pub(crate) static ORDERS: Pool = Pool { limit: 32 * 1024, free: Semaphore::const_new(4 << 20) };
+pub(crate) static RESPONSES: Pool = Pool { limit: 1 << 20, free: Semaphore::const_new(16 << 20) };
 
 /// Serves one request a connection, so that each has a deadline. `axum::serve` sets none.
 pub(crate) fn accept(listener: std::net::TcpListener, routes: Router) -> io::Result<()> {
@@ -55,39 +64,39 @@ pub(crate) fn accept(listener: std::net::TcpListener, routes: Router) -> io::Res
     })
 }
 
-/// A body of at most `limit` bytes, and its share of the memory for all of them.
-pub(crate) async fn read(
-    mut body: Body,
-    limit: usize,
-) -> Result<(Vec<u8>, SemaphorePermit<'static>), Refusal> {
-    let too_large = || {
-        Refusal::new(
-            StatusCode::PAYLOAD_TOO_LARGE,
-            "too_large",
-            format!("the body is over the limit of {limit} bytes"),
-        )
-    };
-    let take = |bytes: usize| {
-        BODIES
-            .try_acquire_many(bytes as u32)
-            .map_err(|_| Refusal::unavailable("too much is being sent at once"))
-    };
-    if body.size_hint().lower() > limit as u64 {
-        return Err(too_large());
-    }
-    let read = async {
-        let (mut bytes, mut share) = (Vec::new(), take(0)?);
-        while let Some(frame) = body.frame().await {
-            let frame = frame.map_err(|_| Refusal::invalid("the body is cut short"))?;
-            let data = frame.into_data().unwrap_or_default();
-            if bytes.len() + data.len() > limit {
-                return Err(too_large());
-            }
-            share.merge(take(data.len())?);
-            bytes.extend_from_slice(&data);
+impl Pool {
+    /// A body, and its share of the pool.
+    pub(crate) async fn read(
+        &'static self,
+        mut body: Body,
+    ) -> Result<(Vec<u8>, SemaphorePermit<'static>), Refusal> {
+        let too_large = || {
+            let description = format!("the body is over the limit of {} bytes", self.limit);
+            Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", description)
+        };
+        let late =
+            |_| Refusal::new(StatusCode::REQUEST_TIMEOUT, "timeout", "the body came too slowly");
+        let take = |bytes: usize| {
+            self.free
+                .try_acquire_many(bytes as u32)
+                .map_err(|_| Refusal::unavailable("too much is being sent at once"))
+        };
+        if body.size_hint().lower() > self.limit as u64 {
+            return Err(too_large());
         }
-        Ok((bytes, share))
-    };
-    let late = |_| Refusal::new(StatusCode::REQUEST_TIMEOUT, "timeout", "the body came too slowly");
-    timeout(BODY_TIME, read).await.map_err(late)?
+        let read = async {
+            let (mut bytes, mut share) = (Vec::new(), take(0)?);
+            while let Some(frame) = timeout(IDLE_TIME, body.frame()).await.map_err(late)? {
+                let frame = frame.map_err(|_| Refusal::invalid("the body is cut short"))?;
+                let data = frame.into_data().unwrap_or_default();
+                if bytes.len() + data.len() > self.limit {
+                    return Err(too_large());
+                }
+                share.merge(take(data.len())?);
+                bytes.extend_from_slice(&data);
+            }
+            Ok((bytes, share))
+        };
+        timeout(BODY_TIME, read).await.map_err(late)?
+    }
 }

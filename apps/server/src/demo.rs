@@ -7,9 +7,10 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::body::Bytes;
-use axum::extract::State;
+use axum::extract::{Request, State};
 use axum::http::{StatusCode, header};
-use axum::response::IntoResponse;
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use heirloom_core::{Error, Time};
 use heirloom_credentials::Trust;
@@ -69,11 +70,11 @@ impl Demo {
         Trust::roots(ROOT)?.with_status(LIST)
     }
 
-    pub(crate) fn routes(self) -> Router<Arc<App>> {
+    pub(crate) fn routes(self, url: &str) -> Router<Arc<App>> {
         let shop = Router::new()
             .route("/shop/orders", post(order))
             .route("/shop/orders/{id}", get(routes::result));
-        self.0.into_iter().fold(shop, |router, (path, bytes)| {
+        let files = self.0.into_iter().fold(shop, |router, (path, bytes)| {
             let kind = match path.rsplit_once('.').map(|own| own.1) {
                 None => "text/html; charset=utf-8",
                 Some("css") => "text/css; charset=utf-8",
@@ -82,8 +83,23 @@ impl Demo {
                 Some(_) => "application/octet-stream",
             };
             router.route(&path, get(async move || ([(header::CONTENT_TYPE, kind)], bytes)))
-        })
+        });
+        files.route_layer(middleware::from_fn_with_state(url.to_owned(), redirect))
     }
+}
+
+/// The wallet posts to the server's own `url`, so its page cannot be under another name for loopback.
+async fn redirect(State(url): State<String>, request: Request, next: Next) -> Response {
+    let host =
+        request.headers().get(header::HOST).and_then(|own| own.to_str().ok()).unwrap_or_default();
+    if request.uri() == "/"
+        && routes::is_local(host)
+        && routes::is_local(&url)
+        && !url.ends_with(host)
+    {
+        return Redirect::temporary(&url).into_response();
+    }
+    next.run(request).await
 }
 
 /// What a shop's own server would do, since a page must not choose what is asked.

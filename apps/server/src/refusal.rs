@@ -8,7 +8,7 @@ use serde_json::json;
 pub(crate) struct Refusal {
     status: StatusCode,
     code: &'static str,
-    pub(crate) description: String,
+    description: String,
 }
 
 impl Refusal {

@@ -10,14 +10,14 @@ use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
+use tokio::sync::Semaphore;
 
+use crate::Config;
+use crate::connections::{ORDERS, RESPONSES};
 use crate::refusal::Refusal;
 use crate::verifier::{Claimant, Verifier, digest};
 use crate::workers::Workers;
-use crate::{Config, connections};
 
-const MAX_ORDER_BYTES: usize = 32 * 1024;
-const MAX_RESPONSE_BYTES: usize = 1 << 20;
 const POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data:; \
     base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
@@ -26,6 +26,9 @@ pub(crate) struct App {
     workers: Workers,
     token_digest: Option<[u8; 32]>,
 }
+
+/// The calls that wait for the database. One whose caller hangs up still holds its place.
+static CALLS: Semaphore = Semaphore::const_new(256);
 
 pub(crate) type Shared = State<Arc<App>>;
 
@@ -48,7 +51,7 @@ pub(crate) fn all(verifier: Arc<Verifier>, config: Config) -> Router {
         .route("/openapi.json", get(async || json(include_str!("../openapi.json"))))
         .merge(relying_party)
         .merge(wallet)
-        .merge(config.demo.map(crate::Demo::routes).unwrap_or_default())
+        .merge(config.demo.map(|own| own.routes(&app.verifier.url)).unwrap_or_default())
         .fallback(async || Refusal::new(StatusCode::NOT_FOUND, "not_found", "see /openapi.json"))
         .layer(middleware::map_response(async |own: Response| {
             let headers = [
@@ -68,7 +71,8 @@ impl App {
         work: impl FnOnce(&Verifier) -> Result<T, Refusal> + Send + 'static,
     ) -> Result<T, Refusal> {
         let verifier = self.verifier.clone();
-        let outcome = tokio::task::spawn_blocking(move || work(&verifier)).await;
+        let place = CALLS.try_acquire().map_err(|_| Refusal::unavailable("too many calls wait"))?;
+        let outcome = tokio::task::spawn_blocking(move || (work(&verifier), place).0).await;
         outcome.map_err(|_| Refusal::unavailable("the call failed"))?
     }
 }
@@ -113,7 +117,7 @@ async fn authorise(State(app): Shared, request: Request, next: Next) -> Result<R
 }
 
 async fn create(State(app): Shared, body: Body) -> Result<impl IntoResponse, Refusal> {
-    let (order, _share) = connections::read(body, MAX_ORDER_BYTES).await?;
+    let (order, _share) = ORDERS.read(body).await?;
     Ok((StatusCode::CREATED, json(app.with(move |own| own.create(&order)).await?)))
 }
 
@@ -148,19 +152,19 @@ async fn request_object(
 }
 
 async fn respond(State(app): Shared, body: Body) -> Result<Response, Refusal> {
-    let (body, share) = connections::read(body, MAX_RESPONSE_BYTES).await?;
+    let (body, share) = RESPONSES.read(body).await?;
     let bytes = body.len();
     // Only an answer to a request that is open gets a place in the queue.
     let found = app.with(move |own| {
         let response = heirloom_openid4vp::Response::parse(&body)?;
         let id = response.key_id().or(response.state().map(str::to_owned));
         let id = id.ok_or_else(|| Refusal::invalid("the response has no state, and no kid"))?;
-        own.open(&id).map(|_| (id, response))
+        own.open(&id).map(|_| (id, response, share))
     });
-    let ((id, response), verifier) = (found.await?, app.verifier.clone());
-    let judge = move || {
+    let ((id, response, share), verifier) = (found.await?, app.verifier.clone());
+    let judge = move |room: &_| {
         let _share = share;
-        verifier.judge(&id, &response, bytes)
+        verifier.judge(&id, &response, bytes, room)
     };
     app.workers.run(judge).await.map(json)
 }

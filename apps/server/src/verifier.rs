@@ -16,17 +16,21 @@ use sha2::{Digest, Sha256};
 use crate::lists::Lists;
 use crate::refusal::Refusal;
 use crate::store::{Entry, Store};
+use crate::workers::Room;
 use crate::{Config, system};
 
 const DEFAULT_SECONDS: u32 = 5 * 60;
 const MAX_SECONDS: u32 = 60 * 60;
+/// The most that a circuit hashes if two are to be built at once.
+const SMALL_CAPACITY: usize = 10 * 1024;
+const CACHE_BYTES: u64 = 96 << 20;
 /// What a request object is addressed to, where the wallet is not known.
 const ANY_WALLET: &str = "https://self-issued.me/v2";
 
 pub(crate) struct Verifier {
     store: Store,
     pub(crate) lists: Lists,
-    url: String,
+    pub(crate) url: String,
     client_id: String,
     signer: Option<(PrivateKey, Vec<u8>)>,
     max_capacity: usize,
@@ -67,8 +71,7 @@ struct Parameters<'a> {
     dcql_query: &'a RawValue,
     #[serde(skip_serializing_if = "Option::is_none")]
     transaction_data: Option<&'a [String]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    client_metadata: Option<Value>,
+    client_metadata: Value,
     #[serde(skip_serializing_if = "Option::is_none")]
     aud: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -88,6 +91,7 @@ impl Verifier {
             Some((_, chain)) => AuthorizationRequest::client_id_of(chain)?,
             None => format!("redirect_uri:{url}/response"),
         };
+        heirloom_credentials::transport::set_cache_budget(CACHE_BYTES);
         let system_now = Time::now()?;
         let verifier = Self {
             lists: Lists::new(config.trust.clone(), config.lists.clone(), config.refresh)?,
@@ -151,6 +155,11 @@ impl Verifier {
         let key =
             (order.response_mode == Mode::Encrypted).then(DecryptionKey::generate).transpose()?;
         let jwk = key.as_ref().map(|own| serde_json::from_str::<Value>(&own.public_jwk(&id)));
+        let mut client_metadata =
+            json!({"vp_formats_supported": {"mso_mdoc_zk": {}, "zk-jwt": {}}});
+        if let Some(jwk) = jwk.transpose().map_err(system)? {
+            client_metadata["jwks"] = json!({"keys": [jwk]});
+        }
         let parameters = Parameters {
             response_type: "vp_token",
             client_id: &self.client_id,
@@ -160,16 +169,14 @@ impl Verifier {
             state: &id,
             dcql_query: &order.dcql_query,
             transaction_data: order.transaction_data.as_deref(),
-            client_metadata: jwk
-                .transpose()
-                .map_err(system)?
-                .map(|own| json!({"jwks": {"keys": [own]}})),
+            client_metadata,
             aud: self.signer.as_ref().and(Some(ANY_WALLET)),
             exp: self.signer.as_ref().and(Some(expires_at)),
         };
         let text = serde_json::to_string(&parameters).map_err(system)?;
         let request = AuthorizationRequest::parse(text.as_bytes())?;
-        request.validate(&self.lists.trust()?, &CheckOptions::new())?;
+        request
+            .validate(&self.lists.trust()?, &CheckOptions::new().max_capacity(self.max_capacity))?;
         let link = self.link(&id, &request)?;
         let entry = Entry {
             secret_digest: digest(&secret),
@@ -220,20 +227,34 @@ impl Verifier {
         id: &str,
         response: &Response,
         bytes: usize,
+        room: &Room,
     ) -> Result<Value, Refusal> {
         let ((entry, request), trust, started) =
             (self.open(id)?, self.lists.trust()?, Instant::now());
-        let mut options = CheckOptions::new().now(self.now()?).max_capacity(self.max_capacity);
-        if let Some(key) = &entry.decryption_key {
-            options = options.decryption_key(DecryptionKey::parse(key.as_bytes())?);
-        }
-        let verdict = check(&request, response, trust, &options);
+        let key = entry
+            .decryption_key
+            .as_ref()
+            .map(|own| DecryptionKey::parse(own.as_bytes()))
+            .transpose()?;
+        let options = key
+            .iter()
+            .cloned()
+            .fold(CheckOptions::new().now(self.now()?), CheckOptions::decryption_key);
+        let within = |most| check(&request, response, &trust, &options.clone().max_capacity(most));
+        // A circuit over the bound is refused before it is built.
+        let verdict = match room.shared(|| within(SMALL_CAPACITY.min(self.max_capacity))) {
+            Err(error) if error.kind() == ErrorKind::OverLimit => {
+                room.whole(|| within(self.max_capacity))
+            }
+            verdict => verdict,
+        };
+        let is_declined = verdict.is_err() && response.is_declined(key.as_ref());
         let (status, members) = match &verdict {
             Ok(verified) => ("verified", verified.to_json()),
             // Our fault is no verdict, so the wallet may try again.
             Err(error) if error.kind() == ErrorKind::Internal => return Err(error.clone().into()),
             Err(error) => (
-                if response.is_declined() { "declined" } else { "rejected" },
+                if is_declined { "declined" } else { "rejected" },
                 json!({"valid": false, "error": error.to_string()}).to_string(),
             ),
         };
@@ -253,7 +274,7 @@ impl Verifier {
             return Err(self.open(id).err().unwrap_or_else(Refusal::answered));
         }
         match (verdict, entry.redirect_uri.zip(code)) {
-            (Err(error), _) if !response.is_declined() => Err(error.into()),
+            (Err(error), _) if !is_declined => Err(error.into()),
             (_, Some((uri, code))) => {
                 Ok(json!({"redirect_uri": format!("{uri}#response_code={code}")}))
             }

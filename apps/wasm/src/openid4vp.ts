@@ -51,6 +51,8 @@ export interface ResponseDisclosure {
   verifier: string | null;
   response_uri: string | null;
   encrypted: boolean;
+  /** What the verifier can infer from this not being the answer that it preferred. */
+  implies: string[];
   transaction_data: Record<string, Json>[];
   credentials: Record<string, (Disclosure & { intent_to_retain: string[][] })[]>;
 }

@@ -30,6 +30,16 @@ pub fn claim(credential: &Credential, path: &Path) -> Result<Value, Error> {
     credential.document.value(path)
 }
 
+/// Whether they are two readings of one credential.
+pub fn is_same(left: &Credential, right: &Credential) -> bool {
+    left.document.signed_bytes() == right.document.signed_bytes()
+}
+
+/// Has the process keep only about so many bytes of circuits.
+pub fn set_cache_budget(bytes: u64) {
+    crate::joint::SYSTEMS.set_budget(bytes);
+}
+
 /// The authority key identifiers in the certificates that it came with.
 pub fn authorities(credential: &Credential) -> Vec<Vec<u8>> {
     let chain = credential.document.chain().unwrap_or_default();

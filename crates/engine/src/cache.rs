@@ -7,45 +7,48 @@ use quick_cache::{Weighter, unsync};
 
 use crate::{Relation, System};
 
-/// What a circuit weighs apart from the bytes that it hashes.
-const TEMPLATES: usize = 16 * 1024;
-/// Room for one of the largest circuits, or for ten small ones.
-const BUDGET: u64 = 12 * TEMPLATES as u64;
+/// In bytes. It has room for one of the largest circuits, or for many small ones.
+const BUDGET: u64 = 512 << 20;
 
-type Entries<R> = unsync::Cache<R, (usize, System<R>), ByBytes>;
+type Entries<R> = unsync::Cache<R, System<R>, ByMemory>;
 
-/// Keeps systems by their shapes, within a fixed budget of memory.
+/// Keeps systems by their shapes, within a budget of memory.
 pub struct Cache<R: Relation>(Mutex<Entries<R>>);
 
 #[derive(Clone)]
-struct ByBytes;
+struct ByMemory;
 
-impl<R: Relation> Weighter<R, (usize, System<R>)> for ByBytes {
-    fn weight(&self, _: &R, (hashed_bytes, _): &(usize, System<R>)) -> u64 {
-        (TEMPLATES + hashed_bytes) as u64
+impl<R: Relation> Weighter<R, System<R>> for ByMemory {
+    fn weight(&self, _: &R, system: &System<R>) -> u64 {
+        system.memory() as u64
     }
 }
 
 impl<R: Relation> Default for Cache<R> {
     fn default() -> Self {
-        Self(Mutex::new(unsync::Cache::with_weighter(16, BUDGET, ByBytes)))
+        Self(Mutex::new(unsync::Cache::with_weighter(16, BUDGET, ByMemory)))
     }
 }
 
 impl<R: Relation> Cache<R> {
-    /// The system of `shape`, whose circuit hashes so many bytes.
+    /// The system of `shape`.
     ///
     /// # Errors
     ///
     /// As for [`System::new`].
-    pub fn system(&self, shape: &R, hashed_bytes: usize) -> Result<System<R>, Error> {
-        if let Some((_, system)) = self.lock().get(shape) {
+    pub fn system(&self, shape: &R) -> Result<System<R>, Error> {
+        if let Some(system) = self.lock().get(shape) {
             return Ok(system.clone());
         }
         // No lock is held here, so building may use rayon. Two threads may both build.
         let system = System::new(shape)?;
-        self.lock().insert(shape.clone(), (hashed_bytes, system.clone()));
+        self.lock().insert(shape.clone(), system.clone());
         Ok(system)
+    }
+
+    /// Keeps about so many bytes from now on.
+    pub fn set_budget(&self, bytes: u64) {
+        self.lock().set_capacity(bytes);
     }
 
     fn lock(&self) -> MutexGuard<'_, Entries<R>> {

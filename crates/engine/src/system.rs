@@ -13,6 +13,9 @@ use crate::dorian::{AnyDorian, on_t256, on_t25519};
 use crate::signature::CircuitField;
 use crate::{Built, CircuitReport, Curve, Relation, Wires};
 
+/// Measured over credentials. A template is stored once, however many instances it has.
+const BYTES_PER_STORED_ROW: usize = 400;
+
 /// The prover and verifier of every statement of one shape. It holds nothing secret.
 pub struct System<R: Relation>(Arc<dyn Backend<R>>);
 
@@ -92,6 +95,11 @@ impl<R: Relation> System<R> {
         self.0.proof_len()
     }
 
+    /// About how many bytes it takes.
+    pub(crate) fn memory(&self) -> usize {
+        self.0.memory()
+    }
+
     /// The circuit's size and digest.
     pub fn report(&self) -> CircuitReport {
         self.0.report()
@@ -122,6 +130,7 @@ trait Backend<R: Relation>: Send + Sync {
         transcript: Transcript,
     ) -> Result<Equation, Error>;
     fn proof_len(&self) -> usize;
+    fn memory(&self) -> usize;
     fn report(&self) -> CircuitReport;
 }
 
@@ -186,6 +195,11 @@ impl<R: Relation, F: CircuitField> Backend<R> for InField<R, F> {
 
     fn proof_len(&self) -> usize {
         self.dorian.proof_len()
+    }
+
+    fn memory(&self) -> usize {
+        let stored: usize = self.dorian.circuit().blocks().iter().map(|own| own.rows()).sum();
+        stored * BYTES_PER_STORED_ROW
     }
 
     fn report(&self) -> CircuitReport {

@@ -15,6 +15,7 @@ use crate::{AuthorizationRequest, DecryptionKey, Error, Response};
 pub struct CheckOptions {
     pub(crate) channel: Channel,
     key: Option<DecryptionKey>,
+    pub(crate) max_capacity: Option<usize>,
     each: heirloom_credentials::CheckOptions,
 }
 
@@ -53,7 +54,7 @@ impl CheckOptions {
     /// As [`max_capacity`](heirloom_credentials::CheckOptions::max_capacity), for each presentation.
     #[must_use]
     pub fn max_capacity(self, bytes: impl Into<Option<usize>>) -> Self {
-        Self { each: self.each.max_capacity(bytes), ..self }
+        Self { max_capacity: bytes.into(), ..self }
     }
 }
 
@@ -111,8 +112,8 @@ pub fn check(
     options: &CheckOptions,
 ) -> Result<Verified, Error> {
     let (trust, query) = (trust.into(), &request.query);
-    request.validate(&trust, options)?;
     let session = request.session(&options.channel)?;
+    request.require_lists(&trust)?;
     let mut tokens = response.open(request, &session, options.key.as_ref())?;
     tokens.sort_by_key(|own| own.0);
 
@@ -140,7 +141,7 @@ pub fn check(
         ));
     }
 
-    let options = transport::sharing_lists(options.each.clone());
+    let options = transport::sharing_lists(options.each.clone().max_capacity(options.max_capacity));
     let mut answers = Vec::new();
     for (own, (statement, presentation)) in stated {
         let claims = check_with(&trust, &statement, &presentation, &options)

@@ -12,40 +12,49 @@ use crate::dcql::{CredentialQuery, Kind, Set};
 use crate::session::Session;
 use crate::{AuthorizationRequest, Error};
 
-/// The queries to answer: an option of each required set, and of each that has an `included` query.
+/// The queries to answer: the `included` ones, and an option of each set that is required or has one of
+/// those. With them comes why each option before a chosen one was passed over.
 pub(crate) fn choose(
     request: &AuthorizationRequest,
     found: &[Result<Vec<Part>, Error>],
     included: &[usize],
-) -> Result<BTreeSet<usize>, Error> {
-    let is_wanted = |option: &&Vec<usize>| option.iter().any(|own| included.contains(own));
-    let why_not = |positions: Vec<usize>| {
-        let faults =
-            BTreeSet::from_iter(positions).into_iter().filter_map(|own| found[own].as_ref().err());
-        // An alternative in another format is no reason to call the whole request unsupported.
-        let mut faults = Vec::from_iter(faults.cloned());
-        faults.sort_by_key(|own| own.kind() == ErrorKind::Unsupported);
-        faults.into_iter().take(4).reduce(Error::noting)
+) -> Result<(BTreeSet<usize>, Vec<String>), Error> {
+    let faults = |positions: Vec<usize>| {
+        BTreeSet::from_iter(positions).into_iter().filter_map(|own| found[own].as_ref().err())
     };
-    let mut chosen = BTreeSet::new();
-    for Set { options, is_required } in &request.query.sets {
-        let mut possible = options.iter().filter(|own| own.iter().all(|&it| found[it].is_ok()));
+    let why_not = |positions: Vec<usize>| {
+        // An alternative in another format is no reason to call the whole request unsupported.
+        let mut faults = Vec::from_iter(faults(positions).cloned());
+        faults.sort_by_key(|own| own.kind() == ErrorKind::Unsupported);
+        faults.into_iter().take(4).reduce(Error::noting).map_or(Ok(()), Err)
+    };
+    why_not(included.to_vec())?;
+    let is_possible = |option: &&Vec<usize>| option.iter().all(|&own| found[own].is_ok());
+    let is_wanted = |option: &&Vec<usize>| option.iter().any(|own| included.contains(own));
+    // What leaves no choice comes first, since it may meet the other sets too.
+    let mut sets = Vec::from_iter(&request.query.sets);
+    sets.sort_by_key(|own| own.options.iter().filter(is_possible).count());
+    let (mut chosen, mut passed_over) = (BTreeSet::from_iter(included.iter().copied()), Vec::new());
+    for Set { options, is_required } in sets {
+        let mut possible = options.iter().filter(is_possible);
         let is_free = |option: &&Vec<usize>| option.iter().all(|own| chosen.contains(own));
-        let preferred = possible.clone().find(is_wanted).or(possible.clone().find(is_free));
+        let preferred = possible.clone().find(is_free).or(possible.clone().find(is_wanted));
         match preferred.or(possible.next().filter(|_| *is_required)) {
-            Some(option) => chosen.extend(option),
-            None => why_not(options.concat()).filter(|_| *is_required).map_or(Ok(()), Err)?,
+            Some(option) => {
+                passed_over.extend(options.iter().take_while(|&own| own != option).flatten());
+                chosen.extend(option);
+            }
+            None if *is_required => why_not(options.concat())?,
+            None => {}
         }
-    }
-    if let Some(fault) = why_not(included.to_vec()) {
-        return Err(fault);
     }
     if chosen.is_empty() {
         return Err(Error::request_not_met(
             "every query is optional, so the holder must include one",
         ));
     }
-    Ok(chosen)
+    let telling = faults(passed_over).filter(|own| own.kind() != ErrorKind::Unsupported);
+    Ok((chosen, telling.map(Error::to_string).collect()))
 }
 
 pub(crate) struct Wallet<'a> {
@@ -62,6 +71,8 @@ pub(crate) struct Part {
     pub(crate) position: usize,
     pub(crate) statement: Request,
     pub(crate) pending: PendingPresentation,
+    /// Why each earlier set of claims was.
+    pub(crate) passed_over: Vec<String>,
 }
 
 impl Wallet<'_> {
@@ -74,6 +85,7 @@ impl Wallet<'_> {
         let numbered = self.credentials.iter().zip(1..);
         for (credential, number) in numbered.filter(|own| Some(own.0.format()) == format) {
             match self.answer(position, credential) {
+                Ok(_) if found.iter().any(|&(other, _)| transport::is_same(credential, other)) => {}
                 Ok(part) => found.push((credential, part)),
                 Err(fault) if self.credentials.len() == 1 => faults.push(fault),
                 Err(fault) => faults.push(fault.about(format_args!("credential {number}"))),
@@ -109,9 +121,9 @@ impl Wallet<'_> {
         let begin = |paths: &[Path]| {
             let statement = self.request.statement(self.session, position, paths, &types)?;
             let pending = begin_presentation(credential, self.trust, &statement, &self.presenting)?;
-            Ok(Part { position, statement, pending })
+            Ok(Part { position, statement, pending, passed_over: Vec::new() })
         };
-        let mut attempts = query.claim_sets.iter().map(|set| {
+        let attempt = |set: &Vec<usize>| {
             let paths = set
                 .iter()
                 .map(|&own| selected[own].clone())
@@ -124,10 +136,18 @@ impl Wallet<'_> {
                 Some(issuer) => begin(&[paths, vec![issuer.path().clone()]].concat()),
                 None => Ok(part),
             }
-        });
-        let first =
-            attempts.next().unwrap_or_else(|| Err(Error::bug("a query has no set of claims")));
-        first.or_else(|fault| attempts.find(Result::is_ok).unwrap_or(Err(fault)))
+        };
+        let mut faults = Vec::new();
+        for set in &query.claim_sets {
+            match attempt(set) {
+                Ok(part) => {
+                    let passed_over = faults.into_iter().map(|own| query.naming(own).to_string());
+                    return Ok(Part { passed_over: passed_over.collect(), ..part });
+                }
+                Err(fault) => faults.push(fault),
+            }
+        }
+        Err(faults.into_iter().next().unwrap_or_else(|| Error::bug("a query has no set of claims")))
     }
 }
 

@@ -174,15 +174,17 @@ fn begin(
         keys: &options.holder_keys,
     };
     let found = Vec::from_iter((0..request.query.credentials.len()).map(|own| wallet.matches(own)));
-    let chosen = choose(request, &found, &included)?;
+    let (chosen, mut implications) = choose(request, &found, &included)?;
     let found = found.into_iter().enumerate().filter(|(position, _)| chosen.contains(position));
     let parts = Vec::from_iter(found.flat_map(|(_, own)| own).flatten());
     require_few(parts.len())?;
+    implications.extend(parts.iter().flat_map(|own| own.passed_over.clone()));
     Ok(PendingResponse {
         verifier: verifier.map(str::to_owned),
         request: request.clone(),
         session,
         parts,
+        implications,
     })
 }
 
@@ -192,6 +194,7 @@ pub struct PendingResponse {
     session: Session,
     verifier: Option<String>,
     parts: Vec<Part>,
+    implications: Vec<String>,
 }
 
 impl PendingResponse {
@@ -215,6 +218,19 @@ impl PendingResponse {
         self.request.transactions.iter().map(|own| &own.content)
     }
 
+    /// What a verifier can infer from the answer not being the one that it preferred, a printable
+    /// line each.
+    pub fn implications(&self) -> &[String] {
+        &self.implications
+    }
+
+    /// The revealed claims that the verifier says it will keep, for the query with this `id`.
+    pub fn retained(&self, id: &str) -> impl Iterator<Item = &heirloom_claims::Path> {
+        let query = self.request.query.position(id).map(|own| &self.request.query.credentials[own]);
+        let claims = query.into_iter().flat_map(|own| &own.claims);
+        claims.filter(|own| own.intent_to_retain == Some(true)).map(|own| &own.path)
+    }
+
     /// Each presentation, with the `id` of the query that it answers.
     pub fn presentations(&self) -> impl Iterator<Item = (&str, &PendingPresentation)> {
         self.parts
@@ -232,8 +248,8 @@ impl PendingResponse {
         let queries =
             self.parts.chunk_by(|left, right| left.position == right.position).map(|parts| {
                 let query = &self.request.query.credentials[parts[0].position];
-                let retained = query.claims.iter().filter(|own| own.intent_to_retain == Some(true));
-                let retained = array(retained.map(|own| own.path.to_value().to_string()));
+                let retained =
+                    array(self.retained(&query.id).map(|own| own.to_value().to_string()));
                 let shown = |own: &Part| {
                     json::with_member(
                         &own.pending.disclosure().to_json(),
@@ -249,6 +265,7 @@ impl PendingResponse {
             ("response_uri", optional(self.request.response_uri())),
             ("encrypted", self.session.recipient.is_some().to_string()),
             ("transaction_data", self.request.transactions_json()),
+            ("implies", array(self.implications.iter().map(|own| string(own)))),
             ("credentials", object(queries)),
         ])
     }
@@ -260,7 +277,7 @@ impl PendingResponse {
     ///
     /// As for [`PendingPresentation::finish_with`].
     pub fn finish_with(self, holders: &[&dyn Signer]) -> Result<Response, Error> {
-        let prove = |Part { position, statement, pending }| {
+        let prove = |Part { position, statement, pending, .. }| {
             let query: &CredentialQuery = &self.request.query.credentials[position];
             let presentation = pending.finish_with(holders).map_err(|error| query.naming(error))?;
             Ok((query, Token::of(query, &statement, &presentation)?))

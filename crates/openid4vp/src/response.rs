@@ -102,9 +102,18 @@ impl Response {
         }
     }
 
-    /// Whether the wallet answered with an error.
-    pub fn is_declined(&self) -> bool {
-        matches!(self.body, Body::Declined(_))
+    /// Whether the wallet answered with an error, which it may have encrypted to `key`.
+    pub fn is_declined(&self, key: Option<&DecryptionKey>) -> bool {
+        match (&self.body, key) {
+            (Body::Packed(text), Some(key)) => {
+                Self::decrypted(text, key).is_ok_and(|own| own.is_declined(None))
+            }
+            (body, _) => matches!(body, Body::Declined(_)),
+        }
+    }
+
+    fn decrypted(text: &str, key: &DecryptionKey) -> Result<Self, Error> {
+        Self::from_json(str::from_utf8(&jwe::open(key, text)?).map_err(|_| unrecognised())?)
     }
 
     /// The `state` that it echoes, unless that is encrypted.
@@ -234,8 +243,7 @@ impl Response {
                 assigned(&request.query, mdoc::read(&device)?)
             }
             (Body::Packed(text), Some(key)) => {
-                let plain = String::from_utf8(jwe::open(key, text)?).map_err(|_| unrecognised())?;
-                Self::from_json(&plain)?.tokens(request, session, None)
+                Self::decrypted(text, key)?.tokens(request, session, None)
             }
             (Body::Packed(text), None) => match device_response(text) {
                 Some(cbor) if is_iso => assigned(&request.query, mdoc::read(&cbor)?),
@@ -293,23 +301,20 @@ fn read(text: &str, kind: Kind) -> Result<Token, Error> {
         .map_err(|_| Error::unreadable("the DeviceResponse does not have exactly one ZkDocument"))
 }
 
-/// ISO's documents name no query, so each goes to the first one left that it looks like an answer to.
+/// ISO's documents name no query, so each goes to the one that it looks like an answer to.
 fn assigned(query: &Query, tokens: Vec<Token>) -> Result<Vec<(usize, Token)>, Error> {
-    let mut assigned: Vec<(usize, Token)> = Vec::new();
-    for token in tokens {
-        let fits = |&(position, own): &(usize, &CredentialQuery)| {
-            assigned.iter().all(|other| other.0 != position) && token.looks_like_answer_to(own)
-        };
-        let (position, _) = query.credentials.iter().enumerate().find(fits).ok_or_else(|| {
-            let [kind, system] =
-                [token.credential_type.as_deref().unwrap_or_default(), &token.system_id].map(quote);
+    let assign = |token: Token| {
+        let looks = token.looks();
+        let position =
+            query.credentials.iter().position(|own| own.looks().as_ref() == Some(&looks));
+        let [kind, system] = [looks.0, looks.1].map(quote);
+        position.map(|own| (own, token)).ok_or_else(|| {
             Error::proof_rejected(format!(
                 "the request does not ask for this {kind} from the proof system {system}"
             ))
-        })?;
-        assigned.push((position, token));
-    }
-    Ok(assigned)
+        })
+    };
+    tokens.into_iter().map(assign).collect()
 }
 
 /// Unless `text` is encrypted.

@@ -69,6 +69,7 @@ class ResponseDisclosure(TypedDict):
     verifier: str | None
     response_uri: str | None
     encrypted: bool
+    implies: list[str]
     transaction_data: list[dict[str, Any]]
     credentials: dict[str, list[DisclosedAnswer]]
 

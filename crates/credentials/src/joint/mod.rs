@@ -29,6 +29,8 @@ use crate::status::Kind;
 use crate::table::Word;
 use crate::{Error, Request, Trust};
 
+pub(crate) static SYSTEMS: LazyLock<Cache<JointShape>> = LazyLock::new(Cache::default);
+
 #[derive(Clone)]
 pub(crate) struct Joint {
     pub(crate) shape: JointShape,
@@ -197,9 +199,8 @@ impl Joint {
     /// The process keeps a few recent circuits. None holds a value, so the time that this takes
     /// tells nothing of what other holders revealed.
     pub(crate) fn system(&self) -> Result<System<JointShape>, Error> {
-        static SYSTEMS: LazyLock<Cache<JointShape>> = LazyLock::new(Cache::default);
         if self.parts.iter().all(|own| own.shape.is_shared()) {
-            return SYSTEMS.system(&self.shape, self.hashed_bytes());
+            return SYSTEMS.system(&self.shape);
         }
         System::new(&self.shape)
     }

@@ -16,7 +16,7 @@ pub(super) fn dorian(shape: &Shape) -> Result<System<Shape>, Error> {
         let message = format!("{} needs the parameters of a set-up", shape.backend);
         return Err(Error::invalid_options(message));
     }
-    SYSTEMS.system(shape, shape.capacity)
+    SYSTEMS.system(shape)
 }
 
 pub(super) enum Prover {

@@ -1,8 +1,10 @@
 //! What a claims path selects, in a credential and among revealed claims.
 
+use heirloom_claims::limits::require_at_most;
 use heirloom_claims::{Claim, Path, Step, Value};
 use heirloom_credentials::{Credential, transport};
 
+use super::MAX_CLAIMS;
 use crate::Error;
 use crate::json::{object, optional};
 
@@ -15,16 +17,40 @@ pub(crate) struct ClaimQuery {
 }
 
 impl ClaimQuery {
-    /// The paths, without `null`, of the selected claims that have one of its values. There is one at least.
+    /// The paths to reveal, of which there is one at least.
     pub(crate) fn select(&self, credential: &Credential) -> Result<Vec<Path>, Error> {
         let steps = self.path.steps();
         let fixed = steps.iter().take_while(|&step| *step != Step::Any).count();
         let start = Path::from(steps[..fixed].to_vec());
-        let root = transport::claim(credential, &start)?;
+        let found = self.matches(&start, &transport::claim(credential, &start)?)?;
+        let shortened = |own: &Path| Path::from(own.steps()[..self.revealed_steps()].to_vec());
+        let mut paths = Vec::from_iter(found.iter().map(shortened));
+        paths.dedup();
+        require_at_most("the number of elements that a path selects", paths.len(), MAX_CLAIMS)?;
+        Ok(paths)
+    }
+
+    /// Whether [`select`](Self::select) can give this claim.
+    pub(crate) fn admits(&self, claim: &Claim) -> bool {
+        let (own, other) = (self.path.steps(), claim.path().steps());
+        other.len() == self.revealed_steps()
+            && own.iter().zip(other).all(|(own, other)| takes(own, other))
+            && self.matches(claim.path(), claim.value()).is_ok()
+    }
+
+    /// Where every element of an array is asked for, the array is revealed, so that none can be left out.
+    fn revealed_steps(&self) -> usize {
+        let steps = self.path.steps();
+        let is_whole = |step: &&Step| **step == Step::Any && self.values.is_none();
+        steps.len() - steps.iter().rev().take_while(is_whole).count()
+    }
+
+    /// What the rest of its path selects in the claim at `start`, and has one of its values.
+    fn matches(&self, start: &Path, root: &Value) -> Result<Vec<Path>, Error> {
         let unmet =
             |what| Error::request_not_met(format!("the credential has {what} {}", self.path));
-        let mut selected = vec![(start, &root)];
-        for step in &steps[fixed..] {
+        let mut selected = vec![(start.clone(), root)];
+        for step in &self.path.steps()[start.steps().len()..] {
             for (path, value) in std::mem::take(&mut selected) {
                 match (step, value) {
                     (Step::Key(key), Value::Object(members)) => {
@@ -47,14 +73,6 @@ impl ClaimQuery {
             return Err(unmet("none of the query's values at"));
         }
         Ok(selected.into_iter().map(|(path, _)| path).collect())
-    }
-
-    /// Whether [`select`](Self::select) can give this claim.
-    pub(crate) fn admits(&self, claim: &Claim) -> bool {
-        let (own, other) = (self.path.steps(), claim.path().steps());
-        own.len() == other.len()
-            && own.iter().zip(other).all(|(own, other)| takes(own, other))
-            && self.allows(claim.value())
     }
 
     /// Values are compared as JSON, in which CBOR's bytes are base64url.

@@ -1,12 +1,13 @@
 //! A query as JSON. Unknown members are ignored, as DCQL demands.
 
+use heirloom_claims::limits::require_at_most;
 use heirloom_claims::{Path, Value};
 use heirloom_core::text::quote;
 use heirloom_credentials::transport::parse_json;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{ClaimQuery, CredentialQuery, Query, Set, System};
+use super::{ClaimQuery, CredentialQuery, MAX_CLAIMS, Query, Set, System};
 use crate::{Error, json, malformed};
 
 #[derive(Deserialize)]
@@ -164,6 +165,7 @@ fn positions(
 }
 
 fn require_distinct(ids: &[&str]) -> Result<(), Error> {
+    require_at_most("the number of ids in a list", ids.len(), MAX_CLAIMS)?;
     let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
     let is_faulty = |&(position, id): &(usize, &&str)| {
         id.is_empty() || !id.chars().all(is_plain) || ids[..position].contains(id)

@@ -54,7 +54,10 @@ pub(crate) struct CredentialQuery {
 }
 
 impl Query {
-    pub(crate) fn new(credentials: Vec<CredentialQuery>, sets: Vec<Set>) -> Result<Self, Error> {
+    pub(crate) fn new(
+        credentials: Vec<CredentialQuery>,
+        mut sets: Vec<Set>,
+    ) -> Result<Self, Error> {
         let lengths = sets.iter().map(|set| set.options.len());
         let lengths = lengths.chain(credentials.iter().map(|own| own.claim_sets.len()));
         let longest = lengths.fold(credentials.len().max(sets.len()), usize::max);
@@ -62,11 +65,13 @@ impl Query {
         if credentials.is_empty() {
             return Err(malformed("it asks for no credential"));
         }
+        sets.iter_mut().flat_map(|own| &mut own.options).for_each(drop_repeats);
         let every = Set { options: vec![Vec::from_iter(0..credentials.len())], is_required: true };
         let mut query =
             Self { sets: if sets.is_empty() { vec![every] } else { sets }, credentials };
         for own in &mut query.credentials {
             require_at_most("the number of claims in a query", own.claims.len(), MAX_CLAIMS)?;
+            own.claim_sets.iter_mut().for_each(drop_repeats);
             if own.claim_sets.is_empty() {
                 own.claim_sets.push(Vec::from_iter(0..own.claims.len()));
             }
@@ -120,6 +125,11 @@ impl Query {
             ("credential_sets", array(self.sets.iter().map(set))),
         ]
     }
+}
+
+fn drop_repeats(positions: &mut Vec<usize>) {
+    positions.sort_unstable();
+    positions.dedup();
 }
 
 impl CredentialQuery {

@@ -1,6 +1,6 @@
 //! Whether a query asks for our proofs, and the request that it then stands for.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use heirloom_claims::{Path, Step, Value};
 use heirloom_core::text::quote;
@@ -154,6 +154,18 @@ impl CredentialQuery {
                 Err(malformed(format_args!("{} cannot carry the format {other}", self.format)))
             }
         }
+    }
+
+    /// All by which an ISO response tells its answer from another query's: the type, the system's
+    /// identifier and the revealed elements.
+    pub(crate) fn looks(&self) -> Option<(&str, &str, BTreeSet<Path>)> {
+        let always = self.request("nonce", "audience").ok()?.revealed().to_vec();
+        let paths = self.claims.iter().map(|own| own.path.clone()).chain(always);
+        Some((
+            self.types.first()?,
+            &self.system().ok()?.1.id,
+            paths.filter(|own| own.steps().len() == 2).collect(),
+        ))
     }
 
     /// Finds now what would stop every answer. The queries of other systems are only read.

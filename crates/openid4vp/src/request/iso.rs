@@ -10,13 +10,21 @@ pub(super) fn read(cbor: &[u8], protocol: Protocol) -> Result<AuthorizationReque
     let root = Item::parse(cbor)?;
     let documents =
         root.get("docRequests").and_then(Item::as_array).ok_or_else(|| lacks("docRequests"))?;
-    let credentials = documents.iter().enumerate().map(document).collect::<Result<_, _>>()?;
+    let credentials: Vec<_> =
+        documents.iter().enumerate().map(document).collect::<Result<_, _>>()?;
     let information = root.get("deviceRequestInfo").map(Item::embedded).transpose()?;
     let cases = information.as_ref().and_then(|own| own.get("useCases"));
     let cases = cases.map_or(Some(&[][..]), Item::as_array).ok_or_else(|| lacks("useCases"))?;
     let sets = cases.iter().map(|own| use_case(own, documents.len())).collect::<Option<_>>();
+    let query = Query::new(credentials, sets.ok_or_else(|| lacks("useCases"))?)?;
+    let looks = Vec::from_iter(query.credentials.iter().filter_map(CredentialQuery::looks));
+    if looks.iter().enumerate().any(|(position, own)| looks[..position].contains(own)) {
+        return Err(malformed(
+            "two docRequests would get answers that look alike; give each its own zkSystemId",
+        ));
+    }
     Ok(AuthorizationRequest {
-        query: Query::new(credentials, sets.ok_or_else(|| lacks("useCases"))?)?,
+        query,
         parameters: Parameters::default(),
         transactions: Vec::new(),
         protocol,

@@ -113,6 +113,20 @@ impl AuthorizationRequest {
     /// The first fault found.
     pub fn validate(&self, trust: &Trust, options: &CheckOptions) -> Result<(), Error> {
         self.session(&options.channel)?;
+        let pinned =
+            self.query.credentials.iter().filter_map(|own| own.parameter("capacity")?.as_i64());
+        // An SD-JWT's disclosures can take as much again as its class.
+        if let Some((_, most)) =
+            pinned.max().zip(options.max_capacity).filter(|&(own, most)| 2 * own as usize >= most)
+        {
+            return Err(Error::over_limit(format!(
+                "a query's capacity must be below half of the maximum capacity, which is {most}"
+            )));
+        }
+        self.require_lists(trust)
+    }
+
+    pub(crate) fn require_lists(&self, trust: &Trust) -> Result<(), Error> {
         let heeds_lists = self.query.credentials.iter().any(|own| own.is_set("not_revoked"));
         match (transport::has_lists(trust), heeds_lists) {
             (true, false) => Err(Error::proof_rejected(

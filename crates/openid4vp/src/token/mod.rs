@@ -67,19 +67,12 @@ impl Token {
         Err(Error::proof_rejected(format!("the answer and the proof in it differ in their {part}")))
     }
 
-    /// Whether it has the query's type and system, and the very elements that an mdoc's query asks for.
-    pub(crate) fn looks_like_answer_to(&self, query: &CredentialQuery) -> bool {
-        let names = mdoc::members(&self.attributes).flat_map(|(namespace, all)| {
+    /// As [`CredentialQuery::looks`].
+    pub(crate) fn looks(&self) -> (&str, &str, BTreeSet<Path>) {
+        let paths = mdoc::members(&self.attributes).flat_map(|(namespace, all)| {
             mdoc::members(all).map(move |(name, _)| Path::from([namespace, name]))
         });
-        let always = query
-            .request("nonce", "audience")
-            .map(|own| own.revealed().to_vec())
-            .unwrap_or_default();
-        let asked = query.claims.iter().map(|own| own.path.clone()).chain(always);
-        query.system().is_ok_and(|(_, own)| own.id == self.system_id)
-            && self.credential_type.as_slice() == query.types
-            && BTreeSet::from_iter(names) == asked.filter(|own| own.steps().len() == 2).collect()
+        (self.credential_type.as_deref().unwrap_or_default(), &self.system_id, paths.collect())
     }
 
     pub(crate) fn summary(&self, id: Option<&str>) -> String {

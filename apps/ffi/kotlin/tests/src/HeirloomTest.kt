@@ -1,13 +1,17 @@
 import heirloom.HeirloomException
 import heirloom.Range
 import heirloom.Ring
+import heirloom.Session
 import heirloom.Trust
 import heirloom.beginPresentation
+import heirloom.beginResponse
 import heirloom.beginRingSignature
 import heirloom.check
+import heirloom.checkResponse
 import heirloom.inspect
 import heirloom.present
 import heirloom.prove
+import heirloom.responseForm
 import heirloom.ringSign
 import heirloom.ringVerify
 import heirloom.verify
@@ -42,6 +46,19 @@ class HeirloomTest {
 
     private fun KeyPair.pem() =
         "-----BEGIN PUBLIC KEY-----\n${Base64.getEncoder().encodeToString(public.encoded)}\n-----END PUBLIC KEY-----\n".toByteArray()
+
+    @Test
+    fun anAuthorizationRequestIsAnswered() {
+        val trust = Trust(issuer = read("licence-issuer.pem"))
+        val request = read("authorization-request.json")
+        val response =
+            beginResponse(listOf(read("licence.mdoc")), trust, request).use { pending ->
+                assertContains(pending.disclosure(), "age_over_18")
+                pending.finish(listOf(read("holder.pem")))
+            }
+        assertContains(checkResponse(responseForm(response).toByteArray(), trust, request), "age_over_18")
+        assertFailsWith<HeirloomException.BadInput> { checkResponse(response, trust, request, Session(origin = "https://shop.example")) }
+    }
 
     @Test
     fun `a java security key signs between two calls after consent`() {
