@@ -106,6 +106,7 @@ pub mod openid4vp {
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/credentials.md")]
+#[doc = include_str!("../docs/openid4vp.md")]
 #[doc = include_str!("../docs/rings.md")]
 #[doc = include_str!("../docs/trust.md")]
 struct Manual;

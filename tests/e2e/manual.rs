@@ -54,4 +54,6 @@ fn each_credential_page_opens_with_a_presentation_that_is_valid() {
     ] {
         assert!(run(blocks(page, "sh\n").next().unwrap()).contains("presentation.bin: valid"));
     }
+    let page = include_str!("../../docs/openid4vp.md");
+    assert!(run(blocks(page, "sh\n").next().unwrap()).contains("response.json: valid"));
 }

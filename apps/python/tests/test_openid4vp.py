@@ -50,4 +50,6 @@ def test_a_key_elsewhere_authorises_a_transaction_that_is_encrypted_to_the_origi
     pending.add_signature(sign(pending.bytes_to_sign))
     response = pending.finish()
     assert list(response) == ["response"]
-    assert openid4vp.check(response, issuer=ISSUER, decryption_key=public | {"d": d}, **both)["valid"]
+    assert openid4vp.check(response, issuer=ISSUER, decryption_key=public | {"d": d}, **both)[
+        "valid"
+    ]

@@ -86,8 +86,9 @@ function list({ audience, credentials }) {
     const name = names[at] ?? "";
     return make("li", `${LABELS[name] ?? name}: `, make("strong", String(value)));
   });
+  // The issuer's certificate has its country.
   const rest = Object.entries(LABELS).flatMap(([name, label]) =>
-    names.includes(name) ? [] : label,
+    [...names, "issuing_country"].includes(name) ? [] : label,
   );
   const item = (/** @type {string} */ text) => make("li", text);
   part("shown").replaceChildren(...values, ...[...proves.map(plain), ...kinds].map(item));

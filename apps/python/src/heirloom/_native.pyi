@@ -51,10 +51,20 @@ class PendingRingSignature:
 
 def check(presentation: bytes, trust: _Trust, request: bytes, max_capacity: int | None) -> str: ...
 def begin_response(
-    credentials: list[bytes], trust: _Trust, request: bytes, keys: list[bytes], session: _Session, wallet: _Wallet
+    credentials: list[bytes],
+    trust: _Trust,
+    request: bytes,
+    keys: list[bytes],
+    session: _Session,
+    wallet: _Wallet,
 ) -> PendingPresentation: ...
 def check_response(
-    response: bytes, trust: _Trust, request: bytes, session: _Session, key: bytes | None, max_capacity: int | None
+    response: bytes,
+    trust: _Trust,
+    request: bytes,
+    session: _Session,
+    key: bytes | None,
+    max_capacity: int | None,
 ) -> str: ...
 def inspect_request(request: bytes) -> str: ...
 def decline(request: bytes) -> bytes: ...

@@ -54,10 +54,17 @@ def begin_response(
 ) -> PendingResponse:
     """The first half of `respond`, for a consent screen or for keys that sign elsewhere."""
     trusted = (optional(issuer), optional(trust), files(status), list(signer_purposes), time(now))
-    wallet = (optional(verifier_trust), names(include), names(transaction_types), allow_linkable_pseudonym)
+    wallet = (
+        optional(verifier_trust),
+        names(include),
+        names(transaction_types),
+        allow_linkable_pseudonym,
+    )
     session = (origin, optional(session_transcript))
     return PendingResponse(
-        _native.begin_response(files(credential), trusted, request_file(request), files(holder_key), session, wallet)
+        _native.begin_response(
+            files(credential), trusted, request_file(request), files(holder_key), session, wallet
+        )
     )
 
 
@@ -124,7 +131,9 @@ def check(
     trusted = (optional(issuer), optional(trust), files(status), list(signer_purposes), time(now))
     key = None if decryption_key is None else request_file(decryption_key)
     session = (origin, optional(session_transcript))
-    result = _native.check_response(request_file(response), trusted, request_file(request), session, key, max_capacity)
+    result = _native.check_response(
+        request_file(response), trusted, request_file(request), session, key, max_capacity
+    )
     return cast(CheckedResponse, json.loads(result))
 
 
