@@ -38,7 +38,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `credentials` | Presentations of JWTs, mdocs and certificates |
+//! | `credentials` | Presentations of JWTs, mdocs, certificates, passports and mail |
 //! | `status-lists` | Reading Token Status Lists, which are compressed |
 //! | `openid4vp` | Requests and responses of OpenID4VP |
 //! | `v1` | Checking the presentations that version 1 made, as archives |

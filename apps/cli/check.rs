@@ -1,6 +1,8 @@
 use std::path::PathBuf;
 
-use heirloom::{CheckOptions, Claims, ErrorKind, Presentation, Provenance, Request, Trust};
+use heirloom::{
+    CheckOptions, Claims, CredentialFormat, ErrorKind, Presentation, Provenance, Request, Trust,
+};
 use serde_json::json;
 
 use super::support::credentials::{self, RequestFlags};
@@ -85,5 +87,8 @@ fn describe_one(own: &Provenance) -> String {
     let root =
         own.root.map(|root| format!(" under the root {}", hex::encode(root))).unwrap_or_default();
     let status = if own.is_revocation_checked { ", not revoked" } else { "" };
+    let bits =
+        own.issuer_bits.filter(|_| own.format == CredentialFormat::Dkim && own.algorithm.is_rsa());
+    let status = bits.map_or(status.to_owned(), |bits| format!(", RSA-{bits}"));
     format!("{name} ({}{status}) from {issuer}{root}", own.format)
 }

@@ -16,7 +16,7 @@ use super::support::{Destination, Failure, InFile, files, output, private_key, p
     --request request.json \\\n    --holder-key holder.pem --out presentation.bin")]
 #[command(mut_arg("out", |out| out.required(false).required_unless_present("dry_run")))]
 pub(super) struct Args {
-    /// The credential. Its format is recognised from its content. Repeat it for a request with
+    /// The credential, or the folder of a passport's files. Its format is recognised from its content. Repeat it for a request with
     /// several, in any order
     #[arg(long, value_name = "FILE", required = true)]
     credential: Vec<PathBuf>,
@@ -141,6 +141,13 @@ impl Args {
     fn credentials(&self, request: &Request) -> Result<Vec<Credential>, Failure> {
         let (limit, mut all) = (Credential::MAX_INPUT_BYTES, Vec::new());
         for path in &self.credential {
+            if path.is_dir() {
+                all.push(
+                    Credential::from_passport_files(&files::read_folder(path, limit)?)
+                        .in_file(path)?,
+                );
+                continue;
+            }
             all.extend(files::load(path, limit, |bytes| {
                 Credential::parse_all_for(bytes, request)
             })?);

@@ -12,6 +12,7 @@ mod curves;
 mod damage;
 mod defaults;
 #[cfg(target_os = "linux")]
+mod documents;
 mod endless;
 mod fixtures;
 #[cfg(target_os = "linux")]

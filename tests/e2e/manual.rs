@@ -21,7 +21,7 @@ fn section(title: &str) -> &'static str {
 /// Runs `script` in one shell, beside a copy of the samples, and returns what it prints.
 fn run(script: &str) -> String {
     let folder = Folder::empty();
-    for samples in ["examples/sample", "examples/sample/state"] {
+    for samples in ["examples/sample", "examples/sample/state", "examples/sample/passport"] {
         fs::create_dir_all(folder.path(samples)).unwrap();
         let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(samples)).unwrap();
         for entry in entries.map(Result::unwrap).filter(|own| own.path().is_file()) {
@@ -50,6 +50,8 @@ fn each_credential_page_opens_with_a_presentation_that_is_valid() {
         include_str!("../../docs/credentials.md"),
         include_str!("../../docs/mdoc.md"),
         include_str!("../../docs/x509.md"),
+        include_str!("../../docs/passports.md"),
+        include_str!("../../docs/mail.md"),
         include_str!("../../docs/trust.md"),
     ] {
         assert!(run(blocks(page, "sh\n").next().unwrap()).contains("presentation.bin: valid"));

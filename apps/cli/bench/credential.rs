@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use heirloom::{
-    Credential, Predicate, PreparedCredential, Presentation, PrivateKey, PublicKey, Request,
+    Credential, Predicate, PreparedCredential, Presentation, PrivateKey, PublicKey, Request, Signer,
 };
 use serde_json::{Value, json};
 
@@ -13,16 +13,16 @@ use crate::support::Failure;
 
 pub(super) const HOLDER: &[u8] = include_bytes!("../../../examples/sample/holder.pem");
 
-/// A credential, its issuer's key, and what is asked of it beside holder binding.
+/// A credential's files, its issuer's key, and what is asked of it.
 pub(super) struct Sample {
-    credential: &'static [u8],
+    files: &'static [&'static [u8]],
     issuer: &'static [u8],
     ask: fn(Request) -> Request,
 }
 
 /// Shaped like an EU identity credential: one revealed claim, and a test two disclosures deep.
 pub(super) const SD_JWT: Sample = Sample {
-    credential: include_bytes!("../../../examples/sample/identity.sdjwt"),
+    files: &[include_bytes!("../../../examples/sample/identity.sdjwt")],
     issuer: include_bytes!("../../../examples/sample/identity-issuer.pem"),
     ask: |request| {
         request
@@ -33,11 +33,33 @@ pub(super) const SD_JWT: Sample = Sample {
 
 /// A driving licence with a security object of 1,761 bytes: one attribute.
 pub(super) const MDOC: Sample = Sample {
-    credential: include_bytes!("../../../examples/sample/licence.mdoc"),
+    files: &[include_bytes!("../../../examples/sample/licence.mdoc")],
     issuer: include_bytes!("../../../examples/sample/licence-issuer.pem"),
     ask: |request| {
         request.require(["org.iso.18013.5.1", "age_over_18"], Predicate::Equal(true.into()))
     },
+};
+
+/// Signed with RSA-2048: an age and a nationality.
+pub(super) const PASSPORT: Sample = Sample {
+    files: &[
+        include_bytes!("../../../examples/sample/passport/EF_SOD.bin"),
+        include_bytes!("../../../examples/sample/passport/EF_DG1.bin"),
+    ],
+    issuer: include_bytes!("../../../examples/sample/passport-signer.pem"),
+    ask: |request| {
+        (request
+            .without_holder_binding()
+            .require("birth_date", Predicate::AtMost("2008-06-01".into())))
+        .require("nationality", Predicate::Equal("DEU".into()))
+    },
+};
+
+/// With 1 KiB of headers signed with RSA-2048: the sender's domain.
+pub(super) const MAIL: Sample = Sample {
+    files: &[include_bytes!("../../../examples/sample/mail.eml")],
+    issuer: include_bytes!("../../../examples/sample/mail-record.txt"),
+    ask: |request| request.without_holder_binding().reveal("from_domain"),
 };
 
 impl Sample {
@@ -48,10 +70,10 @@ impl Sample {
 
 pub(super) fn measure(args: &Args, sample: &Sample) -> Result<Value, Failure> {
     let (issuer, holder) = (PublicKey::parse(sample.issuer)?, PrivateKey::parse(HOLDER)?);
+    let credential = sample.files.concat();
     let (earlier, request) = (sample.request("earlier"), sample.request("nonce"));
-    let present = || {
-        heirloom::present(&Credential::parse(sample.credential)?, &issuer, &request, Some(&holder))
-    };
+    let holder = request.holder_binding().then_some(&holder as &dyn Signer);
+    let present = || heirloom::present(&Credential::parse(&credential)?, &issuer, &request, holder);
     let runs = args.runs.unwrap_or(7);
     let started = Instant::now();
     let presentation = present()?;
@@ -61,10 +83,8 @@ pub(super) fn measure(args: &Args, sample: &Sample) -> Result<Value, Failure> {
     let verifying = Timing::of(runs, || {
         heirloom::check(&issuer, &request, &Presentation::from_bytes(&bytes)?)
     })?;
-    let prepared =
-        PreparedCredential::new(&Credential::parse(sample.credential)?, &issuer, &earlier)?;
-    let again =
-        Timing::of(runs, || prepared.present(&request, Some(&holder)).map(|it| it.to_bytes()))?;
+    let prepared = PreparedCredential::new(&Credential::parse(&credential)?, &issuer, &earlier)?;
+    let again = Timing::of(runs, || prepared.present(&request, holder).map(|it| it.to_bytes()))?;
 
     let mut result = json!({
         "credential": presentation.format().to_string(),
@@ -72,7 +92,7 @@ pub(super) fn measure(args: &Args, sample: &Sample) -> Result<Value, Failure> {
         "backend": "dorian",
         "method": "direct",
         "hash_encoding": "words",
-        "message_bytes": sample.credential.len(),
+        "message_bytes": credential.len(),
         "threads": rayon::current_num_threads(),
         "constraints": presentation.constraints(&issuer, &request)?,
         "setup_ms": milliseconds(first.saturating_sub(proving.median)),

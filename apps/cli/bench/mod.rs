@@ -75,8 +75,16 @@ pub(super) struct Args {
     #[arg(long, conflicts_with_all = ["alg", "backend", "bytes", "method", "hash_encoding", "many", "credential"])]
     mdoc: bool,
 
+    /// Measure presenting and checking a sample passport instead
+    #[arg(long, conflicts_with_all = ["alg", "backend", "bytes", "method", "hash_encoding", "many", "credential", "mdoc"])]
+    passport: bool,
+
+    /// Measure presenting and checking a sample mail instead
+    #[arg(long, conflicts_with_all = ["alg", "backend", "bytes", "method", "hash_encoding", "many", "credential", "mdoc", "passport"])]
+    dkim: bool,
+
     /// Measure what roots, revocation, a hidden issuer, pseudonyms and a second credential add instead
-    #[arg(long, conflicts_with_all = ["alg", "backend", "bytes", "method", "hash_encoding", "many", "phases", "credential", "mdoc"])]
+    #[arg(long, conflicts_with_all = ["alg", "backend", "bytes", "method", "hash_encoding", "many", "phases", "credential", "mdoc", "passport", "dkim"])]
     trust: bool,
 
     /// Print the set-up time for this JWK and stop. A process keeps its tables, so `bench` starts
@@ -102,8 +110,13 @@ impl Args {
         if self.trust {
             return trust::measure(self.runs.unwrap_or(7))?.into_iter().try_for_each(print);
         }
-        if self.credential || self.mdoc {
-            let sample = if self.mdoc { credential::MDOC } else { credential::SD_JWT };
+        let samples = [
+            (self.credential, credential::SD_JWT),
+            (self.mdoc, credential::MDOC),
+            (self.passport, credential::PASSPORT),
+            (self.dkim, credential::MAIL),
+        ];
+        if let Some((_, sample)) = samples.into_iter().find(|own| own.0) {
             return print(credential::measure(&self, &sample)?);
         }
         self.cases().try_for_each(|case| print(case.measure(&self)?))

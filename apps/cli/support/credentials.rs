@@ -10,8 +10,8 @@ use super::{Clock, Failure, files, output};
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("anchors").required(true))]
 pub(crate) struct Anchors {
-    /// The issuer's public key: PEM, DER, a certificate, a JWK, a set such as a JWKS, or SD-JWT VC
-    /// issuer metadata
+    /// The issuer's public key: PEM, DER, a certificate, a JWK, a set such as a JWKS, SD-JWT VC
+    /// issuer metadata, or DKIM records
     #[arg(long, value_name = "KEY", group = "anchors")]
     issuer: Option<PathBuf>,
 
@@ -19,7 +19,7 @@ pub(crate) struct Anchors {
     #[arg(long, value_name = "ID", allow_hyphen_values = true, conflicts_with = "trust")]
     kid: Option<String>,
 
-    /// Root certificates, in PEM or DER. The signer's chain comes with the credential
+    /// Root certificates: PEM, DER or a CSCA master list. The signer's chain comes with the credential
     #[arg(long, value_name = "ROOTS", group = "anchors")]
     trust: Option<PathBuf>,
 
@@ -82,7 +82,8 @@ impl Anchors {
         let (path, trust): (_, Trust) = match (&self.issuer, &self.trust) {
             (Some(path), _) => (
                 path,
-                files::load(path, PublicKey::MAX_INPUT_BYTES, |bytes| self.keys(bytes))?.into(),
+                files::load(path, PublicKey::MAX_INPUT_BYTES, |bytes| self.keys(bytes, path))?
+                    .into(),
             ),
             (_, Some(path)) => (path, files::load(path, Trust::MAX_INPUT_BYTES, Trust::roots)?),
             _ => return Err(Failure::unusable("pass --issuer or --trust")),
@@ -94,10 +95,12 @@ impl Anchors {
             .try_fold(trust, |trust, own| trust.with_signer_purpose(own))?)
     }
 
-    fn keys(&self, bytes: &[u8]) -> Result<KeySet, heirloom::Error> {
+    fn keys(&self, bytes: &[u8], path: &Path) -> Result<KeySet, heirloom::Error> {
         match &self.kid {
             Some(kid) => PublicKey::parse_with_kid(bytes, kid).map(KeySet::from),
-            None => KeySet::parse(bytes),
+            None => {
+                KeySet::parse_named(bytes, &path.file_name().unwrap_or_default().to_string_lossy())
+            }
         }
     }
 }

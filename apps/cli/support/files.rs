@@ -12,6 +12,7 @@ use super::{Failure, InFile};
 
 /// A pipe does not tell its length, so all of this is read before an endless one is refused.
 const MAX_PIPE_BYTES: usize = 64 << 20;
+const MAX_FOLDER_FILES: usize = 256;
 
 /// Reads at most `limit + 1` bytes of a file or pipe, so that the parser, which must refuse more
 /// than `limit`, can say so in its own words. The buffer never moves, and is zeroised on drop.
@@ -35,6 +36,24 @@ pub(crate) fn read_or_stdin(path: &Path, limit: usize) -> Result<Zeroizing<Vec<u
     let mut bytes = Zeroizing::default();
     let outcome = io::stdin().take(limit as u64 + 1).read_to_end(&mut bytes);
     outcome.map(|_| bytes).map_err(|cause| unread(path, &cause))
+}
+
+/// [`read`] for the regular files in a folder, up to `limit + 1` bytes in all.
+pub(crate) fn read_folder(path: &Path, limit: usize) -> Result<Vec<Zeroizing<Vec<u8>>>, Failure> {
+    let (mut files, mut total) = (Vec::new(), 0);
+    for entry in fs::read_dir(path).map_err(|cause| unread(path, &cause))? {
+        let own = entry.map_err(|cause| unread(path, &cause))?.path();
+        if files.len() == MAX_FOLDER_FILES {
+            let message = format!("the folder has over {MAX_FOLDER_FILES} files; check the path");
+            return Err(Failure::unusable(message).in_file(path));
+        }
+        if let Some(room) = limit.checked_sub(total).filter(|_| own.is_file()) {
+            let bytes = read(&own, room)?;
+            total += bytes.len();
+            files.push(bytes);
+        }
+    }
+    Ok(files)
 }
 
 /// The length of a regular file of at most `limit` bytes.

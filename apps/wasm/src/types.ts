@@ -60,6 +60,8 @@ export interface CheckedCredential {
   format: string | null;
   /** The fingerprint of the issuer's key, unless it is hidden. */
   issuer: string | null;
+  /** The size of that key, which for mail may be only 1024. */
+  key_bits: number | null;
   root: string | null;
   hidden_among: number | null;
   holder_bound: boolean;

@@ -4,14 +4,14 @@ use std::ops::RangeInclusive;
 
 use crate::HashFunction;
 
-const MODULUS_BITS: RangeInclusive<usize> = 2048..=4096;
+const MODULUS_BITS: RangeInclusive<usize> = 1024..=4096;
 
 /// Why an RSA key does not suit a circuit.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RsaError {
     /// The modulus is too short or too long.
-    #[error("an RSA modulus must have 2,048 to 4,096 bits, not {0}")]
+    #[error("an RSA modulus must have 1,024 to 4,096 bits, not {0}")]
     ModulusBits(usize),
     /// The modulus is even.
     #[error("an RSA modulus must be odd")]
@@ -56,7 +56,7 @@ pub struct RsaParameters {
 }
 
 impl RsaParameters {
-    /// Accepts a modulus of 2,048 to 4,096 bits and an odd exponent of at least 3.
+    /// Accepts a modulus of 1,024 to 4,096 bits and an odd exponent of at least 3.
     pub fn new(modulus_bits: usize, exponent: u32, padding: RsaPadding) -> Result<Self, RsaError> {
         if !MODULUS_BITS.contains(&modulus_bits) {
             return Err(RsaError::ModulusBits(modulus_bits));

@@ -103,7 +103,7 @@ pub fn unwrapped<T>(bytes: &[u8], parse: impl FnOnce(&[u8]) -> T) -> T {
 ///
 /// Hex digits are also base64, but the base64 of 64 random bytes keeps to them with a probability
 /// below 2^-128.
-pub(crate) fn decode_hex_or_base64(text: &str) -> Option<Zeroizing<Vec<u8>>> {
+pub fn decode_hex_or_base64(text: &str) -> Option<Zeroizing<Vec<u8>>> {
     let text = unfence(text).trim_matches(['"', '\'']);
     decode_hex(text).or_else(|| decode_base64(text))
 }

@@ -30,6 +30,7 @@ pub(crate) fn read(bytes: &[u8]) -> Option<Result<Disclosure, Error>> {
             salt_length,
             issuer: Some(fingerprint),
             root: None,
+            issuer_bits: None,
             hidden_among: None,
             size_classes: summary.classes.iter().map(class).collect(),
             is_holder_bound: summary.is_holder_bound(),
@@ -109,7 +110,8 @@ pub(crate) fn check(
                 "the presentation is of version 1, which cannot prove {condition}"
             )));
         }
-        let shows_issuer = trust::reveals_as_asked(claims, request) && claims.len() > reveal.len();
+        let shows_issuer =
+            trust::reveals_as_asked(claims, Format::Jwt, request) && claims.len() > reveal.len();
         reveal.extend(shows_issuer.then(|| "iss".into()));
         let holder = if algorithm == Algorithm::EdDsa {
             KeyType::Ed25519

@@ -3,9 +3,11 @@
 use heirloom_core::PublicKey;
 use heirloom_engine::body_fault;
 
+use crate::holder::KeyType;
 use crate::joint::{Joint, JointHeader};
 use crate::presentation::least_variables;
 use crate::request::under;
+use crate::status::Kind;
 use crate::{
     CheckOptions, Claim, Error, ErrorKind, Format, Path, Presentation, Provenance, Request, Trust,
     Value,
@@ -89,8 +91,12 @@ pub fn check_with(
     let trust = trust.into();
     request.validate()?;
     trust.require_lists_for(request)?;
-    let heeds_lists =
-        options.shares_lists || request.parts().iter().any(Request::checks_revocation);
+    // A passport has no entry of its own, but its signer is in its root's CRL.
+    let has_only_crls = trust.lists.iter().all(|own| own.content.kind == Kind::Serial);
+    let heeds = |own: &Request| {
+        own.checks_revocation() || has_only_crls && own.format() == Some(Format::Passport)
+    };
+    let heeds_lists = options.shares_lists || request.parts().iter().any(heeds);
     if !trust.lists.is_empty() && !heeds_lists {
         return Err(Error::proof_rejected(
             "lists were given, but the request lacks not_revoked, so nothing is proved about them",
@@ -116,7 +122,18 @@ pub fn check_with(
         .sort_by_key(|(_, asked)| request.credentials.iter().position(|own| own.0 == asked.name()));
     let (mut credentials, mut claims) = (Vec::new(), Vec::new());
     for (own, asked) in parts {
-        credentials.push(Provenance { root: own.vouching.root(), ..(&own.header).into() });
+        credentials.push({
+            let key = own.vouching.key.as_ref().map(KeyType::of).or(own
+                .header
+                .hidden
+                .as_ref()
+                .map(|it| it.key));
+            Provenance {
+                root: own.vouching.root(),
+                issuer_bits: key.map(KeyType::bits),
+                ..(&own.header).into()
+            }
+        });
         claims.extend(
             own.header
                 .claims

@@ -95,6 +95,11 @@ fn choose(
     open: &mut Vec<Way>,
 ) -> Result<Way, Error> {
     let condition = document.format().adapt(asked)?;
+    if let Some((alike, found)) = document.search(&condition) {
+        let way = |candidate| Way { read, candidate, cost: [0; 2] };
+        open.push(way(alike));
+        return found.map(way);
+    }
     let Question { read: Read { path, form: Form::Scalar(among, room), .. }, operands, .. } =
         Question::requiring(&condition)?
     else {

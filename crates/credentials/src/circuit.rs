@@ -106,7 +106,7 @@ impl Shape {
         }
 
         for (&(read, guard), claim) in scalars.iter().zip(&document.claims) {
-            anchor.enforce_names(b, guard, claim, |name| name.claim() == read.path);
+            anchor.enforce_names(b, guard, claim, |name| name.claim(layout.format) == read.path);
         }
         let linked = document.claims.split_off(self.tests.len());
         let tests = self.tests.iter().zip(scalars).zip(std::mem::take(&mut document.claims));

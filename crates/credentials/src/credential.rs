@@ -18,7 +18,7 @@ pub struct Credential {
     algorithm: Algorithm,
     /// Takes the place of the one that an mdoc came with.
     device_signature: Option<Signature>,
-    /// The same claims under each further signature of a JWS.
+    /// The same claims under each further signature of a JWS or a mail.
     others: Vec<Self>,
 }
 
@@ -73,6 +73,26 @@ impl Credential {
         if bytes.len() > Self::MAX_INPUT_BYTES {
             return Err(Error::over_limit("the credential's file is over the limit of 16 MiB"));
         }
+        Self::of(formats::parse(bytes, request))
+    }
+
+    /// A passport or an identity card, from its chip's files in any order. Only EF.SOD and EF.DG1 are
+    /// used. [`parse`](Self::parse) takes those two joined into one.
+    ///
+    /// # Errors
+    ///
+    /// As for `parse`, and if either is missing.
+    pub fn from_passport_files(files: &[impl AsRef<[u8]>]) -> Result<Self, Error> {
+        let files = Vec::from_iter(files.iter().map(AsRef::as_ref));
+        require_at_most(
+            "the size of the passport's files",
+            files.iter().map(|own| own.len()).sum(),
+            Self::MAX_INPUT_BYTES,
+        )?;
+        Self::of(formats::parse_passport(&files))
+    }
+
+    fn of(versions: formats::Parsed) -> Result<Self, Error> {
         let one = |document: Result<Box<dyn Document>, Error>| {
             let document: Arc<dyn Document> = document?.into();
             require_at_most(
@@ -83,9 +103,7 @@ impl Credential {
             let algorithm = document.algorithm().parse()?;
             Ok(Self { algorithm, document, device_signature: None, others: Vec::new() })
         };
-        let mut all = Vec::from_iter(
-            text::unwrapped(bytes, |bytes| formats::parse(bytes, request)).into_iter().map(one),
-        );
+        let mut all = Vec::from_iter(versions.into_iter().map(one));
         // One usable signature is enough.
         all.sort_by_key(Result::is_err);
         let mut all = all.into_iter();
@@ -140,16 +158,19 @@ impl Credential {
     ///
     /// A [rejection](Error::is_rejection) if none did.
     pub fn issuer_among<'k>(&self, keys: &'k [PublicKey]) -> Result<&'k PublicKey, Error> {
-        let key = self.signer_among(keys)?;
-        self.as_signed_by(key).map(|_| key)
+        let signer = |own: &Self| {
+            own.signer_among(keys).and_then(|key| own.check_signature(key).map(|_| key))
+        };
+        signer(self)
+            .or_else(|error| self.others.iter().find_map(|own| signer(own).ok()).ok_or(error))
     }
 
-    /// The only one of `keys` that can have signed it.
+    /// The only one of `keys` that can have signed this version.
     pub(crate) fn signer_among<'k>(&self, keys: &'k [PublicKey]) -> Result<&'k PublicKey, Error> {
         if let [only] = keys {
             return Ok(only);
         }
-        let signed = |key: &&PublicKey| self.versions().any(|own| own.is_signed_by(key));
+        let signed = |key: &&PublicKey| self.is_signed_by(key);
         // A `kid` is only a hint, since issuers rename and reuse them.
         let mut named = keys.iter().filter(|key| self.key_id().is_some_and(|kid| key.has_kid(kid)));
         let likely = || {
@@ -183,16 +204,7 @@ impl Credential {
             && signature::holds(key, self.document.signed_bytes(), &signature)
     }
 
-    /// The version of this credential that `issuer` signed, and that signature.
-    pub(crate) fn as_signed_by(
-        &self,
-        issuer: &PublicKey,
-    ) -> Result<(&Self, CheckedSignature), Error> {
-        let own = self.others.iter().find(|own| own.is_signed_by(issuer)).unwrap_or(self);
-        own.check_signature(issuer).map(|checked| (own, checked))
-    }
-
-    fn check_signature(&self, issuer: &PublicKey) -> Result<CheckedSignature, Error> {
+    pub(crate) fn check_signature(&self, issuer: &PublicKey) -> Result<CheckedSignature, Error> {
         let signature = Signature::from_bytes(self.document.signature());
         let checked = signature::check(
             issuer,

@@ -10,10 +10,10 @@ use heirloom_core::Algorithm;
 use heirloom_core::envelope::Reader;
 
 use crate::class::Class;
-use crate::holder::Holder;
+use crate::holder::{Holder, KeyType};
 use crate::issuer::{Hidden, Status};
 use crate::trust::{Duty, MAX_CERTIFICATES};
-use crate::{Claim, Error, Format, Time, Trust};
+use crate::{Claim, Error, Format, Request, Time, Trust};
 
 /// What the key inside the credential signs.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,6 +33,8 @@ pub(crate) struct Header {
     pub(crate) class: Class,
     /// The hash of the parts that the issuer signs as digests.
     pub(crate) digest: HashFunction,
+    /// Zero, and not written, unless the format has variants.
+    pub(crate) variant: u8,
     pub(crate) binding: Binding,
     /// Present exactly with a binding.
     pub(crate) holder: Option<Holder>,
@@ -75,6 +77,7 @@ impl Header {
         write_list(out, &self.chain, write_bytes);
         write_option(out, &self.hidden, Hidden::write);
         write_option(out, &self.status, Status::write);
+        out.extend(self.format.variants(self.algorithm).first().map(|_| self.variant));
     }
 
     /// The caller refuses other spellings than that of [`write`](Self::write).
@@ -84,7 +87,7 @@ impl Header {
             Ok::<_, Error>(Time::from_unix(u64::from_be_bytes(input.array()?)).ok())
         };
         let binding;
-        let header = Self {
+        let mut header = Self {
             algorithm: input.choice("algorithm", &Algorithm::ALL, Algorithm::code)?,
             fingerprint: input.array()?,
             format: input.choice("credential format", &Format::ALL, Format::code)?,
@@ -106,7 +109,19 @@ impl Header {
             chain: read_list(input, read_bytes)?,
             hidden: read_option(input, Hidden::read)?,
             status: read_option(input, Status::read)?,
+            variant: 0,
         };
+        if let variants @ [_, ..] = header.format.variants(header.algorithm) {
+            header.variant = input.choice("variant of its format", variants, |own| own)?;
+        }
+        let links = header.hidden.iter().flat_map(|own| &own.links);
+        let signer = header
+            .hidden
+            .iter()
+            .filter(|own| header.format != Format::Dkim || !own.links.is_empty());
+        let keys = links.map(|own| own.parent).chain(signer.map(|own| own.key));
+        let has_weak_key =
+            keys.chain(header.holder.map(|own| own.key)).any(KeyType::is_only_for_mail);
         let shows_issuer = header.fingerprint != [0; 32]
             || !header.chain.is_empty()
             || header.signed_from.is_some();
@@ -114,6 +129,7 @@ impl Header {
             || header.least_salt > 0 && !header.format.hides_salt(header.algorithm)
             || header.holder.is_some_and(|it| it.is_in_nonce && header.format != Format::Jwt)
             || header.holder.is_some_and(|it| it.is_passkey && binding != Binding::Request)
+            || has_weak_key
             || header.hidden.is_some() && shows_issuer
             || header.chain.len() > MAX_CERTIFICATES
             || header.status.as_ref().is_some_and(|it| !header.format.lists().contains(&it.kind))
@@ -134,10 +150,10 @@ impl Header {
     }
 
     /// What the credential's signer must be trusted to do.
-    pub(crate) fn duty<'t>(&self, trust: &'t Trust) -> Duty<'t> {
+    pub(crate) fn duty<'t>(&self, trust: &'t Trust, request: &Request) -> Duty<'t> {
         let Self { format, algorithm, time, .. } = *self;
         Duty {
-            purpose: format.purpose(),
+            purpose: format.purpose(request),
             algorithm,
             is_mdoc: format == Format::Mdoc,
             purposes: &trust.purposes,

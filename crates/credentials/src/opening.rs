@@ -16,7 +16,7 @@ use crate::holder::{self, Holder, KeyType};
 use crate::issuer::{Issued, IssuerSecrets};
 use crate::statement::Statement;
 use crate::trust::{self, Vouched};
-use crate::{CheckOptions, Claim, Error, ErrorKind, Path, Request, Time, Trust, Value};
+use crate::{CheckOptions, Claim, Error, ErrorKind, Format, Path, Request, Time, Trust, Value};
 
 /// A statement, and why it is true of one credential.
 #[derive(Clone)]
@@ -41,6 +41,8 @@ pub(crate) fn open(
     offered: &[PublicKey],
     classes: &[Class],
 ) -> Result<Opening, Error> {
+    let dated = document.at(time);
+    let document = dated.as_deref().unwrap_or(document);
     let (format, &Issued { ref key, algorithm, salt_length, .. }) = (document.format(), issued);
     if let Some(mismatch) = request.format_mismatch(format) {
         return Err(Error::request_not_met(mismatch));
@@ -49,7 +51,7 @@ pub(crate) fn open(
     require_valid(document, time)?;
     let holder_key = request.holder_binding().then(|| bound_key(document, offered));
     let reveal = |path| document.value(&path).map(|value| Claim::new(path, value));
-    let claims = trust::paths_to_reveal(key, request).into_iter().map(reveal);
+    let claims = trust::paths_to_reveal(key, format, request).into_iter().map(reveal);
     let claims = claims.collect::<Result<Vec<_>, Error>>()?;
     let conditions = request.all_conditions();
     let choices = Choices::new(document, claims.len(), &conditions)?;
@@ -62,7 +64,7 @@ pub(crate) fn open(
 
     // The header states these terms, so nothing hidden may choose them.
     let fixed_salt = format.fixed_salt(algorithm);
-    let hidden_name = request.hides_issuer().then(|| reveal("iss".into()).ok()).flatten();
+    let hidden_name = request.hides_issuer().then(|| reveal(format.issuer_claim()).ok()).flatten();
     let named = Vec::from_iter(claims.iter().cloned().chain(hidden_name));
     let shown =
         Vouched { format, algorithm, salt_length: fixed_salt, claims: &named, times: &[time] };
@@ -81,6 +83,7 @@ pub(crate) fn open(
         format,
         class: Class::LADDER[0],
         digest: document.digest()?,
+        variant: document.variant(),
         binding: request.binding(),
         holder,
         time,
@@ -176,6 +179,11 @@ fn bound_key(document: &dyn Document, offered: &[PublicKey]) -> Result<(Holder, 
     let is_in_nonce = named.is_none();
     let key = named.or_else(|| offered.iter().find(|key| document.commits_to(key)).cloned());
     let key = key.ok_or_else(|| {
+        if let format @ (Format::Passport | Format::Dkim) = document.format() {
+            return Error::request_not_met(format!(
+                "the format {format} has no holder's key, so the request must say \"holder_binding\": false"
+            ));
+        }
         Error::request_not_met(
             "the request needs holder binding, but the credential has no holder key (cnf.jwk), \
              and no nonce that commits to the one given",

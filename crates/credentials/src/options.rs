@@ -2,7 +2,7 @@
 
 use heirloom_core::PublicKey;
 
-use crate::{Condition, Error, Request, Time};
+use crate::{Error, Request, Time};
 
 /// How far a request's time may be from the clock.
 pub(crate) const TOLERANCE_SECONDS: u64 = 10 * 60;
@@ -79,10 +79,7 @@ impl CheckOptions {
         hashed_bytes: usize,
         request: &Request,
     ) -> Result<(), Error> {
-        let paths = request.revealed().iter().chain(
-            request.conditions().iter().flat_map(Condition::alternatives).map(Condition::path),
-        );
-        let steps: usize = paths.chain(request.linked()).map(|path| path.steps().len()).sum();
+        let steps: usize = request.paths().map(|path| path.steps().len()).sum();
         let portrait = if request.revealed().is_empty() { 0 } else { 24 };
         let usual =
             (4 * request.capacity().unwrap_or(0)).max(32 * 1024) + 1024 * (steps + portrait);

@@ -46,7 +46,14 @@ impl PendingPresentation {
                     scope.label(request.audience(), Some(&parts[part].linked()[claim])),
                     &opened[part].1,
                 );
-                claim::derive(&label, &own.anchor, &own.linked[claim]).map(Vec::from)
+                let is_global =
+                    own.statement.header.format.names_its_issuer(&parts[part].linked()[claim]);
+                claim::derive(
+                    &label,
+                    if is_global { &[0; 32] } else { &own.anchor },
+                    &own.linked[claim],
+                )
+                .map(Vec::from)
             };
             let proof = scope
                 .from

@@ -53,6 +53,8 @@ pub struct Provenance {
     pub issuer: Option<[u8; 32]>,
     /// That of the root above a shown issuer. Only [`Claims`](crate::Claims) have it.
     pub root: Option<[u8; 32]>,
+    /// The size of the issuer's key, which for mail may be only 1,024. Only `Claims` have it.
+    pub issuer_bits: Option<usize>,
     /// How many keys or roots a hidden issuer could be, or be under.
     pub hidden_among: Option<usize>,
     /// The one capacity within which its lengths are hidden. An archive has several.
@@ -99,6 +101,7 @@ impl From<&Header> for Provenance {
             salt_length: header.salt_length(),
             issuer: header.hidden.is_none().then_some(header.fingerprint),
             root: None,
+            issuer_bits: None,
             hidden_among: header.hidden.as_ref().map(|own| own.among.count as usize),
             size_classes: vec![SizeClass { name: "credential", bytes: header.class.0 }],
             is_holder_bound: header.holder.is_some(),

@@ -11,6 +11,7 @@ impl Claims {
             json!({
                 "format": own.format.to_string(),
                 "issuer": hex(own.issuer),
+                "key_bits": own.issuer_bits,
                 "root": hex(own.root),
                 "hidden_among": own.hidden_among,
                 "holder_bound": own.is_holder_bound,

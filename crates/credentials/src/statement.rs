@@ -12,7 +12,7 @@ use crate::holder::Messages;
 use crate::issuer::{IssuerShape, Name, Vouching};
 use crate::status::Lists;
 use crate::table::Table;
-use crate::{Condition, Error, Request, Trust, Value, trust};
+use crate::{Condition, Error, Format, Request, Trust, Value, trust};
 
 /// The most that any circuit hashes: the largest class, and its parts rounded up.
 pub(crate) const MAX_HASHED_BYTES: usize = 320 * 1024;
@@ -49,7 +49,7 @@ impl Statement {
         request: &Request,
         header: Header,
     ) -> Result<Self, Error> {
-        let Header { format, class, digest, time, .. } = header;
+        let Header { format, class, digest, variant, time, .. } = header;
         if header.holder.is_some_and(|it| it.is_in_nonce) && !request.names_client() {
             return Err(Error::request_not_met(
                 "any site that the user logs in to can choose a token's nonce, so a request takes \
@@ -90,13 +90,14 @@ impl Statement {
         };
         reads.extend(request.linked().iter().map(|path| hidden(path.clone(), false)));
         let reads_issuer = vouching.fixes(Name::Issuer)
-            && trust::known_text(&Name::Issuer.claim(), &header.claims, request).is_none();
-        reads.extend(reads_issuer.then(|| hidden(Name::Issuer.claim(), true)));
+            && trust::known_text(&Name::Issuer.claim(format), &header.claims, request).is_none();
+        reads.extend(reads_issuer.then(|| hidden(Name::Issuer.claim(format), true)));
 
         let has_links = header.hidden.as_ref().is_some_and(|own| !own.links.is_empty());
         let is_compared = |&name: &Name| {
             vouching.fixes(name)
-                && (has_links || reads.iter().any(|read| read.path == name.claim()))
+                && (has_links && format == Format::Mdoc
+                    || reads.iter().any(|read| read.path == name.claim(format)))
         };
         let names = Vec::from_iter(Name::ALL.into_iter().filter(is_compared));
         let (anchors_shape, anchors) =
@@ -108,6 +109,7 @@ impl Statement {
             format,
             class,
             digest,
+            variant,
             reads,
             holder,
             doc_type: request.doc_type().to_owned(),
@@ -159,7 +161,7 @@ fn require_answers(header: &Header, request: &Request) -> Result<(), Error> {
     let is_transcript = [request.binding(), header.binding].contains(&Binding::SessionTranscript);
     require_agreement([
         ("credentials", header.name == request.name()),
-        ("reveal", trust::reveals_as_asked(&header.claims, request)),
+        ("reveal", trust::reveals_as_asked(&header.claims, header.format, request)),
         ("require", header.conditions.starts_with(&asked[..own])),
         (if own < asked.len() { "vct" } else { "require` or `vct" }, header.conditions == asked),
         (

@@ -1,5 +1,7 @@
 //! The parsing half of a circuit, without the signatures, against honest and dishonest provers.
 
+pub(crate) mod chip;
+pub(crate) mod post;
 mod whole;
 pub(crate) mod world;
 
@@ -25,6 +27,13 @@ pub(crate) const NOW: u64 = 1_700_000_000;
 
 pub(crate) fn request() -> Request {
     Request::new("nonce", "audience", Time::from_unix(NOW).unwrap()).without_holder_binding()
+}
+
+/// [`request`] with these members.
+pub(crate) fn asking(mut members: serde_json::Value) -> Request {
+    (members["nonce"], members["audience"]) = ("nonce".into(), "audience".into());
+    (members["time"], members["holder_binding"]) = ("2023-11-14T22:13:20Z".into(), false.into());
+    Request::from_json(&members.to_string()).unwrap()
 }
 
 /// Most tokens in these tests are untyped, which a request has to allow.
@@ -86,6 +95,7 @@ pub(crate) fn header(
         format,
         class: Class(class),
         digest: HashFunction::Sha256,
+        variant: 0,
         binding: request.binding(),
         holder: request.holder_binding().then(|| Holder {
             key: KeyType::of(&issuer()),
@@ -173,10 +183,15 @@ impl Case {
 
     /// Keeps the witness, but claims to answer `request` with the `revealed` values.
     pub(crate) fn claiming(self, request: Request, revealed: &[Value]) -> Self {
-        let Header { format, class, digest, signed_from, holder, .. } = self.header;
+        let Header { format, class, digest, variant, signed_from, holder, .. } = self.header;
         let request = taking(format, request);
-        let header =
-            Header { digest, signed_from, holder, ..header(format, class.0, &request, revealed) };
+        let header = Header {
+            digest,
+            variant,
+            signed_from,
+            holder,
+            ..header(format, class.0, &request, revealed)
+        };
         Self { request, header, ..self }
     }
 

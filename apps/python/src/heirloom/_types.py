@@ -13,6 +13,7 @@ class CheckedCredential(TypedDict):
 
     format: str | None
     issuer: str | None
+    key_bits: int | None
     root: str | None
     hidden_among: int | None
     holder_bound: bool

@@ -138,7 +138,7 @@ fn the_verifier_derives_the_provers_public_inputs_and_refuses_another_kind_of_mo
 
 #[test]
 fn parameters_out_of_range_are_refused_by_name() {
-    for bits in [0, 2047, 4097] {
+    for bits in [0, 1023, 4097] {
         assert_eq!(RsaParameters::new(bits, 3, Pkcs1), Err(RsaError::ModulusBits(bits)));
     }
     for exponent in [0, 1, 65536] {

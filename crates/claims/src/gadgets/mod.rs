@@ -1,5 +1,6 @@
-//! The gadgets that JSON, CBOR and DER share.
+//! The gadgets that the formats share.
 
+mod automaton;
 mod buffer;
 mod compare;
 mod date;
@@ -10,6 +11,7 @@ mod spread;
 mod tests;
 mod text;
 
+pub use automaton::{Automaton, Run};
 pub use buffer::{Buffer, Selector, WORD_BYTES};
 pub(crate) use compare::multiply_add;
 pub use compare::{

@@ -9,7 +9,7 @@ use heirloom_r1cs::{Builder, Lc, RoundOne, Size};
 use super::{HiddenText, multiply_add};
 
 /// For each position, a flag that says whether it has a byte of the content, and that byte.
-pub struct Spread<F>(pub(crate) Vec<[Lc<F>; 2]>);
+pub struct Spread<F>(pub Vec<[Lc<F>; 2]>);
 
 impl<F: PrimeField> Spread<F> {
     /// **Relation.** The content is `text`.

@@ -30,7 +30,8 @@ impl<F: PrimeField> HiddenText<F> {
     }
 
     /// **Relation.** The length is within the capacity, and the result has zeros from there on.
-    pub(crate) fn zero_padded(&self, b: &mut Builder<F>) -> Self {
+    #[doc(hidden)]
+    pub fn zero_padded(&self, b: &mut Builder<F>) -> Self {
         let bytes = self.with_flags(b).into_iter().map(|[_, byte]| byte);
         Self::new(bytes.collect(), self.length.clone())
     }
@@ -54,7 +55,8 @@ impl<F: PrimeField> HiddenText<F> {
     }
 
     /// **Relation.** The result is this text with `a` to `z` for `A` to `Z`.
-    pub(crate) fn to_lowercase(&self, b: &mut Builder<F>) -> Self {
+    #[doc(hidden)]
+    pub fn to_lowercase(&self, b: &mut Builder<F>) -> Self {
         let bytes = logic(b, |l| {
             let lower = |byte: &Lc<F>| {
                 // The top bit of each sum tells whether the byte has reached that letter.

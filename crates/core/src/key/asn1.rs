@@ -100,7 +100,7 @@ fn key_type(algorithm: &AlgorithmIdentifierRef) -> Result<KeyType, Error> {
         ED25519 => Ok(KeyType::Ed25519),
         EC => match algorithm.parameters.filter(|it| it.tag() == Tag::Sequence) {
             Some(explicit) => curve::of_explicit(explicit)
-                .ok_or_else(|| unsupported_type("with these explicit parameters, EC")),
+                .ok_or_else(|| unsupported_type(&curve::name_of_other(explicit))),
             None => named_curve(algorithm.parameters_oid().ok()),
         }
         .map(KeyType::Ec),
@@ -127,6 +127,9 @@ fn unsupported_oid(oid: ObjectIdentifier) -> Error {
         "1.2.840.10045.3.1.1" => "P-192",
         "1.3.132.0.33" => "P-224",
         "1.3.132.0.35" => "P-521",
+        "1.3.36.3.3.2.8.1.1.3" => "brainpoolP192r1",
+        "1.3.36.3.3.2.8.1.1.5" => "brainpoolP224r1",
+        "1.3.36.3.3.2.8.1.1.9" => "brainpoolP320r1",
         "1.3.36.3.3.2.8.1.1.13" => "brainpoolP512r1",
         "1.2.156.10197.1.301" => "SM2",
         "1.3.101.110" => "X25519",

@@ -55,3 +55,19 @@ fn compare(parameters: AnyRef<'_>, own: &Weierstrass) -> Option<bool> {
             && own.decode(&base).as_ref() == Some(&own.generator),
     )
 }
+
+/// What to call the curve of explicit parameters that are none of ours, by how its prime begins.
+pub(super) fn name_of_other(parameters: AnyRef<'_>) -> String {
+    let part =
+        |of: AnyRef<'_>| of.decode_as::<Vec<AnyRef>>().ok()?.get(1).map(|own| own.value().to_vec());
+    let field = parameters.decode_as::<Vec<AnyRef>>().ok().and_then(|own| part(*own.get(1)?));
+    let prime = field.unwrap_or_default();
+    let prime = super::trim_zeros(&prime);
+    match (super::bit_length(prime), prime) {
+        (bits @ (192 | 224), [0xff, ..]) | (bits @ 521, _) => format!("P-{bits}"),
+        (bits @ (160 | 192 | 224 | 320 | 512), [0xe9 | 0xc3 | 0xd7 | 0xd3 | 0xaa, ..]) => {
+            format!("brainpoolP{bits}r1")
+        }
+        _ => "with these explicit parameters, EC".into(),
+    }
+}

@@ -120,7 +120,7 @@ impl Listing {
 }
 
 /// Gives each key the terms of all its entries. Beside a certificate, the others only narrow it.
-fn merge<'k>(keys: impl IntoIterator<Item = &'k PublicKey>) -> Vec<PublicKey> {
+pub(super) fn merge<'k>(keys: impl IntoIterator<Item = &'k PublicKey>) -> Vec<PublicKey> {
     let (mut merged, mut positions) = (Vec::new(), HashMap::new());
     for key in keys {
         let position = *positions.entry(key.fingerprint).or_insert(merged.len());

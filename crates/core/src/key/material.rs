@@ -15,7 +15,7 @@ pub const RSA_BITS: RangeInclusive<usize> = 2048..=4096;
 /// A key's numbers. Those inside a [`PublicKey`] meet the conditions stated here.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum KeyMaterial {
-    /// An odd modulus of 2,048 to 4,096 bits, big-endian without leading zeros, and an odd
+    /// An odd modulus of 2,048 to 4,096 bits, or from 1,024 for mail, big-endian without leading zeros, and an odd
     /// exponent of at least 3.
     Rsa { modulus: Vec<u8>, exponent: u32 },
     /// The big-endian affine coordinates of a point on the curve.
@@ -47,11 +47,21 @@ impl PublicKey {
     /// Checks an RSA key given as big-endian integers.
     #[doc(hidden)]
     pub fn from_rsa(modulus: &[u8], exponent: &[u8]) -> Result<Self, Error> {
+        Self::from_rsa_of_at_least(*RSA_BITS.start(), modulus, exponent)
+    }
+
+    pub(super) fn from_rsa_of_at_least(
+        least_bits: usize,
+        modulus: &[u8],
+        exponent: &[u8],
+    ) -> Result<Self, Error> {
         let (modulus, exponent) = (trim_zeros(modulus), trim_zeros(exponent));
         let bits = bit_length(modulus);
-        if !RSA_BITS.contains(&bits) {
+        if !(least_bits..=*RSA_BITS.end()).contains(&bits) {
             let message = format!(
-                "RSA-{bits} keys are not supported; the modulus must have 2,048 to 4,096 bits"
+                "RSA-{bits} keys are not supported; the modulus must have {},{:03} to 4,096 bits",
+                least_bits / 1000,
+                least_bits % 1000
             );
             let too_large = bits > *RSA_BITS.end();
             return Err(if too_large { Error::over_limit } else { Error::unsupported }(message));

@@ -5,6 +5,7 @@ mod certified;
 #[cfg(test)]
 mod conformance;
 mod curve;
+mod dkim;
 mod dump;
 mod entry;
 mod file;
@@ -30,6 +31,7 @@ use std::hash::{Hash, Hasher};
 
 pub use certified::CertifiedKey;
 pub use curve::{curve_oid, jwk_curve_names};
+pub use dkim::LEAST_MAIL_BITS;
 pub use entry::{Entry, Form};
 pub use file::{entries, unrecognised};
 pub use heirloom_curves::EcCurve;
@@ -41,7 +43,7 @@ pub(crate) use openssh::from_key_data as from_ssh_key_data;
 pub use pem::decoded_blocks;
 pub use scanner::scan;
 pub use set::{KeySet, LeftOut};
-pub use terms::{Purpose, Terms, Usage};
+pub use terms::{Purpose, TRAVEL_DOCUMENT_YEARS, Terms, Usage};
 pub(crate) use wide::WideKey;
 
 use crate::{Algorithm, Error, Signature, signature};
@@ -160,10 +162,10 @@ impl PublicKey {
         self.terms.iter().any(|terms| terms.kid.as_deref() == Some(kid))
     }
 
-    /// Whether its file says whose credentials it signs.
+    /// Whether its file says whose mail it signs, or whose other credentials.
     #[doc(hidden)]
-    pub fn names_issuer(&self) -> bool {
-        self.terms.iter().any(|terms| terms.issuer.is_some())
+    pub fn names_issuer(&self, of_mail: bool) -> bool {
+        self.terms.iter().any(|terms| terms.issuer.is_some() && terms.is_for_mail == of_mail)
     }
 
     /// The most lenient terms that allow a use, or its rejection if the key's file rules it out.
@@ -173,7 +175,8 @@ impl PublicKey {
         if let Some(terms) = allowing.min_by_key(|terms| (terms.least_salt, terms.start())) {
             return Ok(terms.clone());
         }
-        match self.terms.iter().find_map(|terms| terms.objection(usage)) {
+        let unrestricted = self.terms.is_empty().then(Terms::default);
+        match self.terms.iter().chain(&unrestricted).find_map(|terms| terms.objection(usage)) {
             Some(reason) => {
                 Err(Error::signature_rejected(format!("the key does not count: {reason}")))
             }

@@ -2,10 +2,12 @@
 
 use std::fmt;
 
-use super::{Listing, PublicKey};
-use crate::Error;
+use super::{Listing, PublicKey, dkim, listing};
+use crate::{Error, text};
 
-/// The keys of an issuer file: a JWKS, SD-JWT VC issuer metadata, PEM blocks or OpenSSH lines, or
+const MAX_RECORD_BYTES: usize = 4 << 20;
+
+/// The keys of an issuer file: a JWKS, SD-JWT VC issuer metadata, PEM blocks, OpenSSH lines or DKIM records, or
 /// any one key that [`PublicKey::parse`] reads.
 #[derive(Clone, Debug)]
 pub struct KeySet {
@@ -23,7 +25,23 @@ impl KeySet {
     ///
     /// If an entry is damaged, or none counts.
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
-        let (keys, left_out) = Listing::read(bytes)?.all()?;
+        Self::parse_named(bytes, "")
+    }
+
+    /// As [`parse`](Self::parse). A DKIM record that does not name its domain takes it from a
+    /// `file_name` such as `SELECTOR._domainkey.DOMAIN.txt`.
+    ///
+    /// # Errors
+    ///
+    /// As for `parse`.
+    pub fn parse_named(bytes: &[u8], file_name: &str) -> Result<Self, Error> {
+        let records = |error| {
+            let text = (bytes.len() <= MAX_RECORD_BYTES).then(|| text::decode(bytes));
+            let text = text.filter(|own| dkim::is_recognised(text::unfence(own))).ok_or(error)?;
+            let (keys, left_out) = dkim::read(text::unfence(&text), file_name)?;
+            Ok((listing::merge(&keys), left_out))
+        };
+        let (keys, left_out) = Listing::read(bytes).map_or_else(records, |own| own.all())?;
         Ok(Self { keys, left_out })
     }
 
@@ -72,9 +90,13 @@ impl LeftOut {
     }
 
     pub fn add(&mut self, line: usize, reason: impl fmt::Display) {
+        self.add_at(format_args!("line {line}"), reason);
+    }
+
+    pub fn add_at(&mut self, place: impl fmt::Display, reason: impl fmt::Display) {
         self.count += 1;
         if self.count <= Self::MAX_REASONS {
-            self.reasons.push(format!("line {line}: {reason}"));
+            self.reasons.push(format!("{place}: {reason}"));
         }
     }
 

@@ -5,6 +5,11 @@ use std::sync::Arc;
 use crate::text::escape;
 use crate::{Algorithm, Time};
 
+/// How long a passport's signer counts after its certificate's end: a term of ten years, and its extension.
+pub const TRAVEL_DOCUMENT_YEARS: u8 = 11;
+const YEAR: i64 = 31_556_952;
+const NO_RECORD: &str = "mail needs the text of its DKIM record, not another key file";
+
 /// What a signature is taken to be.
 #[derive(Clone, Copy)]
 pub enum Purpose {
@@ -16,6 +21,10 @@ pub enum Purpose {
     Certificate,
     /// A certificate revocation list.
     Crl,
+    /// A passport's attributes, which outlive their signer's certificate.
+    TravelDocument,
+    /// A mail's headers, which only the key in a DKIM record signs.
+    Mail,
 }
 
 /// One use of a key.
@@ -28,15 +37,28 @@ pub struct Usage<'a> {
     times: &'a [Time],
     /// The issuer that a credential names. Only a credential has the outer option.
     issuer: Option<Option<&'a str>>,
+    /// Whether what is proved means nothing unless the key's file names that issuer.
+    needs_name: bool,
 }
 
 impl<'a> Usage<'a> {
     pub fn new(algorithm: Algorithm, salt_length: Option<usize>) -> Self {
-        Self { purpose: Purpose::Bytes, algorithm, salt_length, times: &[], issuer: None }
+        Self {
+            purpose: Purpose::Bytes,
+            algorithm,
+            salt_length,
+            times: &[],
+            issuer: None,
+            needs_name: false,
+        }
     }
 
     pub fn signing(self, purpose: Purpose, times: &'a [Time]) -> Self {
         Self { purpose, times, ..self }
+    }
+
+    pub fn needing_name(self, needs_name: bool) -> Self {
+        Self { needs_name, ..self }
     }
 
     pub fn in_the_name_of(self, issuer: Option<&'a str>) -> Self {
@@ -53,6 +75,7 @@ pub struct Terms {
     pub(super) algorithms: Option<Vec<Algorithm>>,
     pub least_salt: usize,
     pub is_revoked: bool,
+    pub(super) is_for_mail: bool,
     /// Such an entry is left out before it is decoded.
     pub(super) is_for_encryption: bool,
     /// A certificate's terms also hold for its key where the file repeats that bare.
@@ -67,6 +90,13 @@ pub struct Terms {
 impl Terms {
     pub(super) fn of_certificate() -> Self {
         Self { is_certificate: true, ..Self::default() }
+    }
+
+    pub(super) fn of_mail(domain: Option<String>, algorithm: Algorithm) -> Self {
+        let (issuer, algorithms) = (domain.map(Arc::from), Some(vec![algorithm]));
+        let mut terms = Self { issuer, algorithms, is_for_mail: true, ..Self::default() };
+        terms.bar_statements("it is a DKIM record's, which vouches only for mail");
+        terms
     }
 
     pub(super) fn begin_at(&mut self, second: i64) {
@@ -104,6 +134,7 @@ impl Terms {
             algorithms,
             least_salt: self.least_salt.max(other.least_salt),
             is_revoked: self.is_revoked || other.is_revoked,
+            is_for_mail: self.is_for_mail || other.is_for_mail,
             is_certificate: self.is_certificate || other.is_certificate,
             bars: std::array::from_fn(|purpose| self.bars[purpose].or(other.bars[purpose])),
             ..self
@@ -127,7 +158,17 @@ impl Terms {
         if self.is_revoked {
             return Some("it is revoked".to_owned());
         }
-        if let Some(reason) = self.bars[usage.purpose as usize] {
+        let bar = match usage.purpose {
+            Purpose::Mail if !self.is_for_mail => Some(NO_RECORD),
+            Purpose::Mail if usage.needs_name && self.issuer.is_none() => Some(
+                "its record names no domain, so it vouches for none; give it as `dig` prints it, or \
+                 in a file named SELECTOR._domainkey.DOMAIN.txt",
+            ),
+            Purpose::Mail => None,
+            Purpose::TravelDocument => self.bars[Purpose::Statement as usize],
+            other => self.bars[other as usize],
+        };
+        if let Some(reason) = bar {
             return Some(reason.to_owned());
         }
         if let Some(reason) = self.objection_to_scheme(usage.algorithm, usage.salt_length) {
@@ -136,19 +177,31 @@ impl Terms {
         let spelt = |second: i64| {
             Time::from_unix(second.max(0) as u64).map_or("ever".to_owned(), |it| it.to_string())
         };
+        let years = if matches!(usage.purpose, Purpose::TravelDocument) {
+            TRAVEL_DOCUMENT_YEARS
+        } else {
+            0
+        };
         for now in usage.times.iter().map(|time| time.unix() as i64) {
             if let Some(start) = self.start.filter(|&start| now < start) {
                 return Some(format!("it is not valid before {}", spelt(start)));
             }
-            if let Some(end) = self.end.filter(|&end| now > end) {
+            if let Some(end) = self.end.filter(|&end| now - i64::from(years) * YEAR > end) {
                 return Some(format!("it expired at {}", spelt(end)));
             }
         }
-        let own = self
-            .issuer
-            .as_deref()
-            .filter(|&own| usage.issuer.is_some_and(|named| named != Some(own)));
-        own.map(|own| format!("it vouches only for tokens that show the iss \"{}\"", escape(own)))
+        let is_own = |own: &str, named: &str| {
+            own == named || self.is_for_mail && own.eq_ignore_ascii_case(named)
+        };
+        let is_other =
+            |own: &&str| usage.issuer.is_some_and(|named| !named.is_some_and(|it| is_own(own, it)));
+        let what = if self.is_for_mail {
+            "mail that shows the signing_domain"
+        } else {
+            "tokens that show the iss"
+        };
+        let own = self.issuer.as_deref().filter(is_other);
+        own.map(|own| format!("it vouches only for {what} \"{}\"", escape(own)))
     }
 
     pub(super) fn objection_to_scheme(

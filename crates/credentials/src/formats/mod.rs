@@ -3,8 +3,10 @@
 //! A format is a folder with a [`Document`] for the holder, and [`Rules`] for both sides. This file
 //! is the only other place that names it.
 
+mod dkim;
 mod jwt;
 mod mdoc;
+pub(crate) mod passport;
 mod x509;
 
 use std::fmt;
@@ -15,7 +17,7 @@ use heirloom_circuits::{HashFunction, Message};
 use heirloom_claims::gadgets::{INTEGER_BITS, enforce_at_most};
 use heirloom_claims::{Context, Read, Room, Scalar, Witness};
 use heirloom_core::key::Purpose;
-use heirloom_core::text::quote;
+use heirloom_core::text::{self, quote};
 use heirloom_core::{Algorithm, PublicKey, Signature};
 use heirloom_r1cs::{Builder, Lc, Var};
 use sha2::{Digest, Sha256, Sha384, Sha512};
@@ -45,6 +47,10 @@ pub enum Format {
     /// An SD-JWT whose header does not say that it is one. Any plain JWT can be read as this, with
     /// claims added if its holder could put a member named `_sd` or `...` in it.
     UntypedSdJwt,
+    /// The chip of a passport or an identity card (ICAO Doc 9303).
+    Passport,
+    /// A mail with a DKIM signature.
+    Dkim,
 }
 
 /// Evaluates `$body` with `$rules` as the format's [`Rules`].
@@ -63,21 +69,43 @@ macro_rules! with_rules {
                 type $rules = x509::Certificate;
                 $body
             }
+            Format::Passport => {
+                type $rules = passport::Passport;
+                $body
+            }
+            Format::Dkim => {
+                type $rules = dkim::Mail;
+                $body
+            }
         }
     };
 }
 
 /// A file's document under each of its signatures, of which most have one.
-type Parsed = Vec<Result<Box<dyn Document>, Error>>;
+pub(crate) type Parsed = Vec<Result<Box<dyn Document>, Error>>;
 
 /// Recognises the format from the content. A `request` picks among several documents in one file.
 pub(crate) fn parse(bytes: &[u8], request: Option<&Request>) -> Parsed {
-    let parsers = [jwt::Token::parse, x509::Certificate::parse, mdoc::Mdoc::parse];
-    parsers.iter().find_map(|parse| parse(bytes, request)).unwrap_or_else(|| {
-        vec![Err(Error::unreadable(
-            "this is not a credential: expected a JWT, an SD-JWT, an mdoc or an X.509 certificate",
-        ))]
+    // A mail's every byte is signed, so it is not tidied as other text is, unless it was recoded.
+    let exact = [dkim::Mail::parse, passport::Passport::parse];
+    let tidied =
+        [jwt::Token::parse, x509::Certificate::parse, mdoc::Mdoc::parse, dkim::Mail::parse];
+    let found = exact.iter().find_map(|parse| parse(bytes, request));
+    let found = found.or_else(|| {
+        text::unwrapped(bytes, |bytes| tidied.iter().find_map(|parse| parse(bytes, request)))
+    });
+    found.unwrap_or_else(|| {
+        vec![Err(Error::unreadable(if dkim::is_unsigned(bytes) {
+            "the mail has no DKIM-Signature; save it as it was received, with all its headers"
+        } else {
+            "this is not a credential: expected a JWT, an SD-JWT, an mdoc, an X.509 certificate, a \
+             passport's files or a signed mail"
+        }))]
     })
+}
+
+pub(crate) fn parse_passport(files: &[&[u8]]) -> Parsed {
+    vec![passport::from_files(files)]
 }
 
 /// A certificate of a credential's chain, in DER.
@@ -102,6 +130,8 @@ pub(crate) struct Layout {
     pub(crate) format: Format,
     pub(crate) class: Class,
     pub(crate) digest: HashFunction,
+    /// One of the format's [variants](Rules::variants), or zero.
+    pub(crate) variant: u8,
     pub(crate) reads: Vec<Read>,
     pub(crate) holder: Option<Holder>,
     pub(crate) doc_type: String,
@@ -154,9 +184,21 @@ trait Rules {
     const HAS_SIGNING_TIME: bool = false;
     /// The kinds of list that can revoke it.
     const LISTS: &[status::Kind] = &[status::Kind::Index];
+    /// The claim that names the issuer, where a key's file names one.
+    const ISSUER: &str = "iss";
 
     /// Reads a file, unless it is of another format.
     fn parse(bytes: &[u8], request: Option<&Request>) -> Option<Parsed>;
+
+    /// The forms of the format that this algorithm can sign, if it has several.
+    fn variants(_: Algorithm) -> &'static [u8] {
+        &[]
+    }
+
+    /// Whether the claim counts only under a key whose file names its issuer.
+    fn needs_named_issuer(_: &Path) -> bool {
+        false
+    }
 
     /// The bytes that the circuit hashes. This refuses a layout that is too much work to build.
     fn hashed_bytes(layout: &Layout) -> Result<usize, Error>;
@@ -249,6 +291,21 @@ pub(crate) trait Document: Send + Sync {
         Ok(HashFunction::Sha256)
     }
 
+    fn variant(&self) -> u8 {
+        0
+    }
+
+    /// The document as it reads at `time`, if that matters.
+    fn at(&self, _time: Time) -> Option<Box<dyn Document>> {
+        None
+    }
+
+    /// Where there are too many candidates to list: one of the size that `condition` needs, and one
+    /// that meets it.
+    fn search(&self, _condition: &Condition) -> Option<(usize, Result<usize, Error>)> {
+        None
+    }
+
     fn signed_at(&self) -> Result<Time, Error> {
         Err(Error::unsupported("the credential does not say when it was signed"))
     }
@@ -283,15 +340,43 @@ impl<F: PrimeField> Asked<'_, F> {
 
 impl Format {
     /// A format's position here is its code in a presentation, so new ones go last.
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Jwt, Self::SdJwt, Self::Mdoc, Self::X509, Self::UntypedSdJwt];
+    pub(crate) const ALL: [Self; 7] = [
+        Self::Jwt,
+        Self::SdJwt,
+        Self::Mdoc,
+        Self::X509,
+        Self::UntypedSdJwt,
+        Self::Passport,
+        Self::Dkim,
+    ];
 
     pub(crate) fn code(self) -> u8 {
         Self::ALL.iter().take_while(|&&format| format != self).count() as u8
     }
 
-    pub(crate) fn purpose(self) -> Purpose {
-        with_rules!(self, R => R::PURPOSE)
+    /// Only a verifier that asks for a passport lets a signer outlive its certificate.
+    pub(crate) fn purpose(self, request: &Request) -> Purpose {
+        match with_rules!(self, R => R::PURPOSE) {
+            Purpose::TravelDocument if request.format() != Some(self) => Purpose::Statement,
+            own => own,
+        }
+    }
+
+    pub(crate) fn variants(self, algorithm: Algorithm) -> &'static [u8] {
+        with_rules!(self, R => R::variants(algorithm))
+    }
+
+    pub(crate) fn issuer_claim(self) -> Path {
+        with_rules!(self, R => R::ISSUER.into())
+    }
+
+    /// Whether the claim is proved to be under its issuer's name, and so means the same under any key.
+    pub(crate) fn names_its_issuer(self, path: &Path) -> bool {
+        with_rules!(self, R => R::needs_named_issuer(path))
+    }
+
+    pub(crate) fn needs_named_issuer(self, request: &Request) -> bool {
+        request.paths().any(|path| self.names_its_issuer(path))
     }
 
     pub(crate) fn fixed_salt(self, algorithm: Algorithm) -> Option<usize> {
@@ -323,8 +408,8 @@ impl Format {
         with_rules!(self, R => R::holder_messages(request, key))
     }
 
-    pub(crate) fn is_token(self) -> bool {
-        self == Self::Jwt || self.is_sd_jwt()
+    pub(crate) fn names_issuer(self) -> bool {
+        matches!(self, Self::Jwt | Self::Dkim) || self.is_sd_jwt()
     }
 
     pub(crate) fn is_sd_jwt(self) -> bool {
@@ -333,7 +418,7 @@ impl Format {
 }
 
 /// The digest of a part that the issuer signs by it.
-fn digest_of(function: HashFunction, part: &[u8]) -> Vec<u8> {
+pub(crate) fn digest_of(function: HashFunction, part: &[u8]) -> Vec<u8> {
     match function {
         HashFunction::Sha256 => Sha256::digest(part).to_vec(),
         HashFunction::Sha384 => Sha384::digest(part).to_vec(),
@@ -372,6 +457,8 @@ impl fmt::Display for Format {
             Self::Mdoc => "mdoc",
             Self::X509 => "X.509",
             Self::UntypedSdJwt => "untyped SD-JWT",
+            Self::Passport => "passport",
+            Self::Dkim => "DKIM",
         })
     }
 }

@@ -9,7 +9,7 @@ use heirloom_circuits::rsa::RsaPadding;
 use heirloom_claims::gadgets::differences;
 use heirloom_claims::{HiddenText, Witness, WitnessWires};
 use heirloom_core::envelope::Reader;
-use heirloom_core::key::{EcCurve, KeyMaterial, RSA_BITS, bit_length, trim_zeros};
+use heirloom_core::key::{EcCurve, KeyMaterial, LEAST_MAIL_BITS, RSA_BITS, bit_length, trim_zeros};
 use heirloom_core::{Algorithm, PublicKey};
 use heirloom_engine::Curve;
 use heirloom_engine::signature::SignatureShape;
@@ -48,6 +48,19 @@ impl KeyType {
             KeyMaterial::P256 { .. } => Self::Ec(EcCurve::P256),
             KeyMaterial::Ec { curve, .. } => Self::Ec(*curve),
             KeyMaterial::Ed25519(_) => Self::Ed25519,
+        }
+    }
+
+    pub(crate) fn is_only_for_mail(self) -> bool {
+        matches!(self, Self::Rsa { bits, .. } if bits < *RSA_BITS.start())
+    }
+
+    /// Those of its modulus, or of its curve's coordinates.
+    pub(crate) fn bits(self) -> usize {
+        match self {
+            Self::Ec(curve) => 8 * curve.bytes(),
+            Self::Ed25519 => 256,
+            Self::Rsa { bits, .. } => bits,
         }
     }
 
@@ -179,7 +192,9 @@ impl KeyType {
             ED25519_CODE => Some(Self::Ed25519),
             RSA_CODE => {
                 let (bits, exponent) = (input.u16()?.into(), input.u32()?);
-                let is_valid = RSA_BITS.contains(&bits) && exponent >= 3 && exponent % 2 == 1;
+                let is_valid = (LEAST_MAIL_BITS..=*RSA_BITS.end()).contains(&bits)
+                    && exponent >= 3
+                    && exponent % 2 == 1;
                 is_valid.then_some(Self::Rsa { bits, exponent })
             }
             code => EcCurve::ALL.get(usize::from(code)).copied().map(Self::Ec),

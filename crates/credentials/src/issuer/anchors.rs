@@ -1,11 +1,14 @@
 //! The table of anchors, and what its row says of the credential.
 
+use std::sync::Arc;
+
 use ark_ff::PrimeField;
 use heirloom_claims::encoding::{write_bytes, write_list};
 use heirloom_claims::{Scalar, Witness, WitnessWires};
 use heirloom_r1cs::{Builder, Lc, Size, Var};
 
 use super::Vouching;
+use crate::formats::passport::state_of;
 use crate::table::{self, Table, TableShape};
 use crate::trust::Certified;
 use crate::{Error, Format, Path, Time};
@@ -26,9 +29,10 @@ impl Name {
     pub(crate) const ALL: [Self; 3] = [Self::Issuer, Self::Country, Self::State];
 
     /// Where a credential has it.
-    pub(crate) fn claim(self) -> Path {
+    pub(crate) fn claim(self, format: Format) -> Path {
         match self {
-            Self::Issuer => "iss".into(),
+            Self::Issuer => format.issuer_claim(),
+            Self::Country if format == Format::Passport => "issuing_state".into(),
             Self::Country => [ISO, "issuing_country"].into(),
             Self::State => [ISO, "issuing_jurisdiction"].into(),
         }
@@ -43,10 +47,10 @@ impl Name {
         }
     }
 
-    pub(super) fn mismatch(self) -> Error {
+    pub(super) fn mismatch(self, format: Format) -> Error {
         Error::signature_rejected(format!(
             "the credential's {} is not the one that its signer vouches for",
-            self.claim()
+            self.claim(format)
         ))
     }
 }
@@ -68,10 +72,21 @@ impl Anchor {
         Self::new(fingerprint, None, None)
     }
 
-    /// For an mdoc, with the country and the state of `certificate`.
-    pub(super) fn placed(mut self, certificate: &Certified, format: Format) -> Self {
-        for (name, own) in self.names[1..].iter_mut().zip(&certificate.place) {
+    /// For an mdoc, with the country and the state of `signer`. For a passport, with the country of
+    /// `root`, which could give its signer any. A root of no known country has none beside those that do.
+    pub(super) fn placed(
+        mut self,
+        [signer, root]: [&Certified; 2],
+        format: Format,
+        roots: &[Arc<Certified>],
+    ) -> Self {
+        for (name, own) in self.names[1..].iter_mut().zip(&signer.place) {
             *name = own.first().filter(|_| format == Format::Mdoc).cloned();
+        }
+        if format == Format::Passport {
+            let state = |root: &Certified| root.place[0].first().and_then(|own| state_of(own));
+            let none = || roots.iter().any(|own| state(own).is_some()).then(String::new);
+            self.names[Name::Country as usize] = state(root).or_else(none);
         }
         self
     }

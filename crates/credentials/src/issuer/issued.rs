@@ -39,18 +39,18 @@ pub(crate) struct IssuerSecrets {
 }
 
 impl Issued {
-    /// The version of `credential` that someone in `trust` signed, and who that is.
-    pub(crate) fn find<'c>(
-        credential: &'c Credential,
+    /// Who in `trust` signed this version of a credential.
+    pub(crate) fn find(
+        credential: &Credential,
         trust: &Trust,
         request: &Request,
         time: Time,
-    ) -> Result<(&'c Credential, Self), Error> {
+    ) -> Result<Self, Error> {
         let by = |key: &PublicKey, chain| {
-            let (own, checked) = credential.as_signed_by(key)?;
+            let checked = credential.check_signature(key)?;
             let (algorithm, salt_length, signature) =
                 (checked.algorithm(), checked.salt_length(), checked.material().to_bytes());
-            Ok((own, Self { key: key.clone(), algorithm, salt_length, signature, chain }))
+            Ok(Self { key: key.clone(), algorithm, salt_length, signature, chain })
         };
         let roots = match &trust.anchors {
             Anchors::Keys(keys) => {
@@ -61,30 +61,26 @@ impl Issued {
             }
             Anchors::Roots(roots) => roots,
         };
-        let of_version = |own: &Credential| {
-            let (document, algorithm) = (&own.document, own.algorithm());
-            let has_signed = |it: &Certified| {
-                it.key.signed(document.signed_bytes(), document.signature(), algorithm)
-            };
-            let mut chains = Chain::all(roots, &document.chain()?, has_signed)
-                .map_err(|it| trust.explain(it))?;
-            chains.sort_by_key(|chain| !request.takes_issuer(&chain.root().key.fingerprint));
-            let (purpose, is_mdoc) = (own.format().purpose(), own.format() == Format::Mdoc);
-            let duty = Duty { purpose, algorithm, is_mdoc, purposes: &trust.purposes, time };
-            let found = Chain::first_that(&chains, |chain| {
-                chain.require_valid(duty)?;
-                by(
-                    chain.signer().key.key.as_ref().map_err(|it| it.clone().about("the signer"))?,
-                    Some(chain.clone()),
-                )
-            });
-            let message = "neither a certificate that came with the credential nor a root signed it; it has \
-                           another issuer, lacks its chain, or was altered";
-            found.unwrap_or_else(|| Err(trust.explain(Error::signature_rejected(message))))
+        let (document, algorithm) = (&credential.document, credential.algorithm());
+        let has_signed = |it: &Certified| {
+            it.key.signed(document.signed_bytes(), document.signature(), algorithm)
         };
-        of_version(credential).or_else(|error| {
-            credential.versions().skip(1).map(of_version).find(Result::is_ok).unwrap_or(Err(error))
-        })
+        let mut chains =
+            Chain::all(roots, &document.chain()?, has_signed).map_err(|it| trust.explain(it))?;
+        chains.sort_by_key(|chain| !request.takes_issuer(&chain.root().key.fingerprint));
+        let (purpose, is_mdoc) =
+            (document.format().purpose(request), document.format() == Format::Mdoc);
+        let duty = Duty { purpose, algorithm, is_mdoc, purposes: &trust.purposes, time };
+        let found = Chain::first_that(&chains, |chain| {
+            chain.require_valid(duty)?;
+            by(
+                chain.signer().key.key.as_ref().map_err(|it| it.clone().about("the signer"))?,
+                Some(chain.clone()),
+            )
+        });
+        let message = "neither a certificate that came with the credential nor a root signed it; it has \
+                           another issuer, lacks its chain, or was altered";
+        found.unwrap_or_else(|| Err(trust.explain(Error::signature_rejected(message))))
     }
 
     /// Completes `header` with what it says of the issuer and of revocation.
@@ -164,7 +160,10 @@ impl Issued {
         document: &dyn Document,
         vouching: &Vouching,
     ) -> Result<(usize, bool), Error> {
-        let (own, issuer) = (self.anchor_fingerprint(), document.value(&Name::Issuer.claim()).ok());
+        let (own, issuer) = (
+            self.anchor_fingerprint(),
+            document.value(&Name::Issuer.claim(document.format())).ok(),
+        );
         let vouches = |anchor: &Anchor| {
             anchor.fingerprint == own
                 && anchor.name(Name::Issuer).is_none_or(|name| issuer == Some(name.into()))
@@ -193,11 +192,11 @@ impl Issued {
                 .reads
                 .iter()
                 .zip(taken)
-                .any(|(read, own)| own.is_some() && read.path == name.claim());
+                .any(|(read, own)| own.is_some() && read.path == name.claim(header.format));
             if anchor.name(name).is_some_and(|own| {
-                is_read && document.value(&name.claim()).ok() != Some(Value::from(own))
+                is_read && document.value(&name.claim(header.format)).ok() != Some(Value::from(own))
             }) {
-                return Err(name.mismatch());
+                return Err(name.mismatch(header.format));
             }
         }
         shape.anchors.give(witness, position, anchor);
@@ -222,7 +221,10 @@ impl Issued {
                 "a certificate of the chain",
                 own.signed_bytes().len() <= link.layout.class.0,
             )?;
-            own.holder_key().map_err(within)?;
+            // The circuit finds a point under any parameters.
+            if certificate.key.key.as_ref().is_ok_and(|key| key.material().as_point().is_none()) {
+                own.holder_key().map_err(within)?;
+            }
             let is_fixed = |path| {
                 Name::ALL.into_iter().any(|name| {
                     name.in_subject().as_ref() == Some(path) && anchor.name(name).is_some()

@@ -2,7 +2,8 @@
 //!
 //! **Relation.** The signer's key signed the document. If it is hidden, it is the subject's of the
 //! first link, whose signer is the subject of the next, and the last key is the anchor's. Each link is
-//! valid at the time and fit for its [`Role`]. An mdoc's signer has the anchor's country and state,
+//! valid at the time, though a passport's signer may have expired lately, and fit for its [`Role`].
+//! An mdoc's signer has the anchor's country and state,
 //! and was valid when it signed. With lists, the credential's own does not revoke it, nor does its
 //! root's CRL the last link.
 //!
@@ -14,6 +15,7 @@ use heirloom_circuits::{HashFunction, Message};
 use heirloom_claims::date::TICKS;
 use heirloom_claims::gadgets::{INTEGER_BITS, WORD_BYTES, enforce_at_most, read_date, read_digits};
 use heirloom_claims::{Among, Context, Form, HiddenText, Read, Room, WitnessWires};
+use heirloom_core::key::{Purpose, TRAVEL_DOCUMENT_YEARS};
 use heirloom_engine::signature::{
     CircuitField, Key, SignatureShape, SignatureValues, SignatureWires, Signed,
 };
@@ -47,6 +49,7 @@ pub(super) struct LinkShape {
     pub(super) layout: Layout,
     parent: KeyType,
     signature: SignatureShape,
+    may_have_expired: bool,
 }
 
 pub(crate) struct IssuerWires<F: PrimeField> {
@@ -80,12 +83,16 @@ impl IssuerShape {
             (hidden.map_or(&[][..], |own| &own.links), Vec::new(), signer);
         for (position, link) in all.iter().enumerate() {
             let below = position.checked_sub(usize::from(header.format != Format::X509));
-            let names =
-                anchors.names.iter().filter_map(|own| own.0.in_subject()).filter(|_| position == 0);
+            let names = anchors
+                .names
+                .iter()
+                .filter_map(|own| own.0.in_subject())
+                .filter(|_| position == 0 && header.format == Format::Mdoc);
             let layout = Layout {
                 format: Format::X509,
                 class: Class((header.class.0 / 2).max(Class::LADDER[0].0)),
                 digest: HashFunction::Sha256,
+                variant: 0,
                 reads: names
                     .map(|path| Read {
                         path,
@@ -108,7 +115,9 @@ impl IssuerShape {
             let signature = link
                 .parent
                 .signature(link.algorithm, RsaPadding::Pss { salt_len: link.salt_length.into() })?;
-            links.push(LinkShape { layout, parent: link.parent, signature });
+            let may_have_expired =
+                position == 0 && matches!(vouching.purpose, Purpose::TravelDocument);
+            links.push(LinkShape { layout, parent: link.parent, signature, may_have_expired });
             subject = link.parent;
         }
         let [lists, root_lists] =
@@ -230,13 +239,16 @@ impl LinkShape {
         let names =
             self.layout.reads.iter().map(name_at).collect::<Option<Vec<_>>>().ok_or_else(unread)?;
         let guards = Vec::from_iter(names.iter().map(|&name| anchor.fixes(name)));
-        let own = Asked { layout: &self.layout, guards: &guards, holder_key: subject }
+        let mut own = Asked { layout: &self.layout, guards: &guards, holder_key: subject }
             .constrain(b, cx)?;
         for (name, value) in names.into_iter().zip(&own.claims) {
             anchor.enforce_names(b, &1.into(), value, |other| other == name);
         }
         let time = b.public("time");
         public.push(time);
+        // A certificate's times are `YYYYMMDDhhmmss`.
+        let years = if self.may_have_expired { TRAVEL_DOCUMENT_YEARS } else { 0 };
+        own.period[1] = &own.period[1] + i64::from(years) * 10i64.pow(10);
         own.enforce_valid_at(b, time);
         Ok(own)
     }

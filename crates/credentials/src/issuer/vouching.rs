@@ -17,7 +17,7 @@ use crate::header::{Header, unknown_issuer};
 use crate::holder::KeyType;
 use crate::status::{Content, Kind, List, Lists, Owned, Standing, Standings};
 use crate::trust::{Anchors, Chain, Duty, Vouched, known_text};
-use crate::{Error, Request, Trust};
+use crate::{Error, Format, Request, Trust};
 
 const YEAR_9999: u64 = 253_370_764_800;
 
@@ -27,6 +27,7 @@ pub(crate) struct Vouching {
     /// In rising order. A shown signer has one.
     pub(super) anchors: Vec<Anchor>,
     pub(crate) are_roots: bool,
+    pub(super) purpose: Purpose,
     /// The whole elements of the extended key usages that a hidden signer may have.
     pub(super) purposes: Vec<Vec<u8>>,
     /// Those that may have the credential, and their digests.
@@ -65,6 +66,7 @@ impl Vouching {
             key: None,
             anchors: Vec::new(),
             are_roots: trust.has_roots(),
+            purpose: header.format.purpose(request),
             purposes: trust.purposes.iter().map(element).collect(),
             lists: None,
             list_digests: Vec::new(),
@@ -82,16 +84,24 @@ impl Vouching {
             None => vouching.find_shown(trust, request, header)?,
         };
         for name in Name::ALL {
-            let is_revealed = header.claims.iter().any(|claim| *claim.path() == name.claim());
-            let known = known_text(&name.claim(), &header.claims, request);
-            let agrees = |own: &str| known.map_or(!is_revealed, |known| known == own);
+            let is_revealed =
+                header.claims.iter().any(|claim| *claim.path() == name.claim(header.format));
+            let known = known_text(&name.claim(header.format), &header.claims, request);
+            let agrees = |own: &str| {
+                known.map_or(!is_revealed, |known| {
+                    known == own || header.format == Format::Dkim && known.eq_ignore_ascii_case(own)
+                })
+            };
             let had_any = !vouching.anchors.is_empty();
             vouching.anchors.retain(|anchor| anchor.name(name).is_none_or(agrees));
             if had_any && vouching.anchors.is_empty() {
-                return Err(name.mismatch());
+                return Err(name.mismatch(header.format));
             }
         }
-        let standings = Standings::new(trust, chain.as_ref(), header.time);
+        let mut standings = Standings::new(trust, chain.as_ref(), header.time);
+        if let (Format::Passport, Anchors::Roots(roots)) = (header.format, &trust.anchors) {
+            standings.extend_to_countries(roots);
+        }
         vouching.attributed = standings.0.iter().map(|own| own.list.clone()).collect();
         if let Some(status) = &header.status {
             vouching.find_lists(&standings, request, header, status)?;
@@ -165,9 +175,13 @@ impl Vouching {
                     own.key.fingerprint == header.fingerprint
                 })?;
                 let found = Chain::first_that(&chains, |chain| {
-                    chain.require_valid(header.duty(trust))?;
+                    chain.require_valid(header.duty(trust, request))?;
                     let root = chain.root().key.fingerprint;
-                    let anchor = Anchor::bare(root).placed(chain.signer(), header.format);
+                    let anchor = Anchor::bare(root).placed(
+                        [chain.signer(), chain.root()],
+                        header.format,
+                        roots,
+                    );
                     Ok((
                         judge(&chain.signer().key.key.clone()?, root)?,
                         anchor,
@@ -307,7 +321,7 @@ fn hidden_anchors(
     header: &Header,
     hidden: &Hidden,
 ) -> Vec<Anchor> {
-    let (format, duty, times) = (header.format, header.duty(trust), [header.time]);
+    let (format, duty, times) = (header.format, header.duty(trust, request), [header.time]);
     let (kind, duty, salt) = match hidden.links.last() {
         Some(top) => {
             let salt = top.algorithm.is_pss().then_some(top.salt_length.into());
@@ -320,9 +334,11 @@ fn hidden_anchors(
         None => (hidden.key, duty, header.least_salt_length()),
     };
     let anchor = |key: &PublicKey, terms: &Terms| {
-        let name = terms.issuer.as_deref().filter(|_| format.is_token());
-        let usage =
-            Usage::new(duty.algorithm, salt).signing(duty.purpose, &times).in_the_name_of(name);
+        let name = terms.issuer.as_deref().filter(|_| format.names_issuer());
+        let usage = Usage::new(duty.algorithm, salt)
+            .signing(duty.purpose, &times)
+            .in_the_name_of(name)
+            .needing_name(format.needs_named_issuer(request));
         // A header states the least salt of its own anchor, which would rule out those with another.
         let is_alike = !hidden.links.is_empty()
             || !format.hides_salt(duty.algorithm)
@@ -348,12 +364,9 @@ fn hidden_anchors(
                 .iter()
                 .filter(|root| root.path_length >= authorities && root.require_fit(duty).is_ok())
             {
-                anchors.extend(
-                    root.key
-                        .key
-                        .iter()
-                        .filter_map(|key| Some(anchor(key, &root.key.terms)?.placed(root, format))),
-                );
+                anchors.extend(root.key.key.iter().filter_map(|key| {
+                    Some(anchor(key, &root.key.terms)?.placed([root, root], format, roots))
+                }));
             }
         }
     }

@@ -36,7 +36,8 @@ pub(crate) struct Part {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Source {
     Key,
-    Claim([usize; 2]),
+    /// With whether its issuer is part of it.
+    Claim([usize; 2], bool),
 }
 
 /// What only the holder knows of one credential.
@@ -106,8 +107,9 @@ impl Relation for JointShape {
                     b.scope("pseudonym", |b| key::enforce(b, &first_key.ok_or_else(unread)?))?;
                 (wires.pseudonym, wires.key) = (own.public.into(), Some(own));
             }
-            Some(Source::Claim([part, claim])) => {
+            Some(Source::Claim([part, claim], has_issuer)) => {
                 let anchor = reads[part].anchor.fingerprint.as_ref().ok_or_else(unread)?;
+                let anchor = &(anchor * i64::from(has_issuer));
                 wires.pseudonym = b
                     .scope("pseudonym", |b| {
                         claim::enforce(b, cx, anchor, &reads[part].linked[claim])

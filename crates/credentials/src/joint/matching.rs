@@ -6,7 +6,10 @@ use heirloom_core::PublicKey;
 use crate::class::Class;
 use crate::issuer::Issued;
 use crate::opening::{Opening, open};
-use crate::{Credential, Error, Request, Time, Trust};
+use crate::{Credential, Error, Format, Request, Time, Trust};
+
+const UNNAMED_PASSPORT: &str =
+    "a signer may have expired only if the request names the format passport";
 
 const MAX_CREDENTIALS: usize = 16;
 const MAX_STEPS: usize = 1 << 16;
@@ -29,20 +32,37 @@ pub(crate) fn open_all<'c>(
         let classes = pinned.as_ref().map_or(&Class::LADDER[..], |only| only);
         let (mut own, mut faults) = (Vec::new(), Vec::new());
         for (position, credential) in credentials.iter().enumerate() {
-            let span = heirloom_engine::phase!("native check");
-            let found = Issued::find(credential, trust, part, time);
-            span.exit();
-            let _span = heirloom_engine::phase!("claims");
-            match found.and_then(|(it, issued)| {
-                Ok((
-                    position,
-                    it,
-                    open(&*it.document, (&issued, trust), part, time, offered, classes)?,
-                ))
-            }) {
-                Ok(way) => own.push(way),
-                Err(fault) => faults.push(fault),
-            }
+            // Of several signatures, the first that is trusted need not be one that vouches for enough.
+            let mut attempts = Vec::new();
+            let found = credential.versions().find_map(|version| {
+                let span = heirloom_engine::phase!("native check");
+                let issued =
+                    Issued::find(version, trust, part, time).map_err(|error| {
+                        match version.format() {
+                            Format::Passport if part.format().is_none() => {
+                                error.noting(UNNAMED_PASSPORT)
+                            }
+                            _ => error,
+                        }
+                    });
+                span.exit();
+                let (_span, is_foreign) = (heirloom_engine::phase!("claims"), issued.is_err());
+                let opening = issued.and_then(|it| {
+                    open(&*version.document, (&it, trust), part, time, offered, classes)
+                });
+                opening
+                    .map(|it| (position, version, it))
+                    .map_err(|fault| attempts.push((is_foreign, fault)))
+                    .ok()
+            });
+            faults.extend(
+                attempts
+                    .into_iter()
+                    .min_by_key(|own| own.0)
+                    .map(|own| own.1)
+                    .filter(|_| found.is_none()),
+            );
+            own.extend(found);
         }
         if own.is_empty() {
             return Err(part.naming(merged(faults)));

@@ -115,8 +115,14 @@ impl Joint {
             .iter()
             .map(|group| group.iter().map(locate).collect())
             .collect::<Result<_, _>>()?;
+        let of_claim = |own @ [part, claim]: [usize; 2]| {
+            Source::Claim(
+                own,
+                !parts[part].header.format.names_its_issuer(&asked[part].linked()[claim]),
+            )
+        };
         let source = request.pseudonym.as_ref().map(|scope| {
-            scope.from.as_ref().map_or(Ok(Source::Key), |path| locate(path).map(Source::Claim))
+            scope.from.as_ref().map_or(Ok(Source::Key), |path| locate(path).map(of_claim))
         });
         let source = source.transpose()?;
         if let Some(key) =
@@ -126,7 +132,7 @@ impl Joint {
                 "a pseudonym needs a P-256 or Ed25519 holder key, not {key}; one from a claim does not"
             )));
         }
-        let claim = if let Some(Source::Claim([part, claim])) = source {
+        let claim = if let Some(Source::Claim([part, claim], _)) = source {
             Some(&asked[part].linked()[claim])
         } else {
             None

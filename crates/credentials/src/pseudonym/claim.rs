@@ -1,5 +1,6 @@
 //! A pseudonym from a claim: SHA-256 over the scope's label, the anchor's fingerprint, and the claim's
-//! type, number, length and padded content.
+//! type, number, length and padded content. A mail's sender has zeros for the anchor, since a domain
+//! signs with several keys.
 
 use ark_ff::PrimeField;
 use heirloom_circuits::{HashFunction, Message};

@@ -288,6 +288,12 @@ impl Request {
         self.all_conditions().iter().try_for_each(Condition::validate)
     }
 
+    /// That of every claim which it speaks of.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
+        let tested = self.require.iter().flat_map(Condition::alternatives).map(Condition::path);
+        self.reveal.iter().chain(tested).chain(self.linked())
+    }
+
     /// Its conditions, and then the one that its `vct` stands for.
     pub(crate) fn all_conditions(&self) -> Vec<Condition> {
         let types = self.vct().map(|all| all.iter().map(|own| Value::from(&**own)).collect());

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Kind, List};
 use crate::formats::parse_certificate;
-use crate::trust::Chain;
+use crate::trust::{Certified, Chain};
 use crate::{Error, Time, Trust};
 
 /// A list whose signer is known, under one key or root. Those two are given by their fingerprints.
@@ -31,6 +31,28 @@ impl<'t> Standings<'t> {
                 .for_each(|fault| own.verdict = Err(fault.about("the chain of a list")));
         }
         all
+    }
+
+    /// A state has one CRL, which its newest key signs for all its roots (Doc 9303, part 12).
+    pub(crate) fn extend_to_countries(&mut self, roots: &[Arc<Certified>]) {
+        let mut others = Vec::new();
+        for own in self.0.iter().filter(|own| own.list.content.kind == Kind::Serial) {
+            let signer = roots.iter().find(|root| root.key.fingerprint == own.signer);
+            let Some(country) = signer.and_then(|root| root.place[0].first()) else { continue };
+            let is_its = |root: &&Arc<Certified>| {
+                root.place[0].iter().any(|it| it.eq_ignore_ascii_case(country))
+            };
+            others.extend(roots.iter().filter(is_its).map(|root| root.key.fingerprint).map(
+                |key| Standing {
+                    list: own.list,
+                    signer: key,
+                    anchor: key,
+                    chain: None,
+                    verdict: own.verdict.clone(),
+                },
+            ));
+        }
+        self.0.extend(others);
     }
 
     /// The CRL that this key signed, if one was given. It must then count.

@@ -36,11 +36,11 @@ pub(crate) fn sequence(parts: &[Vec<u8>]) -> Vec<u8> {
     der(tag::SEQUENCE, parts.concat())
 }
 
-fn oid(name: &str) -> Vec<u8> {
+pub(super) fn oid(name: &str) -> Vec<u8> {
     type_label(name).unwrap()
 }
 
-fn integer(digits: &[u8]) -> Vec<u8> {
+pub(super) fn integer(digits: &[u8]) -> Vec<u8> {
     let digits = trim_zeros(digits);
     der(
         tag::INTEGER,
@@ -149,7 +149,7 @@ impl Actor {
     }
 
     /// Without the root's.
-    fn chain(&self) -> &[Vec<u8>] {
+    pub(super) fn chain(&self) -> &[Vec<u8>] {
         self.certificates.split_last().map_or(&[], |(_, below)| below)
     }
 
@@ -158,7 +158,7 @@ impl Actor {
     }
 
     /// Its names in JOSE, COSE and X.509.
-    fn algorithm(&self) -> (&'static str, i64, Vec<u8>) {
+    pub(super) fn algorithm(&self) -> (&'static str, i64, Vec<u8>) {
         let (jose, cose, id) = match &self.key().description()[..] {
             "P-256" => ("ES256", -7, vec![oid("1.2.840.10045.4.3.2")]),
             "P-384" => ("ES384", -35, vec![oid("1.2.840.10045.4.3.3")]),
@@ -168,13 +168,17 @@ impl Actor {
         (jose, cose, sequence(&id))
     }
 
-    fn seal(&self, signed: Vec<u8>) -> Vec<u8> {
-        let ((name, _, algorithm), mut signature) = (self.algorithm(), self.party.sign(&signed));
-        if name.starts_with("ES") {
-            signature =
-                sequence(&Vec::from_iter(signature.chunks(signature.len() / 2).map(integer)));
+    pub(super) fn sign_in_der(&self, signed: &[u8]) -> Vec<u8> {
+        let signature = self.party.sign(signed);
+        match self.algorithm().0.starts_with("ES") {
+            true => sequence(&Vec::from_iter(signature.chunks(signature.len() / 2).map(integer))),
+            false => signature,
         }
-        sequence(&[signed, algorithm, der(tag::BIT_STRING, [&[0], &signature[..]].concat())])
+    }
+
+    fn seal(&self, signed: Vec<u8>) -> Vec<u8> {
+        let signature = der(tag::BIT_STRING, [vec![0], self.sign_in_der(&signed)].concat());
+        sequence(&[signed, self.algorithm().2, signature])
     }
 
     pub(crate) fn certificate(&self, key: &PublicKey, profile: &Profile) -> Vec<u8> {

@@ -19,7 +19,7 @@ use x509_cert::ext::pkix::{
 };
 use x509_cert::name::Name;
 
-use crate::formats::Sealed;
+use crate::formats::{Sealed, passport};
 use crate::{Error, ErrorKind};
 
 const COMMON_NAME: ObjectIdentifier = ObjectIdentifier::new_unwrap("2.5.4.3");
@@ -87,6 +87,31 @@ impl Certified {
 
     /// The roots in a file, and those that are not supported.
     pub(super) fn all_in(bytes: &[u8]) -> Result<(Vec<Arc<Self>>, LeftOut), Error> {
+        let (roots, left_out) = match passport::certificates_in(bytes) {
+            Some(all) => Self::all_of(&all?),
+            None => Self::all_listed(bytes)?,
+        };
+        if roots.is_empty() {
+            return Err(Error::unsupported(format!(
+                "the file has no root that counts: {left_out}"
+            )));
+        }
+        Ok((roots, left_out))
+    }
+
+    /// A master list has every country's, so one that is malformed spoils no other.
+    fn all_of(certificates: &[Vec<u8>]) -> (Vec<Arc<Self>>, LeftOut) {
+        let (mut roots, mut left_out) = (Vec::new(), LeftOut::default());
+        for (number, der) in (1..).zip(certificates) {
+            match Self::read(der) {
+                Ok(root) => roots.push(Arc::new(root)),
+                Err(cause) => left_out.add_at(format_args!("certificate {number}"), cause),
+            }
+        }
+        (roots, left_out)
+    }
+
+    fn all_listed(bytes: &[u8]) -> Result<(Vec<Arc<Self>>, LeftOut), Error> {
         let (mut roots, (entries, mut left_out)) = (Vec::new(), key::entries(bytes)?);
         let other = || {
             Error::unreadable("this is no certificate, so no root; trust a bare key as an issuer's")
@@ -113,11 +138,6 @@ impl Certified {
                 }
                 Err(cause) => left_out.add(entry.line, cause),
             }
-        }
-        if roots.is_empty() {
-            return Err(Error::unsupported(format!(
-                "the file has no root that counts: {left_out}"
-            )));
         }
         Ok((roots, left_out))
     }

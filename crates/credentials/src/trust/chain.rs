@@ -130,7 +130,7 @@ impl Certified {
         {
             return Err(self.unfit(&reason));
         }
-        if !matches!(duty.purpose, Purpose::Statement) {
+        if !matches!(duty.purpose, Purpose::Statement | Purpose::TravelDocument) {
             return Ok(());
         }
         if let Some(own) =

@@ -60,7 +60,8 @@ impl Trust {
     /// The longest file of roots, and the longest list.
     pub const MAX_INPUT_BYTES: usize = 16 << 20;
 
-    /// Trusts every signer whose chain leads to one of these certificates, in PEM or DER.
+    /// Trusts every signer whose chain leads to one of these certificates: PEM, DER, a `.p7b` bundle
+    /// or a CSCA master list.
     ///
     /// # Errors
     ///

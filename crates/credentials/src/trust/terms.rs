@@ -6,10 +6,6 @@ use heirloom_core::{Algorithm, Error, PublicKey, Time};
 
 use crate::{Claim, Format, Path, Predicate, Request};
 
-fn is_issuer(path: &Path) -> bool {
-    *path == "iss".into()
-}
-
 /// The text at `path` that `claims` reveal, or that the request demands with `==`.
 pub(crate) fn known_text<'a>(
     path: &Path,
@@ -25,24 +21,27 @@ pub(crate) fn known_text<'a>(
     }))
 }
 
-/// Those that are asked for, then `iss` if a verifier with the same metadata needs it to compare with.
-pub(crate) fn paths_to_reveal(key: &PublicKey, request: &Request) -> Vec<Path> {
-    let shows_issuer = key.names_issuer()
+/// Those that are asked for, then the issuer's name if a verifier with the same key file needs it to
+/// compare with.
+pub(crate) fn paths_to_reveal(key: &PublicKey, format: Format, request: &Request) -> Vec<Path> {
+    let name = format.issuer_claim();
+    let shows_issuer = key.names_issuer(format == Format::Dkim)
         && !request.hides_issuer()
-        && known_text(&"iss".into(), &[], request).is_none()
-        && !request.revealed().iter().any(is_issuer);
-    request.revealed().iter().cloned().chain(shows_issuer.then(|| "iss".into())).collect()
+        && known_text(&name, &[], request).is_none()
+        && !request.revealed().contains(&name);
+    request.revealed().iter().cloned().chain(shows_issuer.then_some(name)).collect()
 }
 
-/// Whether `claims` have paths that [`paths_to_reveal`] can give. An `iss` that nobody asked for
-/// must be short, since it is work for the verifier.
-pub(crate) fn reveals_as_asked(claims: &[Claim], request: &Request) -> bool {
+/// Whether `claims` have paths that [`paths_to_reveal`] can give. A name that nobody asked for must be
+/// short, since it is work for the verifier.
+pub(crate) fn reveals_as_asked(claims: &[Claim], format: Format, request: &Request) -> bool {
     claims.split_at_checked(request.revealed().len()).is_some_and(|(asked, rest)| {
         asked.iter().map(Claim::path).eq(request.revealed())
             && rest.len() <= 1
             && rest.iter().all(|claim| {
                 let name = claim.value().as_str();
-                is_issuer(claim.path()) && name.is_some_and(|name| name.len() <= MAX_TEXT_BYTES)
+                *claim.path() == format.issuer_claim()
+                    && name.is_some_and(|name| name.len() <= MAX_TEXT_BYTES)
             })
     })
 }
@@ -70,8 +69,9 @@ impl Vouched<'_> {
     }
 
     fn usage<'a>(&'a self, request: &'a Request) -> Usage<'a> {
-        let issuer = known_text(&"iss".into(), self.claims, request);
-        let usage = Usage::new(self.algorithm, self.salt_length);
-        usage.signing(self.format.purpose(), self.times).in_the_name_of(issuer)
+        let issuer = known_text(&self.format.issuer_claim(), self.claims, request);
+        let usage = Usage::new(self.algorithm, self.salt_length)
+            .needing_name(self.format.needs_named_issuer(request));
+        usage.signing(self.format.purpose(request), self.times).in_the_name_of(issuer)
     }
 }

@@ -1,4 +1,5 @@
 mod free_text;
+mod records;
 mod restrictions;
 
 use base64::Engine;

@@ -65,3 +65,8 @@ fn pss_name(parameters: Element<'_>) -> Result<Option<&'static str>, Error> {
         _ => None,
     })
 }
+
+/// [`jose_name`] of the DER of an AlgorithmIdentifier.
+pub(in crate::formats) fn algorithm_name(der: &[u8]) -> Result<&'static str, Error> {
+    jose_name(Elements::new(der).last(tag::SEQUENCE, WHAT)?)
+}

@@ -17,6 +17,7 @@ use super::extensions::{ALT_NAME_ID, BASIC_CONSTRAINTS, FALSE, RECOGNISED};
 use super::{Field, Plan, Role, input, key, serial, values};
 use crate::Error;
 use crate::formats::{Asked, SignedDocument};
+use crate::holder::KeyType;
 
 pub(super) fn constrain<F: PrimeField>(
     b: &mut Builder<F>,
@@ -39,10 +40,13 @@ pub(super) fn constrain<F: PrimeField>(
     b.scope("validity", |b| times.finish(b));
     let subject = reader.take(b, &mut fields, "subject", tag::SEQUENCE);
     let key_offset = fields.start.clone();
-    reader.take(b, &mut fields, "subject key", tag::SEQUENCE);
-
-    if let Some(holder) = layout.holder {
-        key::enforce(b, reader, &key_offset, (holder.key, holder_key))?;
+    let info = reader.take(b, &mut fields, "subject key", tag::SEQUENCE);
+    match layout.holder.map(|own| own.key) {
+        Some(kind @ KeyType::Ec(_)) if layout.role.is_some() => {
+            key::enforce_point(b, reader, info, (kind, holder_key))
+        }
+        Some(kind) => key::enforce(b, reader, &key_offset, (kind, holder_key))?,
+        None => {}
     }
 
     let labels = layout.role.as_ref().map_or(&RECOGNISED[..], Role::labels);

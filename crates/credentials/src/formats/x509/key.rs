@@ -1,8 +1,8 @@
 //! The subject's key, in the clear and in the circuit.
 
 use ark_ff::PrimeField;
-use heirloom_claims::der::Reader;
-use heirloom_claims::gadgets::{differences, enforce_one_of};
+use heirloom_claims::der::{Reader, Span, tag};
+use heirloom_claims::gadgets::{differences, enforce_bytes, enforce_one_of};
 use heirloom_core::PublicKey;
 use heirloom_core::key::unsupported_type_in;
 use heirloom_r1cs::{Builder, Lc};
@@ -10,6 +10,8 @@ use heirloom_r1cs::{Builder, Lc};
 use crate::Error;
 use crate::holder::KeyType;
 use crate::holder::key::{bytes_of, constants, unsupported_key};
+
+const EC_PUBLIC_KEY: &[u8] = b"\x06\x07\x2a\x86\x48\xce\x3d\x02\x01";
 
 /// What comes before the form of a compressed point, from what comes before an uncompressed `x`.
 fn compressed(before: &[u8], coordinate: usize) -> Vec<u8> {
@@ -42,6 +44,32 @@ pub(super) fn enforce<F: PrimeField>(
         spellings.iter().map(|own| differences(own, &written)).collect(),
     );
     Ok(())
+}
+
+/// **Relation.** `info` is the content of a SubjectPublicKeyInfo with this point, uncompressed or not.
+///
+/// Its parameters are passed over, as passports' signers spell theirs out in many ways. The signature's
+/// check proves the point to be on the stated curve, and no honest key is on two.
+pub(super) fn enforce_point<F: PrimeField>(
+    b: &mut Builder<F>,
+    reader: &mut Reader<'_, F>,
+    mut info: Span<F>,
+    (kind, key): (KeyType, &[Lc<F>]),
+) {
+    let algorithm = reader.take(b, &mut info, "key's algorithm", tag::SEQUENCE);
+    let written = reader.peek(b, &algorithm.start, EC_PUBLIC_KEY.len());
+    enforce_bytes(b, "is an elliptic key", &1.into(), &written, EC_PUBLIC_KEY);
+    let point = reader.last(b, info, "point", tag::BIT_STRING);
+    let (written, parts) = (reader.peek(b, &point.start, 2 + key.len()), kind.parts(key));
+    let short = [vec![Lc::zero(), parts[1].parity(b) + 2], parts[0].bytes.clone()].concat();
+    let spelling = |own: Vec<Lc<F>>| {
+        [vec![point.length() - own.len() as i64], differences(&own, &written)].concat()
+    };
+    enforce_one_of(
+        b,
+        "is the credential's key",
+        [[&constants(&[0, 4]), key].concat(), short].map(spelling).into(),
+    );
 }
 
 /// The plain twin of [`enforce`].

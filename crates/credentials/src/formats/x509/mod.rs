@@ -35,6 +35,7 @@ use heirloom_core::key::Purpose;
 use heirloom_core::text;
 use heirloom_r1cs::Builder;
 
+pub(super) use self::algorithm::algorithm_name;
 pub(super) use self::certificate::Certificate;
 pub(crate) use self::certificate::Sealed;
 use self::field::Field;

@@ -2,6 +2,8 @@
 
 mod hidden;
 mod lists;
+mod mail;
+mod passports;
 mod pseudonyms;
 mod revocation;
 mod roots;
@@ -18,7 +20,7 @@ use serde_json::{Value as Json, json};
 use super::{Joint, JointHeader};
 use crate::formats::Sealed;
 use crate::testing::world::*;
-use crate::testing::{NOW, Party, request};
+use crate::testing::{NOW, Party, asking, request};
 use crate::*;
 
 const URI: &str = "https://issuer.example/status/1";
@@ -158,6 +160,12 @@ impl PendingPresentation {
             !broken.is_empty() && broken.iter().all(|path| path.contains(constraint)),
             "{constraint}: {broken:?}"
         );
+    }
+
+    #[track_caller]
+    fn breaks_among_others(&self, constraint: &str) {
+        let broken = self.answer().broken();
+        assert!(broken.iter().any(|path| path.contains(constraint)), "{constraint}: {broken:?}");
     }
 
     fn with_number(mut self, name: &str, number: usize) -> Self {

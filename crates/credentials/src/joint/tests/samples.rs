@@ -4,7 +4,8 @@
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
 use super::*;
-use crate::testing::world;
+use crate::testing::post::{Letter, record};
+use crate::testing::{chip, world};
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 
@@ -96,6 +97,31 @@ fn the_specimen_licences_are_these() {
         ("revoked.mdoc", licence(3, "1984-11-05")),
     ];
     assert_written("apps/server/specimens", files);
+}
+
+#[test]
+fn the_sample_passport_and_mail_are_these() {
+    let root = Actor::root(Party::p256(10), Profile::authority("Sample CSCA", 0).named("C", "DE"));
+    let signer = Profile { purposes: Vec::new(), ..Profile::signer().named("C", "DE") };
+    let signer = root.certify(Party::rsa(), signer);
+    let [object, group] = chip::PASSPORT.files(&signer);
+    assert_written("examples/sample/passport", [("EF_SOD.bin", object), ("EF_DG1.bin", group)]);
+    let references =
+        Vec::from_iter((0..24).map(|own| format!("<statement-{own:04}@bank.example>")));
+    let letter = Letter::new().and(format!("References: {}", references.join("\r\n ")));
+    let mail = letter.signed(&Party::rsa());
+    assert!(
+        (1024..1100).contains(&held(&mail).document.signed_bytes().len()),
+        "{}",
+        held(&mail).document.signed_bytes().len()
+    );
+    let files = [
+        ("csca.pem", pem("CERTIFICATE", &root.certificates[0]).into()),
+        ("passport-signer.pem", signer.chain_pem().into()),
+        ("mail.eml", mail),
+        ("mail-record.txt", record("bank.example", &Party::rsa()).into()),
+    ];
+    assert_written("examples/sample", files);
 }
 
 fn assert_written<const N: usize>(folder: &str, files: [(&str, Vec<u8>); N]) {
