@@ -182,7 +182,7 @@ mod tests {
         let step = |state: u8, byte: u8| match byte {
             0 => state,
             b'a'..=b'z' | 0xf0.. => (state + 1) % 5,
-            _ => (state * (byte % 3) + u8::from(byte % 41 == 0)) % 5,
+            _ => (state * (byte % 3) + u8::from(byte.is_multiple_of(41))) % 5,
         };
         let automaton = Automaton { start: 2, step: &step };
         let text = Vec::from_iter((0..512u32).map(|own| (own * 77 + own / 256) as u8));
