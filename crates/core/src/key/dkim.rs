@@ -5,10 +5,11 @@ use pkcs1::RsaPublicKeyRef;
 use spki::SubjectPublicKeyInfoRef;
 
 use super::material::damaged;
-use super::{LeftOut, PublicKey, Terms, asn1};
+use super::{LeftOut, PublicKey, Terms, asn1, listing};
 use crate::text::{self, quote};
 use crate::{Algorithm, Error, ErrorKind};
 
+const MAX_RECORD_BYTES: usize = 4 << 20;
 const LABEL: &str = "._domainkey";
 /// RFC 8301 allows no less.
 pub const LEAST_MAIL_BITS: usize = 1024;
@@ -21,7 +22,7 @@ struct Line {
     text: Option<String>,
 }
 
-pub(super) fn is_recognised(text: &str) -> bool {
+fn is_recognised(text: &str) -> bool {
     let begins_tag = |(at, _)| {
         text[..at].chars().next_back().is_none_or(|c| c.is_whitespace() || "\";".contains(c))
     };
@@ -30,8 +31,25 @@ pub(super) fn is_recognised(text: &str) -> bool {
         && !text.starts_with(['{', '['])
 }
 
-/// Every key that counts. `file_name` gives the domain of a record that names none.
-pub(super) fn read(text: &str, file_name: &str) -> Result<(Vec<PublicKey>, LeftOut), Error> {
+/// Every key that counts, if `bytes` are records. `file_name` gives the domain of one that names none.
+pub(super) fn read(
+    bytes: &[u8],
+    file_name: &str,
+) -> Option<Result<(Vec<PublicKey>, LeftOut), Error>> {
+    let text = (bytes.len() <= MAX_RECORD_BYTES).then(|| text::decode(bytes))?;
+    Some(text::unfence(&text)).filter(|own| is_recognised(own)).map(|own| keys(own, file_name))
+}
+
+/// The key of a file that has one.
+pub(super) fn only(bytes: &[u8]) -> Option<Result<PublicKey, Error>> {
+    let several = |_| Error::unreadable("the records have several keys; read them as a set");
+    Some(
+        read(bytes, "")?
+            .and_then(|(keys, _)| keys.try_into().map(|[own]: [_; 1]| own).map_err(several)),
+    )
+}
+
+fn keys(text: &str, file_name: &str) -> Result<(Vec<PublicKey>, LeftOut), Error> {
     let stem = file_name.strip_suffix(".txt").unwrap_or(file_name);
     let (named, mut keys, mut left_out) = (domain_of(stem), Vec::new(), LeftOut::default());
     let records = records(text)?;
@@ -59,7 +77,7 @@ pub(super) fn read(text: &str, file_name: &str) -> Result<(Vec<PublicKey>, LeftO
             "the file has no DKIM record that counts: {left_out}"
         )));
     }
-    Ok((keys, left_out))
+    Ok((listing::merge(&keys), left_out))
 }
 
 /// Each record's line, its domain and its text.

@@ -91,7 +91,8 @@ impl PublicKey {
     /// If the input is damaged or holds several different keys, or its key is unsupported,
     /// invalid or revoked. No such error is a [rejection](Error::is_rejection).
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
-        Listing::read(bytes)?.only(None)
+        Listing::read(bytes)
+            .map_or_else(|error| dkim::only(bytes).ok_or(error)?, |own| own.only(None))
     }
 
     /// Reads a key as [`parse`](Self::parse) does, choosing by `kid` among those of a JWKS.

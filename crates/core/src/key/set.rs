@@ -2,10 +2,8 @@
 
 use std::fmt;
 
-use super::{Listing, PublicKey, dkim, listing};
-use crate::{Error, text};
-
-const MAX_RECORD_BYTES: usize = 4 << 20;
+use super::{Listing, PublicKey, dkim};
+use crate::Error;
 
 /// The keys of an issuer file: a JWKS, SD-JWT VC issuer metadata, PEM blocks, OpenSSH lines or DKIM records, or
 /// any one key that [`PublicKey::parse`] reads.
@@ -35,13 +33,8 @@ impl KeySet {
     ///
     /// As for `parse`.
     pub fn parse_named(bytes: &[u8], file_name: &str) -> Result<Self, Error> {
-        let records = |error| {
-            let text = (bytes.len() <= MAX_RECORD_BYTES).then(|| text::decode(bytes));
-            let text = text.filter(|own| dkim::is_recognised(text::unfence(own))).ok_or(error)?;
-            let (keys, left_out) = dkim::read(text::unfence(&text), file_name)?;
-            Ok((listing::merge(&keys), left_out))
-        };
-        let (keys, left_out) = Listing::read(bytes).map_or_else(records, |own| own.all())?;
+        let (keys, left_out) = Listing::read(bytes)
+            .map_or_else(|error| dkim::read(bytes, file_name).ok_or(error)?, |own| own.all())?;
         Ok(Self { keys, left_out })
     }
 

@@ -33,6 +33,7 @@ fn a_record_reads_as_each_program_prints_it() {
         format!("\u{feff}{NAME}\ttext = {strings}"),
     ];
     for text in named {
+        assert_eq!(PublicKey::parse(text.as_bytes()).unwrap().description(), "Ed25519");
         assert_eq!(domains(&text, "keys").unwrap(), [Some("bank.example".into())], "{text}");
     }
     for text in [bare, strings.clone(), format!("a.sender.example.\n{strings}\n")] {
