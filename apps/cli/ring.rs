@@ -1,8 +1,8 @@
 use std::path::{Path, PathBuf};
 
 use heirloom::{
-    ErrorKind, FileKind, Nonces, PublicKey, Ring, RingFileOptions, RingKeyType, RingOptions,
-    RingSignature, Signer,
+    ErrorKind, FileKind, PublicKey, Ring, RingFileOptions, RingKeyType, RingOptions, RingSignature,
+    Signer,
 };
 use serde_json::{Value, json};
 
@@ -35,7 +35,7 @@ pub(super) struct Statement {
     #[arg(long, value_name = "FILE")]
     ring: PathBuf,
 
-    /// Use only the ring's keys of this type: p256 or ed25519
+    /// Use only the ring's keys of this type: p256, ed25519, rsa, or mixed for all three
     #[arg(long, value_name = "TYPE")]
     key_type: Option<RingKeyType>,
 
@@ -73,6 +73,11 @@ struct Sign {
     /// Have the ssh-agent at SSH_AUTH_SOCK sign
     #[arg(long)]
     agent: bool,
+
+    /// Make the longer kind of signature also for a ring of one curve. It publishes no nonce, so a
+    /// deterministic signer or a security key can make it
+    #[arg(long, conflicts_with = "opener")]
+    hide_nonce: bool,
 
     /// Take an encrypted key's passphrase from the first line of this file, not from the terminal
     #[arg(long, value_name = "FILE", conflicts_with = "agent")]
@@ -117,14 +122,7 @@ impl Statement {
         let message = files::read_public(&self.message, MAX_MESSAGE_BYTES)?;
         let options = RingFileOptions::new().key_type(self.key_type).now(self.clock.now);
         let ring = progress::during("loading", || Ring::read(file, &options));
-        let with_flag = |error: heirloom::Error| match error.kind() {
-            ErrorKind::InvalidOptions if error.to_string().contains("by key type") => {
-                let flags = "by key type: --key-type p256 or --key-type ed25519";
-                Failure::unusable(error.to_string().replace("by key type", flags))
-            }
-            _ => error.into(),
-        };
-        let ring = ring.map_err(with_flag).in_file(&self.ring)?;
+        let ring = ring.map_err(with_flags).in_file(&self.ring)?;
         output::note_left_out(&self.ring, ring.left_out());
         Ok((ring, message))
     }
@@ -151,19 +149,18 @@ impl Sign {
         inputs.extend(self.opener.opener.as_deref());
         self.out.check(FileKind::RingSignature, &inputs)?;
         let (ring, message) = self.statement.load()?;
-        let options = self.opener.options(&ring)?;
+        let options = self.opener.options(&ring)?.hide_nonce(self.hide_nonce);
         let signer: Box<dyn Signer> = if self.agent {
             agent(&self.key)?
         } else {
             Box::new(private_key::load(&self.key, self.passphrase_file.as_deref())?)
         };
         let sign = || ring.sign(&*signer, &message, &options);
-        let signature = progress::during("signing", sign).in_file(&self.key)?;
+        let signature = progress::during("signing", sign).map_err(with_flags).in_file(&self.key)?;
         self.out.write(FileKind::RingSignature, &signature.to_bytes())?;
         if ring.key_count() == 1 {
             output::note("warning: the ring has only one key, so the signature hides nothing");
         }
-        warn_of(signer.nonces());
         output::note(format_args!(
             "wrote {}, as {}",
             output::path(&self.out.path),
@@ -194,24 +191,25 @@ fn one_of(ring: &Ring, signature: &RingSignature) -> String {
         1 => format!("the ring's only {} key", ring.key_type()),
         count => format!("one of {count} {} keys", ring.key_type()),
     };
+    let member = match ring.security_key_count() {
+        count @ 1.. if !signature.hides_nonce() => {
+            format!("{member}, but not by a security key (the ring has {count})")
+        }
+        _ => member,
+    };
     match signature.opener_fingerprint().map(hex::encode) {
         Some(opener) => format!("{member}; the opener {opener} can name the signer"),
         None => member,
     }
 }
 
-fn warn_of(nonces: Nonces) {
-    const LOSS: &str = "whoever gets to use the key later can sign the same bytes again, compare, \
-                        and so end this signature's anonymity; a key file signs with random nonces";
-    match nonces {
-        Nonces::Random => {}
-        Nonces::Deterministic => {
-            output::note(format_args!("warning: the agent's nonces are deterministic, so {LOSS}"));
-        }
-        _ => output::note(format_args!(
-            "OpenSSH's agent signs ECDSA with random nonces; if this one follows RFC 6979, {LOSS}"
-        )),
+/// Spells the library's options as this command's flags.
+fn with_flags(error: heirloom::Error) -> Failure {
+    if error.kind() != ErrorKind::InvalidOptions {
+        return error.into();
     }
+    let message = error.to_string().replace("by key type", "with --key-type mixed");
+    Failure::unusable(message.replace("the option hide_nonce", "--hide-nonce"))
 }
 
 #[cfg(unix)]
@@ -239,6 +237,7 @@ pub(super) fn facts(bytes: &[u8]) -> Result<Vec<(&'static str, Value)>, heirloom
         ("key_type", json!(signature.key_type().to_string())),
         ("keys", json!(signature.key_count())),
         ("ring_fingerprint", json!(hex::encode(signature.ring_fingerprint()))),
+        ("hides_nonce", json!(signature.hides_nonce())),
         ("openable", json!(signature.opener_fingerprint().is_some())),
         ("opener", json!(signature.opener_fingerprint().map(hex::encode))),
         ("signature_bytes", json!(bytes.len())),

@@ -12,7 +12,7 @@ pyo3::import_exception!(heirloom._errors, InternalError);
 type Bytes = Vec<u8>;
 /// The fields of the records, in their order.
 type Trust = (Option<Bytes>, Option<Bytes>, Vec<Bytes>, Vec<String>, Option<String>);
-type Ring = (Bytes, Option<String>, Option<Bytes>, Option<String>);
+type Ring = (Bytes, Option<String>, Option<Bytes>, Option<String>, bool);
 type Session = (Option<String>, Option<Bytes>);
 type Wallet = (Option<Bytes>, Vec<String>, Vec<String>, bool);
 
@@ -20,8 +20,8 @@ fn trusted((issuer, roots, status, signer_purposes, now): Trust) -> ffi::Trust {
     ffi::Trust { issuer, roots, status, signer_purposes, now }
 }
 
-fn members((keys, key_type, opener, now): Ring) -> ffi::Ring {
-    ffi::Ring { keys, key_type, opener, now }
+fn members((keys, key_type, opener, now, hide_nonce): Ring) -> ffi::Ring {
+    ffi::Ring { keys, key_type, opener, now, hide_nonce }
 }
 
 fn run<T: Send>(

@@ -7,8 +7,8 @@ use heirloom::{PublicKey, Ring, RingKeyType, RingOptions, RingSignature};
 use heirloom_fuzz::{accepted, fixture, genuine, key, round_trip};
 
 static GENUINE: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| genuine("ring_signature"));
-static RINGS: LazyLock<[Ring; 2]> = LazyLock::new(|| {
-    [RingKeyType::P256, RingKeyType::Ed25519]
+static RINGS: LazyLock<[Ring; 3]> = LazyLock::new(|| {
+    [RingKeyType::P256, RingKeyType::Ed25519, RingKeyType::Mixed]
         .map(|key_type| Ring::parse_only(&fixture("ring"), key_type).unwrap())
 });
 static OPENER: LazyLock<PublicKey> = LazyLock::new(|| key("board/opener.pem"));

@@ -2,6 +2,8 @@
 
 #![allow(clippy::unwrap_used, clippy::panic, reason = "helpers fail a test as its body would")]
 
+#[cfg(unix)]
+mod authenticator;
 mod batch;
 mod classes;
 mod cli;

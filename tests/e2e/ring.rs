@@ -66,6 +66,10 @@ impl Members {
         self.run(&format!("{SIGN} {flags}"), status).err
     }
 
+    fn facts(&self) -> serde_json::Value {
+        serde_json::from_str(&self.run("inspect --json sig", 0).out).unwrap()
+    }
+
     fn start_agent(&self) -> Agent {
         let mut command = self.confine(Command::new("ssh-agent"));
         command.args(["-D", "-a"]).arg(self.0.path("socket")).stdout(Stdio::null());
@@ -109,8 +113,7 @@ fn openssh_keys_sign_for_their_ring_and_message_only() {
         members.list(&["b", "c"]);
         assert!(members.run(VERIFY, 1).err.contains("for another ring"));
 
-        let facts: serde_json::Value =
-            serde_json::from_str(&members.run("inspect --json sig", 0).out).unwrap();
+        let facts = members.facts();
         assert_eq!((&facts["keys"], &facts["openable"]), (&2.into(), &false.into()));
         assert!(members.run("inspect sig", 0).out.starts_with("kind             ring signature"));
 
@@ -137,7 +140,7 @@ fn an_encrypted_key_needs_its_passphrase() {
 }
 
 #[test]
-fn an_agent_signs_and_deterministic_nonces_draw_a_warning() {
+fn an_agent_signs_and_deterministic_nonces_need_the_general_kind() {
     for (members, key_type) in Members::of_each_type().zip(TYPES) {
         assert!(members.sign("--agent --key b.pub", 2).contains("is it running?"));
         let mut unset = members.0.command(&format!("{SIGN} --agent --key b.pub"));
@@ -146,29 +149,67 @@ fn an_agent_signs_and_deterministic_nonces_draw_a_warning() {
         let _agent = members.start_agent();
         members.tool("ssh-add", &["-q", "c", "b"]);
         assert!(members.sign("--agent --key a.pub", 2).contains("does not hold this key"));
-        // Several, so that ECDSA's integers come with and without a sign byte.
-        for _ in 0..4 {
-            let messages = members.sign("--agent --key b.pub", 0);
-            let warning = "warning: the agent's nonces are deterministic";
-            assert_eq!(messages.contains(warning), key_type == "ed25519");
-            members.run(VERIFY, 0);
+        if key_type == "ed25519" {
+            assert!(members.sign("--agent --key b.pub", 2).contains("sign with --hide-nonce"));
+            assert!(!members.0.path("sig").exists());
         }
+        // Several, so that ECDSA's integers come with and without a sign byte.
+        for _ in (0..4).filter(|_| key_type == "ecdsa") {
+            members.sign("--agent --key b.pub", 0);
+            members.run(VERIFY, 0);
+            assert_eq!(members.facts()["hides_nonce"], false);
+        }
+        members.sign("--agent --key b.pub --hide-nonce", 0);
+        members.run(VERIFY, 0);
+        assert_eq!(members.facts()["hides_nonce"], true);
     }
 }
 
 #[test]
-fn a_mixed_ring_needs_a_key_type() {
+fn a_file_of_several_types_is_one_ring_unless_a_key_type_narrows_it() {
     let Some(members) = Members::new("ed25519") else { return };
     members.keygen("d", "ecdsa", "");
-    members.list(&["a", "d", "b"]);
-    let refusal = members.sign("--key a", 2);
-    assert!(
-        refusal.contains("(2 Ed25519, 1 P-256)") && refusal.contains("--key-type"),
-        "{refusal}"
-    );
+    members.keygen("e", "rsa", "");
+    members.list(&["a", "d", "b", "e"]);
+    let _agent = members.start_agent();
+    members.tool("ssh-add", &["-q", "e"]);
+    for signer in ["--key a", "--agent --key e.pub"] {
+        members.sign(signer, 0);
+        assert!(members.run(VERIFY, 0).out.contains("one of 4 mixed keys"));
+    }
+    assert_eq!(members.facts()["key_type"], "mixed");
+    assert!(members.sign("--key d --opener d.pub", 2).contains("--opener takes"));
+
     members.sign("--key a --key-type p256", 2);
     members.sign("--key a --key-type ed25519", 0);
-    members.run(VERIFY, 2);
+    assert_eq!(members.facts()["hides_nonce"], false);
+    members.run(VERIFY, 1);
     members.run(&format!("{VERIFY} --key-type p256"), 1);
     members.run(&format!("{VERIFY} --key-type ed25519"), 0);
+
+    members.tool("ssh-keygen", &["-q", "-t", "ecdsa", "-b", "384", "-N", "", "-f", "f"]);
+    members.list(&["a", "b", "f"]);
+    let refusal = members.run(VERIFY, 2).err;
+    assert!(refusal.contains("(1 P-384)") && refusal.contains("--key-type mixed"), "{refusal}");
+    members.run(&format!("{VERIFY} --key-type mixed"), 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn security_keys_sign_through_an_agent() {
+    let Some(members) = Members::new("ed25519") else { return };
+    let [p256, ed25519] = crate::authenticator::start(&members.0.path("socket"));
+    members.0.write("p256.pub", p256);
+    members.0.write("ed25519.pub", ed25519);
+    for key in ["p256", "ed25519"] {
+        members.list(&["a", key]);
+        members.sign(&format!("--agent --key {key}.pub"), 0);
+        members.run(VERIFY, 0);
+    }
+    // The ring is now of one curve, and only naming that makes its signatures short.
+    members.sign("--key a", 0);
+    assert_eq!(members.facts()["hides_nonce"], true);
+    assert!(members.sign("--key a --key-type ed25519", 0).contains("not by a security key"));
+    let refusal = members.sign("--agent --key ed25519.pub --key-type ed25519", 2);
+    assert!(refusal.contains("--hide-nonce"), "{refusal}");
 }

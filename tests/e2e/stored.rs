@@ -116,6 +116,34 @@ fn stored_ring_signatures_verify() {
 }
 
 #[test]
+fn stored_general_ring_signatures_verify() {
+    let folder = Folder::empty();
+    for entry in fs::read_dir(stored("../v2/rings")).unwrap().map(Result::unwrap) {
+        fs::copy(entry.path(), folder.path("").join(entry.file_name())).unwrap();
+    }
+    for signed in ["mixed.ring mixed.signature", "ed25519.ring general.signature"] {
+        folder.run(&format!("ring verify --message message --ring {signed}"), 0);
+    }
+}
+
+/// Version 1 took a security key for a point of its curve like any other.
+#[cfg(unix)]
+#[test]
+fn a_stored_ring_signature_verifies_for_a_file_that_lists_security_keys() {
+    let folder = copy_of(&["rings"]);
+    let keys = PublicKey::parse_all(&folder.read("rings/ed25519.ring")).unwrap();
+    let lines = keys.iter().map(|key| key.material().to_spki().unwrap());
+    let lines =
+        String::from_iter(lines.map(|spki| crate::authenticator::ed25519_line(&spki[12..])));
+    folder.write("mixed", [lines.as_bytes(), &folder.read("rings/p256.ring")].concat());
+    folder.write("alone", lines);
+    for ring in ["alone", "mixed --key-type ed25519"] {
+        let signed = "--message rings/message rings/ed25519.signature";
+        folder.run(&format!("ring verify --ring {ring} {signed}"), 0);
+    }
+}
+
+#[test]
 fn a_stored_ceremony_goes_on_to_the_same_answer_and_shares() {
     let folder = copy_of(&["committee", "committee/board"]);
     let answer = folder.read("committee/board/answer-3");

@@ -156,6 +156,11 @@ for type in p256 ed25519; do
     cat "$scratch"/$type-?.pub >$type.ring
     heirloom ring sign --ring $type.ring --key "$scratch/$type-2" --message message --out $type.signature
 done
+new_key rsa-member -algorithm RSA -pkeyopt rsa_keygen_bits:3072
+cat p256.ring ed25519.ring "$scratch/rsa-member.pub" >mixed.ring
+heirloom ring sign --ring mixed.ring --key "$scratch/rsa-member" --message message --out mixed.signature
+heirloom ring sign --ring ed25519.ring --key "$scratch/ed25519-2" --message message --hide-nonce \
+    --out general.signature
 cp "$scratch/p256-2.pub" signer.pem
 heirloom ring sign --ring p256.ring --key "$scratch/p256-2" --message message \
     --opener ../committee/board/opener.pem --out openable.signature

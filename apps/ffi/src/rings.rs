@@ -13,7 +13,7 @@ use crate::error::{Waiting, guarded, read};
 pub struct Ring {
     /// A file of the members' public keys: OpenSSH lines, PEM blocks or a JWKS.
     pub keys: Vec<u8>,
-    /// Takes only the keys of this type, such as `p256` or `ed25519`.
+    /// Takes only the keys of this type: `p256`, `ed25519`, `rsa` or `mixed`.
     #[cfg_attr(feature = "uniffi", uniffi(default))]
     pub key_type: Option<String>,
     /// The public key of whoever can name the signer.
@@ -22,6 +22,9 @@ pub struct Ring {
     /// Stands in for the clock, in RFC 3339.
     #[cfg_attr(feature = "uniffi", uniffi(default))]
     pub now: Option<String>,
+    /// Signs without publishing a nonce also for a ring of one curve. A verifier takes either kind.
+    #[cfg_attr(feature = "uniffi", uniffi(default))]
+    pub hide_nonce: bool,
 }
 
 impl Ring {
@@ -38,7 +41,8 @@ impl Ring {
             .as_ref()
             .map(|own| read("the opener", own, PublicKey::parse))
             .transpose()?;
-        Ok((ring, opener.into_iter().fold(RingOptions::new(), RingOptions::opener)))
+        let options = RingOptions::new().hide_nonce(self.hide_nonce);
+        Ok((ring, opener.into_iter().fold(options, RingOptions::opener)))
     }
 }
 
@@ -52,8 +56,8 @@ pub fn ring_sign(ring: Ring, message: Vec<u8>, key: Vec<u8>) -> Result<Vec<u8>, 
     })
 }
 
-/// The first half of `ring_sign`, for a `member` whose key signs elsewhere. If that signs
-/// deterministically, as Ed25519 does, whoever can use it later can tell that it signed.
+/// The first half of `ring_sign`, for a `member` whose key signs elsewhere. On a ring of one
+/// curve, an Ed25519 key needs `hide_nonce`. Set it too for a P-256 key that follows RFC 6979.
 #[cfg_attr(feature = "uniffi", uniffi::export)]
 pub fn begin_ring_signature(
     ring: Ring,
@@ -84,14 +88,14 @@ pub struct PendingRingSignature(Waiting<Draft>);
 
 #[cfg_attr(feature = "uniffi", uniffi::export)]
 impl PendingRingSignature {
-    /// What the member must sign, with ES256 or Ed25519.
+    /// What the member must sign, with ES256, Ed25519 or RS256.
     pub fn bytes_to_sign(&self) -> Result<Vec<u8>, HeirloomError> {
         self.0.with(|own| {
             Ok(own.borrow_dependent().as_ref().ok_or_else(lost)?.bytes_to_sign().into())
         })
     }
 
-    /// Hides the member's signature, once.
+    /// Hides the member's signature, once. A security key's is followed by its flags and counter.
     pub fn finish(&self, signature: Vec<u8>) -> Result<Vec<u8>, HeirloomError> {
         let signature = Signature::from_bytes(&Zeroizing::new(signature));
         self.0.finish(|mut own| {

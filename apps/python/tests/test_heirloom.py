@@ -149,3 +149,10 @@ def test_a_member_signs_for_a_ring_in_one_call_or_two():
         assert heirloom.ring_verify(own, **both) == 2
         with pytest.raises(heirloom.RejectedError):
             heirloom.ring_verify(own, **both | {"message": "other"})
+
+
+def test_hide_nonce_makes_the_longer_signature_and_a_verifier_needs_no_option():
+    both = {"ring": PUBLIC + read("key.pem"), "message": "note"}
+    general = heirloom.ring_sign(key=HOLDER, hide_nonce=True, **both)
+    assert len(general) > len(heirloom.ring_sign(key=HOLDER, **both))
+    assert heirloom.ring_verify(general, **both) == 2

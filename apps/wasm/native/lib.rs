@@ -49,8 +49,9 @@ impl Ring {
         key_type: Option<String>,
         opener: Option<Bytes>,
         now: Option<String>,
+        hide_nonce: bool,
     ) -> Self {
-        Self(ffi::Ring { keys, key_type, opener, now })
+        Self(ffi::Ring { keys, key_type, opener, now, hide_nonce })
     }
 }
 

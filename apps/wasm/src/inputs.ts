@@ -17,6 +17,7 @@ const OPTIONS = {
   context: true,
   credential: true,
   decryptionKey: true,
+  hideNonce: true,
   holderKey: true,
   include: true,
   issuer: true,
@@ -110,11 +111,13 @@ export function trust(options: Trust): operations.Trust {
   ];
 }
 
-export function ring({ ring, keyType, opener, now }: RingOptions): operations.Ring {
+export function ring({ ring, keyType, opener, now, hideNonce }: RingOptions): operations.Ring {
+  if (hideNonce != null && typeof hideNonce !== "boolean") misfit("hideNonce", "true or false");
   return [
     bytes("ring", ring),
     keyType == null ? undefined : text("keyType", keyType),
     optional("opener", opener),
     time(now),
+    hideNonce ?? false,
   ];
 }

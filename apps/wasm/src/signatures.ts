@@ -37,14 +37,14 @@ export async function verify(proof: Input, options: VerifyOptions): Promise<Reve
 
 /** A ring signature that waits for its member's ordinary signature. */
 export interface PendingRingSignature {
-  /** What the member must sign, with ES256 or Ed25519. */
+  /** What the member must sign, with ES256, Ed25519 or RS256. */
   readonly bytesToSign: Bytes;
   finish(signature: Input): Promise<Uint8Array>;
 }
 
 /**
- * The first half of {@link ringSign}, for a member whose key signs elsewhere. If that signs
- * deterministically, as Ed25519 does, whoever can use it later can tell that it signed.
+ * The first half of {@link ringSign}, for a member whose key signs elsewhere. On a ring of one
+ * curve, an Ed25519 key needs `hideNonce`. Set it too for a P-256 key that follows RFC 6979.
  */
 export async function beginRingSignature(
   options: RingOptions & { member: Input },

@@ -121,9 +121,11 @@ export interface RingOptions extends Progress {
   /** A file of the members' public keys: OpenSSH lines, PEM blocks or a JWKS. */
   ring: Input;
   message: Input;
-  /** Takes only the keys of this type, such as `p256` or `ed25519`. */
+  /** Takes only the keys of this type: `p256`, `ed25519`, `rsa` or `mixed`. */
   keyType?: string;
   /** The public key of whoever can name the signer. */
   opener?: Input;
+  /** Signs without publishing a nonce also for a ring of one curve. A verifier takes either kind. */
+  hideNonce?: boolean;
   now?: Date | string;
 }

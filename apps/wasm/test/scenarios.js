@@ -182,5 +182,7 @@ export const scenarios = {
         "",
       );
     }
+    const general = await heirloom.ringSign({ ...both, key: pair, hideNonce: true });
+    same([general.length > 4096, await heirloom.ringVerify(general, both)].join(), "true,2");
   },
 };

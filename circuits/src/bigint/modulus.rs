@@ -49,6 +49,11 @@ impl<F: PrimeField> Modulus<F> {
         Self { number, bits, least: BigInt::one() << bits.saturating_sub(1), folds: false }
     }
 
+    /// As [`variable`](Self::variable), for a modulus of `least_bits` to `bits` bits.
+    pub(crate) fn between(number: Number<F>, least_bits: usize, bits: usize) -> Self {
+        Self { bits, ..Self::variable(number, least_bits) }
+    }
+
     /// The modulus itself.
     pub fn number(&self) -> &Number<F> {
         &self.number

@@ -9,7 +9,7 @@ use super::{RsaError, RsaParameters};
 use crate::bigint::{Layout, Modulus, Number, NumberInput};
 
 /// The limbs that suit a back end. Each fits any field of 253 bits or more.
-fn layout(costs: &Costs) -> Layout {
+pub(super) fn layout(costs: &Costs) -> Layout {
     if costs.full > 0 {
         // Every point of the product check takes a full-width value, so have few limbs.
         Layout::new(121).in_small_digits()

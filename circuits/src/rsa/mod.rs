@@ -30,6 +30,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod any_key;
 mod key;
 mod padding;
 mod parameters;
@@ -40,6 +41,7 @@ use ark_ff::PrimeField;
 use heirloom_r1cs::{Builder, Inputs};
 use num_bigint::BigUint;
 
+pub use self::any_key::{AnyRsaSignature, rs256_encoding, verify_rs256_of_any_key};
 pub use self::key::RsaPublicKey;
 pub use self::parameters::{RsaError, RsaPadding, RsaParameters};
 use crate::bigint::{Multiplier, Number, NumberInput};

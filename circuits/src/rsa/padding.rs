@@ -29,7 +29,7 @@ pub(super) fn pkcs1<F: PrimeField>(
 }
 
 /// The DER of `SEQUENCE { SEQUENCE { OID, NULL }, OCTET STRING }`, up to the digest itself.
-fn digest_info_header(function: HashFunction) -> Vec<u8> {
+pub(super) fn digest_info_header(function: HashFunction) -> Vec<u8> {
     const NIST_HASHES: [u8; 8] = [0x60, 0x86, 0x48, 0x01, 0x65, 0x03, 0x04, 0x02];
     let arc = match function {
         HashFunction::Sha256 => 1,
@@ -201,7 +201,7 @@ fn mgf1<F: PrimeField>(
     (0..length.div_ceil(seed.len()) as u32).flat_map(block).collect()
 }
 
-fn constant<F: PrimeField>(byte: u8) -> Byte<F> {
+pub(super) fn constant<F: PrimeField>(byte: u8) -> Byte<F> {
     std::array::from_fn(|i| Bit::constant(byte >> i & 1 == 1))
 }
 

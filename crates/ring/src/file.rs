@@ -73,7 +73,7 @@ fn enrol(wave: &mut Vec<Entry>, roll: &mut Roll) -> Result<(), Error> {
 fn decode(entry: &Entry) -> Result<Member, Error> {
     let (line, terms) = (entry.line, entry.terms.clone());
     if let Some(encoding) = entry.unchecked_ed25519() {
-        return Ok(Member { line, terms, key: Key::Ed25519(encoding) });
+        return Ok(Member::unchecked_ed25519(line, terms, encoding));
     }
     match entry.key() {
         Ok(key) => Member::of(line, &key),

@@ -1,6 +1,7 @@
 //! Ring signatures: "one of these keys signed this", made from an ordinary signature.
 
 mod file;
+mod general;
 mod options;
 mod pending;
 pub mod protocol;
@@ -21,9 +22,9 @@ pub use signature::{RingSignature, VerifiedRingSignature};
 
 use self::roll::{Member, Roll};
 use self::signature::Body;
-use heirloom_core::{Algorithm, Error, LeftOut, PublicKey, Signer, Time};
+use heirloom_core::{Error, LeftOut, PublicKey, Time};
 
-/// A set of P-256 keys or of Ed25519 keys, any one of which can sign for all.
+/// A set of RSA, P-256 and Ed25519 keys, security keys among them, any one of which can sign for all.
 ///
 /// ```
 /// use heirloom::{PrivateKey, Ring, RingOptions, RingSignature};
@@ -43,7 +44,15 @@ use heirloom_core::{Algorithm, Error, LeftOut, PublicKey, Signer, Time};
 /// ```
 #[derive(Clone)]
 pub struct Ring {
-    keys: Keys,
+    key_type: RingKeyType,
+    key_count: usize,
+    security_key_count: usize,
+    /// The points of a ring of one curve, for short signatures. They include its security keys',
+    /// which signatures of version 1 count.
+    keys: Option<Keys>,
+    /// Whether a signature is short unless an option says otherwise.
+    signs_short: bool,
+    table: general::Table,
     left_out: LeftOut,
     /// The second, by the clock, at which its file would first give other members.
     next_change: Option<i64>,
@@ -68,7 +77,7 @@ impl Ring {
     ///
     /// # Errors
     ///
-    /// If an entry is damaged, or there are no keys, too many, or keys of several types.
+    /// If an entry is damaged, or there are no keys, too many, or some that cannot be members.
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
         Self::read(bytes, &RingFileOptions::new())
     }
@@ -106,20 +115,15 @@ impl Ring {
     ///
     /// # Errors
     ///
-    /// If there are no keys, too many, RSA keys, or keys of several types. A
+    /// If there are no keys, too many, or some that cannot be members. A
     /// [rejection](Error::is_rejection) if a key's own file rules out its signing now.
     pub fn new(keys: &[PublicKey]) -> Result<Self, Error> {
         let now = [Time::now()?];
         let mut roll = Roll::new(now[0]);
         for (number, key) in (1..).zip(keys) {
             let mut member = Member::of(number, key)?;
-            let algorithm = if matches!(member.key, roll::Key::P256(..)) {
-                Algorithm::Es256
-            } else {
-                Algorithm::EdDsa
-            };
-            let usage = roll::usage(algorithm, &now);
-            if !matches!(member.key, roll::Key::Other(_)) {
+            if let Some(key_type) = RingKeyType::of(key) {
+                let usage = roll::usage(key_type.algorithm(), &now);
                 member.terms =
                     key.require_allows(&usage).map_err(|it| it.about(format!("key {number}")))?;
             }
@@ -142,48 +146,28 @@ impl Ring {
         }
     }
 
-    /// The type of every key.
+    /// The type of every key, or [`Mixed`](RingKeyType::Mixed).
     pub fn key_type(&self) -> RingKeyType {
-        match self.keys {
-            Keys::P256(_) => RingKeyType::P256,
-            Keys::Ed25519(_) => RingKeyType::Ed25519,
-        }
+        self.key_type
     }
 
     /// The number of distinct keys.
     pub fn key_count(&self) -> usize {
-        match &self.keys {
-            Keys::P256(ring) => ring.keys().len(),
-            Keys::Ed25519(ring) => ring.keys().len(),
-        }
+        self.key_count
+    }
+
+    /// How many of them are security keys, which cannot have made a short signature.
+    pub fn security_key_count(&self) -> usize {
+        self.security_key_count
     }
 
     /// A hash of the keys, the same for every file that lists them.
     pub fn fingerprint(&self) -> [u8; 32] {
         match &self.keys {
-            Keys::P256(ring) => ring.digest(),
-            Keys::Ed25519(ring) => ring.digest(),
+            Some(Keys::P256(ring)) => ring.digest(),
+            Some(Keys::Ed25519(ring)) => ring.digest(),
+            None => self.table.digest,
         }
-    }
-
-    /// Asks `signer` for one ordinary signature, and hides which member it is.
-    ///
-    /// Unless the signer's [nonces](Signer::nonces) are random, whoever later gets to use its key
-    /// can tell that it signed.
-    ///
-    /// # Errors
-    ///
-    /// If the signer is not a member, fails or returns an invalid signature, or if the options do
-    /// not suit the ring.
-    pub fn sign(
-        &self,
-        signer: &dyn Signer,
-        message: &[u8],
-        options: &RingOptions,
-    ) -> Result<RingSignature, Error> {
-        let pending = self.begin(signer.public_key(), message, options)?;
-        let signature = signer.sign(pending.bytes_to_sign())?;
-        pending.finish(&signature)
     }
 
     /// Checks that a member signed `message`, for the opener in `options` or for none.
@@ -202,10 +186,13 @@ impl Ring {
         self.require_current()?;
         let commitment_key = options.commitment_key(self.key_type())?;
         let commitment = match (&self.keys, signature.body_for(self, options)?) {
-            (Keys::P256(ring), Body::P256(body)) => {
+            (Some(Keys::P256(ring)), Body::P256(body)) => {
                 body.verify(ring, message, &commitment_key).map(Some)
             }
-            (Keys::Ed25519(ring), Body::Ed25519(body)) => body.verify(ring, message).map(|()| None),
+            (Some(Keys::Ed25519(ring)), Body::Ed25519(body)) => {
+                body.verify(ring, message).map(|()| None)
+            }
+            (_, Body::General(_, proof)) if proof.holds(&self.table, message)? => Ok(None),
             _ => Err(Rejected),
         };
         let commitment = commitment.map_err(|Rejected| {

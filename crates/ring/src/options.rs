@@ -4,12 +4,14 @@ use std::fmt;
 use std::str::FromStr;
 
 use heirloom_core::key::KeyMaterial;
-use heirloom_core::{Error, PublicKey, Time};
+use heirloom_core::{Algorithm, Error, PublicKey, Time};
 
 use super::p256_point;
 use crate::protocol::CommitmentKey;
 
-/// The type of a ring's keys. It parses from `p256` or `ed25519`, in any letter case.
+/// The type of a ring's keys. It parses from `p256`, `ed25519`, `rsa` or `mixed`, in any letter case.
+///
+/// A security key has the type of its curve.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum RingKeyType {
@@ -17,15 +19,39 @@ pub enum RingKeyType {
     P256 = 1,
     /// Ed25519.
     Ed25519 = 2,
+    /// RSA, of 2,048 to 4,096 bits.
+    Rsa = 3,
+    /// More than one of those. As a selection, it keeps every key that can be a member.
+    Mixed = 4,
 }
 
 impl RingKeyType {
-    pub(super) const ALL: [Self; 2] = [Self::P256, Self::Ed25519];
+    pub(super) const ALL: [Self; 4] = [Self::P256, Self::Ed25519, Self::Rsa, Self::Mixed];
+
+    pub(super) fn of(key: &PublicKey) -> Option<Self> {
+        match key.material() {
+            KeyMaterial::P256 { .. } => Some(Self::P256),
+            KeyMaterial::Ed25519(_) => Some(Self::Ed25519),
+            KeyMaterial::Rsa { .. } => Some(Self::Rsa),
+            KeyMaterial::Ec { .. } => None,
+        }
+    }
+
+    /// What a key signs with, whose type [`of`](Self::of) gave.
+    pub(super) fn algorithm(self) -> Algorithm {
+        match self {
+            Self::P256 => Algorithm::Es256,
+            Self::Ed25519 => Algorithm::EdDsa,
+            Self::Rsa | Self::Mixed => Algorithm::Rs256,
+        }
+    }
 
     pub(super) fn name(self) -> &'static str {
         match self {
             Self::P256 => "P-256",
             Self::Ed25519 => "Ed25519",
+            Self::Rsa => "RSA",
+            Self::Mixed => "mixed",
         }
     }
 }
@@ -43,7 +69,9 @@ impl FromStr for RingKeyType {
         match name.to_ascii_lowercase().as_str() {
             "p256" | "p-256" | "ecdsa" | "es256" | "ecdsa-sha2-nistp256" => Ok(Self::P256),
             "ed25519" | "eddsa" | "ssh-ed25519" => Ok(Self::Ed25519),
-            _ => Err(Error::unsupported("a ring's keys must be p256 or ed25519")),
+            "rsa" | "rs256" | "ssh-rsa" => Ok(Self::Rsa),
+            "mixed" => Ok(Self::Mixed),
+            _ => Err(Error::unsupported("a ring's keys must be p256, ed25519, rsa or mixed")),
         }
     }
 }
@@ -56,7 +84,7 @@ pub struct RingFileOptions {
 }
 
 impl RingFileOptions {
-    /// Keys of one type, as they count by the clock.
+    /// Keys of every type, as they count by the clock.
     pub fn new() -> Self {
         Self::default()
     }
@@ -75,10 +103,11 @@ impl RingFileOptions {
 }
 
 /// Options for [`Ring::sign`](super::Ring::sign) and [`Ring::verify`](super::Ring::verify), which
-/// must be given the same.
+/// must be given the same opener.
 #[derive(Clone, Debug, Default)]
 pub struct RingOptions {
     opener: Option<PublicKey>,
+    hides_nonce: bool,
 }
 
 impl RingOptions {
@@ -94,6 +123,20 @@ impl RingOptions {
         self
     }
 
+    /// Makes the general kind of signature also for a ring of one curve. It is longer and publishes
+    /// no nonce, so a deterministic signer or a security key can make it. It can have no opener.
+    ///
+    /// A verifier takes either kind, with this option or without.
+    #[must_use]
+    pub fn hide_nonce(mut self, hide: bool) -> Self {
+        self.hides_nonce = hide;
+        self
+    }
+
+    pub(super) fn hides_nonce(&self) -> bool {
+        self.hides_nonce
+    }
+
     pub(super) fn has_opener(&self) -> bool {
         self.opener.is_some()
     }
@@ -105,6 +148,10 @@ impl RingOptions {
     pub(super) fn commitment_key(&self, key_type: RingKeyType) -> Result<CommitmentKey, Error> {
         match (key_type, self.opener.as_ref().map(PublicKey::material)) {
             (_, None) => Ok(CommitmentKey::default()),
+            _ if self.hides_nonce => Err(Error::invalid_options(
+                "a signature with an opener publishes its nonce; drop the opener or the option \
+                 hide_nonce",
+            )),
             (RingKeyType::P256, Some(KeyMaterial::P256 { x, y })) => {
                 CommitmentKey::opener(p256_point(x, y)?)
                     .ok_or_else(|| Error::bug("a checked key is the identity"))

@@ -6,8 +6,16 @@
 use heirloom_core::envelope::Reader;
 use heirloom_core::{Error, FileKind};
 
-use super::{Ring, RingKeyType, RingOptions};
+use super::{Ring, RingKeyType, RingOptions, general};
 use crate::protocol::{KeyCommitment, Rejected, ecdsa, eddsa};
+
+/// The first byte after the prefix.
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    P256 = 1,
+    Ed25519 = 2,
+    General = 3,
+}
 
 /// A signature by one member of a [`Ring`], not yet verified.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,11 +30,12 @@ pub struct RingSignature {
 pub(super) enum Body {
     P256(Box<ecdsa::RingSignature>),
     Ed25519(Box<eddsa::RingSignature>),
+    General(RingKeyType, general::Proof),
 }
 
 impl RingSignature {
     /// No ring signature is longer.
-    pub const MAX_BYTES: usize = 4096;
+    pub const MAX_BYTES: usize = 256 << 10;
 
     pub(super) fn new(ring: &Ring, options: &RingOptions, body: Body) -> Self {
         let (key_count, ring_fingerprint) = (ring.key_count(), ring.fingerprint());
@@ -40,21 +49,28 @@ impl RingSignature {
     /// A [rejection](Error::is_rejection) for any other bytes.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let mut reader = Reader::open(bytes, FileKind::RingSignature)?;
-        let key_type = reader.choice("key type", &RingKeyType::ALL, |key_type| key_type as u8)?;
+        if bytes.len() > Self::MAX_BYTES {
+            return Err(reader.damaged("it is too long"));
+        }
+        let kinds = [Kind::P256, Kind::Ed25519, Kind::General];
+        let kind = reader.choice("kind of proof", &kinds, |kind| kind as u8)?;
         let key_count = reader.u32()? as usize;
         if !(1..=Ring::MAX_KEYS).contains(&key_count) {
             return Err(reader.damaged("no ring has that many keys"));
         }
         let ring_fingerprint = reader.array()?;
-        let openers: &[bool] =
-            if key_type == RingKeyType::P256 { &[false, true] } else { &[false] };
+        let openers: &[bool] = if kind == Kind::P256 { &[false, true] } else { &[false] };
         let has_opener = reader.choice("opener flag", openers, u8::from)?;
         let opener_fingerprint = has_opener.then(|| reader.array()).transpose()?;
-        let body = match key_type {
-            RingKeyType::P256 => ecdsa::RingSignature::from_bytes(reader.rest(), key_count)
+        let body = match kind {
+            Kind::P256 => ecdsa::RingSignature::from_bytes(reader.rest(), key_count)
                 .map(|body| Body::P256(body.into())),
-            RingKeyType::Ed25519 => eddsa::RingSignature::from_bytes(reader.rest(), key_count)
+            Kind::Ed25519 => eddsa::RingSignature::from_bytes(reader.rest(), key_count)
                 .map(|body| Body::Ed25519(body.into())),
+            Kind::General => {
+                let key_type = reader.choice("key type", &RingKeyType::ALL, |own| own as u8)?;
+                Ok(Body::General(key_type, general::Proof::read(&mut reader)?))
+            }
         };
         let body = body.map_err(|Rejected| reader.damaged("its length or a value is wrong"))?;
         Ok(Self { key_count, ring_fingerprint, opener_fingerprint, body })
@@ -62,16 +78,20 @@ impl RingSignature {
 
     /// The signature as a file.
     pub fn to_bytes(&self) -> Vec<u8> {
+        let (kind, body) = match &self.body {
+            Body::P256(body) => (Kind::P256, body.to_bytes()),
+            Body::Ed25519(body) => (Kind::Ed25519, body.to_bytes()),
+            Body::General(key_type, proof) => {
+                (Kind::General, [vec![*key_type as u8], proof.to_bytes()].concat())
+            }
+        };
         let mut bytes = FileKind::RingSignature.prefix();
-        bytes.push(self.key_type() as u8);
+        bytes.push(kind as u8);
         bytes.extend((self.key_count as u32).to_be_bytes());
         bytes.extend(self.ring_fingerprint);
         bytes.push(u8::from(self.opener_fingerprint.is_some()));
         bytes.extend(self.opener_fingerprint.iter().flatten());
-        bytes.extend(match &self.body {
-            Body::P256(body) => body.to_bytes(),
-            Body::Ed25519(body) => body.to_bytes(),
-        });
+        bytes.extend(body);
         bytes
     }
 
@@ -80,7 +100,13 @@ impl RingSignature {
         match self.body {
             Body::P256(_) => RingKeyType::P256,
             Body::Ed25519(_) => RingKeyType::Ed25519,
+            Body::General(key_type, _) => key_type,
         }
+    }
+
+    /// Whether it is of the general kind, and not a short signature, which publishes a nonce.
+    pub fn hides_nonce(&self) -> bool {
+        matches!(self.body, Body::General(..))
     }
 
     /// The number of keys that it claims for its ring.
@@ -100,7 +126,8 @@ impl RingSignature {
 
     /// The proofs, if the header describes what the verifier expects.
     pub(super) fn body_for(&self, ring: &Ring, options: &RingOptions) -> Result<&Body, Error> {
-        if (self.key_count, self.ring_fingerprint) != (ring.key_count(), ring.fingerprint()) {
+        let claimed = (self.key_type(), self.key_count, self.ring_fingerprint);
+        if claimed != (ring.key_type(), ring.key_count(), ring.fingerprint()) {
             return Err(ring.left_out.explain(Error::proof_rejected(format!(
                 "the ring signature is for another ring: its {} {} keys are not these {} {} keys; \
                  pass the list that the signer used",

@@ -5,17 +5,19 @@ use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
 use heirloom_core::ErrorKind::*;
 use heirloom_core::testing::{RSA, assert_fails, ed25519_pair, p256_pair, rsa_public, saved_forms};
-use heirloom_core::{Nonces, PrivateKey, Signature};
+use heirloom_core::{Nonces, PrivateKey, Signature, Signer};
 use p256::ecdsa::signature::Signer as _;
 use p256::elliptic_curve::group::GroupEncoding;
 use p256::pkcs8::{EncodePublicKey, LineEnding};
 
 use super::*;
 
+const CURVES: [RingKeyType; 2] = [RingKeyType::P256, RingKeyType::Ed25519];
+
 fn member(key_type: RingKeyType, seed: u8) -> PrivateKey {
     let (public, secret) = match key_type {
         RingKeyType::P256 => (p256_pair(seed.into()).1, p256_pair(seed.into()).0.to_bytes().into()),
-        RingKeyType::Ed25519 => (ed25519_pair(seed).1, [seed; 32]),
+        _ => (ed25519_pair(seed).1, [seed; 32]),
     };
     PrivateKey::from_halves(public, &secret).unwrap()
 }
@@ -24,7 +26,7 @@ fn keys(key_type: RingKeyType) -> [PublicKey; 3] {
     [0, 1, 2].map(|seed| member(key_type, seed).public_key().clone())
 }
 
-fn ssh_line(fields: &[&[u8]]) -> String {
+pub(crate) fn ssh_line(fields: &[&[u8]]) -> String {
     let framed =
         fields.iter().flat_map(|field| [&(field.len() as u32).to_be_bytes(), *field].concat());
     format!("{} {}", str::from_utf8(fields[0]).unwrap(), STANDARD.encode(Vec::from_iter(framed)))
@@ -66,7 +68,7 @@ fn saved_with_line_feeds(text: &str) -> impl Iterator<Item = Vec<u8>> {
 
 #[test]
 fn every_form_and_order_of_a_list_is_the_same_ring() {
-    for key_type in RingKeyType::ALL {
+    for key_type in CURVES {
         let expected = Ring::new(&keys(key_type)).unwrap();
         let [[a, a_pem, a_jwk], [b, b_pem, b_jwk], [c, c_pem, c_jwk]] =
             keys(key_type).each_ref().map(forms);
@@ -93,18 +95,27 @@ fn every_form_and_order_of_a_list_is_the_same_ring() {
 }
 
 #[test]
-fn a_mixed_ring_is_refused_with_its_counts_unless_one_type_is_selected() {
-    let [p256, ed25519] = RingKeyType::ALL.map(keys);
+fn a_file_of_several_types_is_one_ring_unless_a_type_is_selected() {
+    let [p256, ed25519] = CURVES.map(keys);
     let all = [&p256[..2], &ed25519, &ed25519[..1], &[rsa_public(&RSA)]].concat();
     let p521 = r#"{"kty":"EC","crv":"P-521"}"#;
     let file = all.iter().map(|key| format!("{}\n", forms(key)[0])).collect::<String>() + p521;
-    let counts = "(3 Ed25519, 2 P-256, 1 P-521, 1 RSA)";
-    assert_fails(Ring::parse(file.as_bytes()), InvalidOptions, counts);
-    for (key_type, keys) in [(RingKeyType::P256, &p256[..2]), (RingKeyType::Ed25519, &ed25519)] {
+    assert_fails(Ring::parse(file.as_bytes()), InvalidOptions, "cannot be members (1 P-521)");
+    assert_fails(Ring::parse(p521.as_bytes()), Unsupported, "(1 P-521)");
+    let whole = Ring::parse(file.replace(p521, "").as_bytes()).unwrap();
+    assert_eq!((whole.key_type(), whole.key_count()), (RingKeyType::Mixed, 6));
+    let reversed = Vec::from_iter(all.iter().rev().cloned());
+    for (key_type, keys) in [
+        (RingKeyType::P256, &p256[..2]),
+        (RingKeyType::Ed25519, &ed25519),
+        (RingKeyType::Rsa, &all[6..]),
+        (RingKeyType::Mixed, &reversed),
+    ] {
         let ring = Ring::parse_only(file.as_bytes(), key_type).unwrap();
         assert_eq!(ring.fingerprint(), Ring::new(keys).unwrap().fingerprint());
     }
-    assert_fails(Ring::new(&all[6..]), Unsupported, "(1 RSA)");
+    let revoked = format!("{}@revoked * {}", file.replace(p521, ""), forms(&all[6])[0]);
+    assert_eq!(Ring::parse(revoked.as_bytes()).unwrap().key_count(), 5);
     let lone = Ring::parse_only(forms(&p256[0])[0].as_bytes(), RingKeyType::Ed25519);
     assert_fails(lone, InvalidOptions, "no Ed25519 keys, only 1 P-256");
 }
@@ -132,7 +143,7 @@ fn no_entry_is_dropped_in_silence() {
 
 #[test]
 fn a_comment_cannot_add_a_member() {
-    for key_type in RingKeyType::ALL {
+    for key_type in CURVES {
         let [[a, ..], [b, ..], [hidden, pem, _]] = keys(key_type).each_ref().map(forms);
         let pem = pem.replace('\n', "");
         for line in
@@ -191,7 +202,7 @@ fn a_file_that_runs_on_without_a_key_is_refused() {
 
 #[test]
 fn entries_that_do_not_count_are_left_out_and_a_failure_says_so() {
-    for key_type in RingKeyType::ALL {
+    for key_type in CURVES {
         let [[a, ..], [b, ..], [c, ..]] = keys(key_type).each_ref().map(forms);
         let (whole, options) = (Ring::new(&keys(key_type)).unwrap(), RingOptions::new());
         let signature = whole.sign(&member(key_type, 2), b"m", &options).unwrap();
@@ -304,6 +315,11 @@ impl<F: Fn(&[u8]) -> Signature> Signer for Device<F> {
         self.asked.replace(message.to_vec());
         Ok((self.sign)(message))
     }
+
+    /// Whether or not that is true.
+    fn nonces(&self) -> Nonces {
+        Nonces::Random
+    }
 }
 
 /// The signature of RFC 6979 or RFC 8032.
@@ -317,7 +333,7 @@ fn standard(key_type: RingKeyType, seed: u8, message: &[u8]) -> [u8; 64] {
 
 #[test]
 fn someone_with_every_key_names_a_deterministic_signer_but_not_one_in_process() {
-    for key_type in RingKeyType::ALL {
+    for key_type in CURVES {
         let (ring, ours) = (Ring::new(&keys(key_type)).unwrap(), member(key_type, 1));
         // The signed bytes are public. Each suspect signs them again, in the standard way and in
         // ours, and is named if the nonce turns up in the ring signature.
@@ -340,7 +356,7 @@ fn someone_with_every_key_names_a_deterministic_signer_but_not_one_in_process() 
 
 #[test]
 fn an_external_signer_is_checked_and_an_outsider_is_never_asked() {
-    for key_type in RingKeyType::ALL {
+    for key_type in CURVES {
         let (keys, options) = (keys(key_type), RingOptions::new());
         let ring = Ring::new(&keys[..2]).unwrap();
         let by_outsider = |bytes: &[u8]| Signature::from_bytes(&standard(key_type, 2, bytes));

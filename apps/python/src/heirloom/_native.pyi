@@ -20,7 +20,7 @@ __all__ = [
 ]
 
 _Trust: TypeAlias = tuple[bytes | None, bytes | None, list[bytes], list[str], str | None]
-_Ring: TypeAlias = tuple[bytes, str | None, bytes | None, str | None]
+_Ring: TypeAlias = tuple[bytes, str | None, bytes | None, str | None, bool]
 _Session: TypeAlias = tuple[str | None, bytes | None]
 _Wallet: TypeAlias = tuple[bytes | None, list[str], list[str], bool]
 

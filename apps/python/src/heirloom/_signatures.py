@@ -47,11 +47,11 @@ class PendingRingSignature:
 
     @property
     def bytes_to_sign(self) -> bytes:
-        """What the member must sign, with ES256 or Ed25519."""
+        """What the member must sign, with ES256, Ed25519 or RS256."""
         return self._native.bytes_to_sign()
 
     def finish(self, signature: Input) -> bytes:
-        """Hides the member's signature, once."""
+        """Hides the member's signature, once. A security key's ends with its flags and counter."""
         return self._native.finish(file(signature))
 
 
@@ -63,9 +63,13 @@ def ring_sign(
     key_type: str | None = None,
     opener: Input | None = None,
     now: Time = None,
+    hide_nonce: bool = False,
 ) -> bytes:
-    """Signs as one of the keys in `ring`: OpenSSH lines, PEM blocks or a JWKS."""
-    members = (file(ring), key_type, optional(opener), time(now))
+    """Signs as one of the keys in `ring`: OpenSSH lines, PEM blocks or a JWKS.
+
+    With `hide_nonce`, a ring of one curve gets the longer signature too, which publishes no nonce.
+    """
+    members = (file(ring), key_type, optional(opener), time(now), hide_nonce)
     return _native.ring_sign(members, file(message), file(key))
 
 
@@ -77,12 +81,14 @@ def begin_ring_signature(
     key_type: str | None = None,
     opener: Input | None = None,
     now: Time = None,
+    hide_nonce: bool = False,
 ) -> PendingRingSignature:
     """The first half of `ring_sign`, for a public key `member` that signs elsewhere.
 
-    If that signs deterministically, as Ed25519 does, whoever can use it later can tell it signed.
+    On a ring of one curve, an Ed25519 key needs `hide_nonce`. Set it too for a P-256 key that
+    follows RFC 6979.
     """
-    members = (file(ring), key_type, optional(opener), time(now))
+    members = (file(ring), key_type, optional(opener), time(now), hide_nonce)
     return PendingRingSignature(_native.PendingRingSignature(members, file(message), file(member)))
 
 
@@ -96,5 +102,5 @@ def ring_verify(
     now: Time = None,
 ) -> int:
     """Checks that a member signed `message`, and returns how many there are."""
-    members = (file(ring), key_type, optional(opener), time(now))
+    members = (file(ring), key_type, optional(opener), time(now), False)
     return _native.ring_verify(file(signature), members, file(message))

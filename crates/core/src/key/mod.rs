@@ -155,6 +155,12 @@ impl PublicKey {
         &self.terms
     }
 
+    /// SHA-256 of the application, if its file lists it as one of OpenSSH's security keys.
+    #[doc(hidden)]
+    pub fn application(&self) -> Option<[u8; 32]> {
+        self.terms.first()?.application
+    }
+
     #[doc(hidden)]
     pub fn has_kid(&self, kid: &str) -> bool {
         self.terms.iter().any(|terms| terms.kid.as_deref() == Some(kid))

@@ -1,5 +1,6 @@
 //! OpenSSH's encodings of public keys, certificates and private keys.
 
+use sha2::{Digest, Sha256};
 use ssh_key::public::{EcdsaPublicKey, KeyData};
 
 use super::material::{damaged, encrypted, unsupported_type};
@@ -44,8 +45,12 @@ pub(crate) fn from_key_data(key: &KeyData) -> Result<PublicKey, Error> {
         }
         KeyData::Ecdsa(EcdsaPublicKey::NistP521(_)) => Err(unsupported_type("P-521")),
         KeyData::Ed25519(key) => PublicKey::from_ed25519(&key.0),
-        KeyData::SkEcdsaSha2NistP256(key) => PublicKey::from_p256(key.ec_point().as_bytes()),
-        KeyData::SkEd25519(key) => PublicKey::from_ed25519(&key.public_key().0),
+        KeyData::SkEcdsaSha2NistP256(key) => Ok(PublicKey::from_p256(key.ec_point().as_bytes())?
+            .restricted(wrapping(key.application()))),
+        KeyData::SkEd25519(key) => {
+            Ok(PublicKey::from_ed25519(&key.public_key().0)?
+                .restricted(wrapping(key.application())))
+        }
         KeyData::Certificate(certificate) => {
             let seconds = |time: u64| time.try_into().unwrap_or(i64::MAX);
             let mut terms = Terms::of_certificate();
@@ -56,4 +61,10 @@ pub(crate) fn from_key_data(key: &KeyData) -> Result<PublicKey, Error> {
         KeyData::Dsa(_) => Err(unsupported_type("DSA")),
         other => Err(unsupported_type(&escape(other.algorithm().as_str()))),
     }
+}
+
+fn wrapping(application: &str) -> Terms {
+    let mut terms = Terms::default();
+    terms.application = Some(Sha256::digest(application).into());
+    terms
 }

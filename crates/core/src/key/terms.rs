@@ -57,6 +57,8 @@ pub struct Terms {
     pub(super) is_for_encryption: bool,
     /// A certificate's terms also hold for its key where the file repeats that bare.
     pub is_certificate: bool,
+    /// For a security key, SHA-256 of the application that it wraps what it signs with.
+    pub(super) application: Option<[u8; 32]>,
     /// Why the key does not serve each [`Purpose`], if it does not.
     bars: [Option<&'static str>; 4],
     /// The first and the last second, since 1970.
@@ -101,6 +103,7 @@ impl Terms {
         Self {
             kid: self.kid.or(other.kid),
             issuer: self.issuer.or(other.issuer),
+            application: self.application.or(other.application),
             algorithms,
             least_salt: self.least_salt.max(other.least_salt),
             is_revoked: self.is_revoked || other.is_revoked,

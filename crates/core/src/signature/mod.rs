@@ -42,6 +42,18 @@ impl Signature {
         Self { bytes: Zeroizing::new(bytes.to_vec()) }
     }
 
+    /// A FIDO security key's answer, for a ring that lists it as an `sk-` key. Its bytes are the
+    /// `signature`, the flags and the big-endian counter, in OpenSSH's order.
+    pub fn from_security_key(signature: &[u8], flags: u8, counter: u32) -> Self {
+        Self { bytes: Zeroizing::new([signature, &[flags], &counter.to_be_bytes()].concat()) }
+    }
+
+    /// The bare signature of a security key, and its flags and counter.
+    #[doc(hidden)]
+    pub fn split_security_key(&self) -> Option<(Self, &[u8; 5])> {
+        self.bytes.split_last_chunk().map(|(bare, status)| (Self::from_bytes(bare), status))
+    }
+
     /// Reads a signature given as bytes, hex, base64 or base64url.
     ///
     /// ECDSA may be DER or `r‖s`, with a high or a low `s`.

@@ -18,6 +18,8 @@ const REQUEST_IDENTITIES: u8 = 11;
 const IDENTITIES_ANSWER: u8 = 12;
 const SIGN_REQUEST: u8 = 13;
 const SIGN_RESPONSE: u8 = 14;
+/// Without this flag an RSA key signs with SHA-1.
+const RSA_SHA2_256: u32 = 2;
 /// OpenSSH's own limit.
 const MAX_REPLY_BYTES: usize = 256 * 1024;
 
@@ -34,12 +36,12 @@ impl SshAgent {
     ///
     /// # Errors
     ///
-    /// If the agent cannot be reached or does not hold the key, or the key is neither P-256 nor
-    /// Ed25519.
+    /// If the agent cannot be reached or does not hold the key, or the key is not RSA, P-256 or
+    /// Ed25519. A security key must have been read from its `sk-` line.
     pub fn connect(socket: impl AsRef<Path>, key: PublicKey) -> Result<Self, Error> {
-        if !matches!(key.material(), KeyMaterial::P256 { .. } | KeyMaterial::Ed25519(_)) {
+        if let KeyMaterial::Ec { .. } = key.material() {
             return Err(Error::unsupported(format!(
-                "{} keys cannot sign through ssh-agent here; use a P-256 or Ed25519 key",
+                "{} keys cannot sign through ssh-agent here; use an RSA, P-256 or Ed25519 key",
                 key.description()
             )));
         }
@@ -56,8 +58,8 @@ impl SshAgent {
             }
         }
         Err(Error::signer(
-            "ssh-agent does not hold this key, or holds it as a FIDO key, which wraps what it \
-             signs; add an ordinary key with `ssh-add`",
+            "ssh-agent does not hold this key; add it with `ssh-add`, and name a FIDO key by its \
+             `sk-` line",
         ))
     }
 }
@@ -68,8 +70,9 @@ impl Signer for SshAgent {
     }
 
     fn sign(&self, message: &[u8]) -> Result<Signature, Error> {
-        let no_flags = [0; 4];
-        let request = [&[SIGN_REQUEST][..], &framed(&self.identity)?, &framed(message)?, &no_flags];
+        let is_rsa = matches!(self.key.material(), KeyMaterial::Rsa { .. });
+        let flags = if is_rsa { RSA_SHA2_256 } else { 0 }.to_be_bytes();
+        let request = [&[SIGN_REQUEST][..], &framed(&self.identity)?, &framed(message)?, &flags];
         let reply = exchange(&self.socket, &request.concat())?;
         let [SIGN_RESPONSE, body @ ..] = &reply[..] else {
             return Err(Error::signer(
@@ -78,20 +81,39 @@ impl Signer for SshAgent {
             ));
         };
         let mut fields = string(&mut &*body)?;
-        let (_algorithm, mut signature) = (string(&mut fields)?, string(&mut fields)?);
-        if let KeyMaterial::Ed25519(_) = self.key.material() {
-            return Ok(Signature::from_bytes(signature));
+        let (algorithm, signature) = (string(&mut fields)?, string(&mut fields)?);
+        if is_rsa && algorithm != b"rsa-sha2-256" {
+            return Err(Error::signer(
+                "ssh-agent did not sign with rsa-sha2-256; use a later agent, or the key's file",
+            ));
         }
-        let mut fixed = Zeroizing::new([0; 64]);
-        for half in fixed.chunks_mut(32) {
-            // A signed integer of the least length, so it may have gained or lost leading zeros.
-            let integer = string(&mut signature)?;
-            let digits = integer.strip_prefix(&[0]).unwrap_or(integer);
-            let start = half.len().checked_sub(digits.len()).ok_or_else(malformed)?;
-            half[start..].copy_from_slice(digits);
+        let signature = match self.key.material() {
+            KeyMaterial::P256 { .. } => fixed_width(signature)?,
+            _ => Zeroizing::new(signature.to_vec()),
+        };
+        match (self.key.application(), fields) {
+            (None, _) => Ok(Signature::from_bytes(&signature)),
+            (Some(_), &[flags, a, b, c, d]) => Ok(Signature::from_security_key(
+                &signature,
+                flags,
+                u32::from_be_bytes([a, b, c, d]),
+            )),
+            (Some(_), _) => Err(malformed()),
         }
-        Ok(Signature::from_bytes(&*fixed))
     }
+}
+
+/// ECDSA's two integers as `r‖s`.
+fn fixed_width(mut signature: &[u8]) -> Result<Zeroizing<Vec<u8>>, Error> {
+    let mut fixed = Zeroizing::new(vec![0; 64]);
+    for half in fixed.chunks_mut(32) {
+        // A signed integer of the least length, so it may have gained or lost leading zeros.
+        let integer = string(&mut signature)?;
+        let digits = integer.strip_prefix(&[0]).unwrap_or(integer);
+        let start = half.len().checked_sub(digits.len()).ok_or_else(malformed)?;
+        half[start..].copy_from_slice(digits);
+    }
+    Ok(fixed)
 }
 
 impl fmt::Debug for SshAgent {
@@ -102,8 +124,8 @@ impl fmt::Debug for SshAgent {
 
 fn can_sign_as(identity: &[u8], key: &PublicKey) -> bool {
     ssh_key::PublicKey::from_bytes(identity).is_ok_and(|listed| {
-        !listed.algorithm().as_str().starts_with("sk-")
-            && key::from_ssh_key_data(listed.key_data()).is_ok_and(|listed| listed == *key)
+        key::from_ssh_key_data(listed.key_data())
+            .is_ok_and(|listed| listed == *key && listed.application() == key.application())
     })
 }
 

@@ -51,7 +51,8 @@ pub trait Signer {
     fn public_key(&self) -> &PublicKey;
 
     /// Signs `message` itself, not a digest of it: with RS256, Ed25519, or ECDSA (DER or `r‖s`)
-    /// over the SHA-2 that is as long as its curve.
+    /// over the SHA-2 that is as long as its curve. A key that was read from one of OpenSSH's `sk-`
+    /// lines answers with [`Signature::from_security_key`].
     ///
     /// # Errors
     ///
@@ -73,7 +74,7 @@ pub trait Signer {
     }
 }
 
-/// How a [`Signer`] picks the nonce of a signature, which a ring signature publishes.
+/// How a [`Signer`] picks the nonce of a signature, which a short ring signature publishes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Nonces {

@@ -39,7 +39,8 @@ pub(super) fn read(bytes: &[u8], passphrase: Option<&[u8]>) -> Result<PrivateKey
     file::require_signing_type(&public)?;
     if listed.algorithm().as_str().starts_with("sk-") {
         return Err(Error::unsupported(
-            "FIDO keys (sk-) are not supported: they wrap what they sign; use an ordinary key",
+            "a FIDO key (sk-) stays in its device, and signs only for a ring, through ssh-agent; \
+             add it there with `ssh-add`, or use an ordinary key",
         ));
     }
     let decrypted;

@@ -68,6 +68,23 @@ impl PrivateKey {
         Self::from_parts(public, &Parts::of(secret))
     }
 
+    /// A fresh Ed25519 key, or else a P-256 key, that signs nothing of value.
+    #[doc(hidden)]
+    pub fn throwaway(is_ed25519: bool) -> Result<Self, Error> {
+        let mut seed = Zeroizing::new([0; 32]);
+        getrandom::fill(&mut *seed).map_err(no_randomness)?;
+        if is_ed25519 {
+            let key = Box::new(ed25519_dalek::SigningKey::from_bytes(&seed));
+            let public = PublicKey::from_ed25519(key.verifying_key().as_bytes())?;
+            return Ok(Self { public, secret: Secret::Ed25519(key) });
+        }
+        // Below the group's order.
+        seed[0] >>= 1;
+        let key = Box::new(p256::ecdsa::SigningKey::from_slice(&*seed).map_err(Error::bug)?);
+        let public = PublicKey::from_p256(&key.verifying_key().to_sec1_bytes())?;
+        Ok(Self { public, secret: Secret::P256(key) })
+    }
+
     pub(super) fn from_parts(public: PublicKey, parts: &Parts<'_>) -> Option<Self> {
         if let KeyMaterial::Rsa { modulus, exponent } = public.material() {
             let key = super::rsa::join(modulus, *exponent, parts)?;

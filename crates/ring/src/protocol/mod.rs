@@ -1,4 +1,4 @@
-//! Ring signatures made from ordinary ECDSA and Ed25519 signatures.
+//! Short ring signatures, made from ordinary ECDSA and Ed25519 signatures.
 //!
 //! A ring signature shows that the holder of one of a [`Ring`]'s keys signed a message, and not
 //! which. This crate never sees a private key. A `Draft` gives the bytes to sign, and turns the

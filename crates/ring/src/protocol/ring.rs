@@ -26,6 +26,7 @@ impl<G: Group> Ring<G> {
     }
 
     /// The keys, sorted by their encodings.
+    #[cfg(test)]
     pub(crate) fn keys(&self) -> &[G::Affine] {
         self.0.members()
     }

@@ -1,9 +1,11 @@
-//! The committed-key proof and both ring signatures, beside one ordinary verification.
+//! The committed-key proof and each kind of ring signature, beside one ordinary verification.
 //!
 //! Set `RAYON_NUM_THREADS=1` for one thread. Growth to 2^20 keys takes many minutes, so it runs only
 //! under the filter `growth`.
 
 #![expect(clippy::unwrap_used, reason = "a failed signature should stop the benchmark")]
+
+mod mixed;
 
 use std::hint::black_box;
 use std::iter::successors;
@@ -114,10 +116,10 @@ fn ring_of_1024(criterion: &mut Criterion) {
 }
 
 fn growth(criterion: &mut Criterion) {
-    if std::env::args().skip(1).any(|argument| argument.contains("growth")) {
+    if std::env::args().skip(1).any(|own| own.contains("growth") && !own.contains("general")) {
         [4, 8, 12, 16, 20].into_iter().for_each(|bits| rings(criterion, "growth", 1 << bits));
     }
 }
 
-criterion_group!(benches, committed_key, ring_of_1024, growth);
+criterion_group!(benches, committed_key, ring_of_1024, mixed::mixed, growth);
 criterion_main!(benches);
