@@ -43,7 +43,7 @@ impl Ring {
         let (member, nonces) = (signer.public_key(), signer.nonces());
         let pending = self.draft(member, nonces == Nonces::Deterministic, message, options)?;
         let bytes = pending.bytes_to_sign();
-        let signature = signer.sign(bytes)?;
+        let signature = self.table.paced(|| signer.sign(bytes))?;
         if !matches!(pending.draft, Draft::General(_))
             && nonces != Nonces::Random
             && signature::holds(member, bytes, &signature)

@@ -104,6 +104,13 @@ pub(crate) fn mixed(criterion: &mut Criterion) {
                 println!("{size} keys, signed by {name}: {} bytes", bytes.len());
                 bytes
             });
+            if size == 1 << 10 {
+                // The one part of signing whose work depends on the signer.
+                group.bench_function(format!("ordinary/{name}"), |b| {
+                    let signer = &signers[number];
+                    b.iter(|| signer.sign(MESSAGE).unwrap());
+                });
+            }
             group.bench_function(format!("sign/{name}"), |b| {
                 LazyCell::force(&first);
                 b.iter(sign);

@@ -5,6 +5,7 @@
 mod branch;
 mod circuit;
 mod name;
+mod pace;
 mod signed;
 mod table;
 #[cfg(test)]
