@@ -158,8 +158,10 @@ impl Sign {
         let sign = || ring.sign(&*signer, &message, &options);
         let signature = progress::during("signing", sign).map_err(with_flags).in_file(&self.key)?;
         self.out.write(FileKind::RingSignature, &signature.to_bytes())?;
-        if ring.key_count() == 1 {
-            output::note("warning: the ring has only one key, so the signature hides nothing");
+        if ring.candidate_count(&signature) <= 1 {
+            output::note(
+                "warning: the ring has only one key that can sign in this way, so the signature hides nothing",
+            );
         }
         output::note(format_args!(
             "wrote {}, as {}",
@@ -191,11 +193,11 @@ fn one_of(ring: &Ring, signature: &RingSignature) -> String {
         1 => format!("the ring's only {} key", ring.key_type()),
         count => format!("one of {count} {} keys", ring.key_type()),
     };
-    let member = match ring.security_key_count() {
-        count @ 1.. if !signature.hides_nonce() => {
-            format!("{member}, but not by a security key (the ring has {count})")
+    let member = match ring.key_count() - ring.candidate_count(signature) {
+        0 => member,
+        count => {
+            format!("{member}, less {count} on security keys, whose tokens cannot sign in this way")
         }
-        _ => member,
     };
     match signature.opener_fingerprint().map(hex::encode) {
         Some(opener) => format!("{member}; the opener {opener} can name the signer"),

@@ -222,8 +222,15 @@ mod _native {
     #[pymethods]
     impl PendingRingSignature {
         #[new]
-        fn new(py: Python<'_>, ring: Ring, message: Bytes, member: Bytes) -> PyResult<Self> {
-            run(py, || ffi::begin_ring_signature(members(ring), message, member)).map(Self)
+        fn new(
+            py: Python<'_>,
+            ring: Ring,
+            message: Bytes,
+            member: Bytes,
+            random_nonces: bool,
+        ) -> PyResult<Self> {
+            run(py, || ffi::begin_ring_signature(members(ring), message, member, random_nonces))
+                .map(Self)
         }
 
         fn bytes_to_sign(&self, py: Python<'_>) -> PyResult<Bytes> {

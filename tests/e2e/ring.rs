@@ -209,7 +209,11 @@ fn security_keys_sign_through_an_agent() {
     // The ring is now of one curve, and only naming that makes its signatures short.
     members.sign("--key a", 0);
     assert_eq!(members.facts()["hides_nonce"], true);
-    assert!(members.sign("--key a --key-type ed25519", 0).contains("not by a security key"));
+    assert!(
+        members
+            .sign("--key a --key-type ed25519", 0)
+            .contains("on security keys, whose tokens cannot")
+    );
     let refusal = members.sign("--agent --key ed25519.pub --key-type ed25519", 2);
     assert!(refusal.contains("--hide-nonce"), "{refusal}");
 }

@@ -39,7 +39,7 @@ pub struct Wallet {
 }
 
 /// Answers an authorization `request` from a wallet's `credentials`. `holder_keys` are private key files.
-#[cfg_attr(feature = "uniffi", uniffi::export(default(holder_keys = [], session, wallet)))]
+#[cfg_attr(feature = "uniffi", uniffi::export(default(holder_keys = [], session), default(wallet)))]
 pub fn respond(
     credentials: Vec<Vec<u8>>,
     trust: Trust,
@@ -54,7 +54,7 @@ pub fn respond(
 }
 
 /// The first half of `respond`. `holder_keys` may be public, and help to choose among credentials.
-#[cfg_attr(feature = "uniffi", uniffi::export(default(holder_keys = [], session, wallet)))]
+#[cfg_attr(feature = "uniffi", uniffi::export(default(holder_keys = [], session), default(wallet)))]
 pub fn begin_response(
     credentials: Vec<Vec<u8>>,
     trust: Trust,
@@ -91,7 +91,7 @@ pub fn begin_response(
 
 /// Checks that a response meets the whole `request`, and returns what `heirloom openid4vp check --json`
 /// prints. With a `decryption_key`, a private JWK, it must be encrypted.
-#[cfg_attr(feature = "uniffi", uniffi::export(default(session, decryption_key, max_capacity)))]
+#[cfg_attr(feature = "uniffi", uniffi::export(default(session), default(decryption_key = None, max_capacity)))]
 pub fn check_response(
     response: Vec<u8>,
     trust: Trust,

@@ -57,16 +57,18 @@ pub fn ring_sign(ring: Ring, message: Vec<u8>, key: Vec<u8>) -> Result<Vec<u8>, 
 }
 
 /// The first half of `ring_sign`, for a `member` whose key signs elsewhere. On a ring of one
-/// curve, an Ed25519 key needs `hide_nonce`. Set it too for a P-256 key that follows RFC 6979.
-#[cfg_attr(feature = "uniffi", uniffi::export)]
+/// curve it needs `hide_nonce`, or for P-256 your word that the key has `random_nonces`.
+#[cfg_attr(feature = "uniffi", uniffi::export(default(random_nonces = false)))]
 pub fn begin_ring_signature(
     ring: Ring,
     message: Vec<u8>,
     member: Vec<u8>,
+    random_nonces: bool,
 ) -> Result<PendingRingSignature, HeirloomError> {
     guarded(|| {
         let ((ring, options), member) =
             (ring.read()?, read("the member's key", &member, PublicKey::parse)?);
+        let options = options.random_nonces(random_nonces);
         let draft = Draft::try_new(ring, |ring| ring.begin(&member, &message, &options).map(Some))?;
         Ok(PendingRingSignature(Waiting::new(draft)))
     })
@@ -110,12 +112,12 @@ fn lost() -> Error {
     Error::bug("the draft is gone")
 }
 
-/// Checks that a member signed `message`, and returns how many there are.
+/// Checks that a member signed `message`, and returns how many could have.
 #[cfg_attr(feature = "uniffi", uniffi::export)]
 pub fn ring_verify(signature: Vec<u8>, ring: Ring, message: Vec<u8>) -> Result<u32, HeirloomError> {
     guarded(|| {
         let (ring, options) = ring.read()?;
-        ring.verify(&message, &RingSignature::from_bytes(&signature)?, &options)
-            .map(|_| ring.key_count() as u32)
+        let signature = RingSignature::from_bytes(&signature)?;
+        ring.verify(&message, &signature, &options).map(|_| ring.candidate_count(&signature) as u32)
     })
 }

@@ -144,7 +144,7 @@ def test_another_thread_runs_while_one_proves():
 
 def test_a_member_signs_for_a_ring_in_one_call_or_two():
     both = {"ring": PUBLIC + read("key.pem"), "message": "note"}
-    pending = heirloom.begin_ring_signature(member=PUBLIC, **both)
+    pending = heirloom.begin_ring_signature(member=PUBLIC, random_nonces=True, **both)
     for own in heirloom.ring_sign(key=HOLDER, **both), pending.finish(sign(pending.bytes_to_sign)):
         assert heirloom.ring_verify(own, **both) == 2
         with pytest.raises(heirloom.RejectedError):

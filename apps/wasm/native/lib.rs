@@ -256,8 +256,8 @@ pub struct PendingRingSignature(ffi::PendingRingSignature);
 #[wasm_bindgen]
 impl PendingRingSignature {
     #[wasm_bindgen(constructor)]
-    pub fn new(ring: Ring, message: Bytes, member: Bytes) -> Outcome<Self> {
-        Ok(Self(ffi::begin_ring_signature(ring.0, message, member)?))
+    pub fn new(ring: Ring, message: Bytes, member: Bytes, random_nonces: bool) -> Outcome<Self> {
+        Ok(Self(ffi::begin_ring_signature(ring.0, message, member, random_nonces)?))
     }
 
     #[wasm_bindgen(js_name = bytesToSign)]

@@ -30,6 +30,7 @@ const OPTIONS = {
   onProgress: true,
   opener: true,
   origin: true,
+  randomNonces: true,
   request: true,
   reveal: true,
   ring: true,

@@ -98,8 +98,17 @@ export const operations = {
     native.ringSign(new native.Ring(...ring), message, key),
   ringVerify: (signature: Bytes, ring: Ring, message: Bytes): number =>
     native.ringVerify(signature, new native.Ring(...ring), message),
-  beginRing(handle: number, ring: Ring, message: Bytes, member: Bytes): Uint8Array {
-    rings.set(handle, new native.PendingRingSignature(new native.Ring(...ring), message, member));
+  beginRing(
+    handle: number,
+    ring: Ring,
+    message: Bytes,
+    member: Bytes,
+    isRandom: boolean,
+  ): Uint8Array {
+    rings.set(
+      handle,
+      new native.PendingRingSignature(new native.Ring(...ring), message, member, isRandom),
+    );
     return held(rings, handle).bytesToSign();
   },
   finishRing: (handle: number, signature: Bytes): Uint8Array =>

@@ -44,17 +44,23 @@ export interface PendingRingSignature {
 
 /**
  * The first half of {@link ringSign}, for a member whose key signs elsewhere. On a ring of one
- * curve, an Ed25519 key needs `hideNonce`. Set it too for a P-256 key that follows RFC 6979.
+ * curve it needs `hideNonce`, or for P-256 your word that the key has `randomNonces`.
  */
 export async function beginRingSignature(
-  options: RingOptions & { member: Input },
+  options: RingOptions & { member: Input; randomNonces?: boolean },
 ): Promise<PendingRingSignature> {
   const [handle, message] = [newId(), bytes("message", options.message)];
   const pending: PendingRingSignature = {
     bytesToSign: (
       await call(
         "beginRing",
-        [handle, ring(options), message, bytes("member", options.member)],
+        [
+          handle,
+          ring(options),
+          message,
+          bytes("member", options.member),
+          options.randomNonces === true,
+        ],
         options,
       )
     ).slice(),
@@ -78,11 +84,12 @@ export async function ringSign(
       [ring(options), bytes("message", message), bytes("key", key)],
       options,
     );
-  const pending = await beginRingSignature({ ...options, member: (await publicHalf(key)) ?? "" });
+  const member = (await publicHalf(key)) ?? "";
+  const pending = await beginRingSignature({ ...options, member, randomNonces: true });
   return await pending.finish(await sign(key, pending.bytesToSign));
 }
 
-/** Checks that a member signed the message, and returns how many there are. */
+/** Checks that a member signed the message, and returns how many could have. */
 export async function ringVerify(signature: Input, options: RingOptions): Promise<number> {
   return await call(
     "ringVerify",

@@ -156,9 +156,9 @@ impl Ring {
         self.key_count
     }
 
-    /// How many of them are security keys, which cannot have made a short signature.
-    pub fn security_key_count(&self) -> usize {
-        self.security_key_count
+    /// How many of them could have made `signature`. A security key's token cannot make a short one.
+    pub fn candidate_count(&self, signature: &RingSignature) -> usize {
+        self.key_count - if signature.hides_nonce() { 0 } else { self.security_key_count }
     }
 
     /// A hash of the keys, the same for every file that lists them.

@@ -108,6 +108,7 @@ impl RingFileOptions {
 pub struct RingOptions {
     opener: Option<PublicKey>,
     hides_nonce: bool,
+    pub(super) has_random_nonces: bool,
 }
 
 impl RingOptions {
@@ -130,6 +131,14 @@ impl RingOptions {
     #[must_use]
     pub fn hide_nonce(mut self, hide: bool) -> Self {
         self.hides_nonce = hide;
+        self
+    }
+
+    /// States that the key behind [`Ring::begin`](super::Ring::begin) picks its nonces at random, as
+    /// WebCrypto and phones' key stores do for P-256. Only then can it make a short signature.
+    #[must_use]
+    pub fn random_nonces(mut self, are_random: bool) -> Self {
+        self.has_random_nonces = are_random;
         self
     }
 

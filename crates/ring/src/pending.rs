@@ -56,8 +56,8 @@ impl Ring {
 
     /// The first half of [`sign`](Self::sign), for a key that signs asynchronously.
     ///
-    /// An Ed25519 key is taken to be deterministic, as its standard has it. For a P-256 key that
-    /// follows RFC 6979, it is for the caller to set [`RingOptions::hide_nonce`].
+    /// It cannot test the key's nonces, so a ring of one curve needs [`RingOptions::hide_nonce`], or
+    /// for P-256 [`RingOptions::random_nonces`].
     ///
     /// # Errors
     ///
@@ -68,7 +68,13 @@ impl Ring {
         message: &[u8],
         options: &RingOptions,
     ) -> Result<PendingRingSignature<'_>, Error> {
-        self.draft(member, matches!(member.material(), KeyMaterial::Ed25519(_)), message, options)
+        let is_ed25519 = matches!(member.material(), KeyMaterial::Ed25519(_));
+        let pending = self.draft(member, is_ed25519, message, options)?;
+        if !options.has_random_nonces && !matches!(pending.draft, Draft::General(_)) {
+            let reason = "a short ring signature is traceable unless the key's nonces are random, which the option random_nonces states";
+            return Err(needs_general(reason, options));
+        }
+        Ok(pending)
     }
 
     fn draft(

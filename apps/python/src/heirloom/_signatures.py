@@ -82,14 +82,15 @@ def begin_ring_signature(
     opener: Input | None = None,
     now: Time = None,
     hide_nonce: bool = False,
+    random_nonces: bool = False,
 ) -> PendingRingSignature:
     """The first half of `ring_sign`, for a public key `member` that signs elsewhere.
 
-    On a ring of one curve, an Ed25519 key needs `hide_nonce`. Set it too for a P-256 key that
-    follows RFC 6979.
+    A ring of one curve needs `hide_nonce`, or for P-256 your word that the key has `random_nonces`.
     """
     members = (file(ring), key_type, optional(opener), time(now), hide_nonce)
-    return PendingRingSignature(_native.PendingRingSignature(members, file(message), file(member)))
+    pending = _native.PendingRingSignature(members, file(message), file(member), random_nonces)
+    return PendingRingSignature(pending)
 
 
 def ring_verify(
@@ -101,6 +102,6 @@ def ring_verify(
     opener: Input | None = None,
     now: Time = None,
 ) -> int:
-    """Checks that a member signed `message`, and returns how many there are."""
+    """Checks that a member signed `message`, and returns how many could have."""
     members = (file(ring), key_type, optional(opener), time(now), False)
     return _native.ring_verify(file(signature), members, file(message))

@@ -111,7 +111,8 @@ class HeirloomTest {
     fun `a member signs for a ring in one call or two`() {
         val (member, message) = newPair() to "note".toByteArray()
         val ring = Ring(member.pem() + read("key.pem"))
-        val signature = beginRingSignature(ring, message, member.public.encoded).use { it.finish(member.sign(it.bytesToSign())) }
+        val pending = beginRingSignature(ring, message, member.public.encoded, randomNonces = true)
+        val signature = pending.use { it.finish(member.sign(it.bytesToSign())) }
         assertEquals(2u, ringVerify(signature, ring, message))
         assertFailsWith<HeirloomException.Rejected> { ringVerify(signature, ring, "other".toByteArray()) }
         assertFailsWith<HeirloomException.BadInput> { ringSign(ring, message, read("holder.pem")) }

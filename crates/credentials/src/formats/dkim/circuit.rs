@@ -97,7 +97,7 @@ impl<F: PrimeField> Parts<F> {
             b.enforce("is there once", count - 1, guard, 0);
             let span =
                 [start, length].map(|own| b.product("value", Size::Small(14), own, guard).into());
-            text(b, cx, &self.headers, &span, self.room.value)
+            text(b, cx, &self.headers, &span, self.room.of_value(field))
         });
         match (field, value, &self.body) {
             (Some(field @ (Field::From | Field::FromDomain | Field::To)), Some(value), _) => {
@@ -111,7 +111,7 @@ impl<F: PrimeField> Parts<F> {
                         return domain;
                     }
                 }
-                let address = text(b, cx, &own.buffer, &own.whole, self.room.value);
+                let address = text(b, cx, &own.buffer, &own.whole, value.bytes().len());
                 if room == Room::Revealed { address } else { address.to_lowercase(b) }
             }
             (Some(Field::Date), Some(value), _) if room == Room::Date => {

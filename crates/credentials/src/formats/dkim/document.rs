@@ -125,7 +125,7 @@ impl Mail {
                 }
                 _ => span,
             };
-            fits = value.len().max(span[1]) <= room.value
+            fits = value.len().max(span[1]) <= room.of_value(Some(field))
                 && (!matches!(field, Field::From | Field::FromDomain)
                     || self.sender()?.1.len() <= room.domain);
         }

@@ -102,12 +102,17 @@ struct Capacities {
 }
 
 impl Capacities {
+    /// A sender is one mailbox, and its automata cost most.
+    fn of_value(self, field: Option<Field>) -> usize {
+        if field.and_then(Field::header) == Some("from") { self.value / 2 } else { self.value }
+    }
+
     fn of(layout: &Layout) -> Self {
         // A large class is mostly for a large body.
         let small = Class(layout.class.0.min(16_384));
         let reads_body = layout.reads.iter().any(|read| Field::of(&read.path) == Some(Field::Body));
         Self {
-            headers: whole_blocks(small.0 * 9 / 16),
+            headers: whole_blocks(small.0 / 2),
             tags: (small.0 / 4).min(2048),
             value: small.text(),
             domain: (small.0 / 32).clamp(64, 256),

@@ -80,7 +80,9 @@ fn on_one_curve_a_deterministic_signer_needs_the_option_and_a_verifier_does_not(
         let refused = ring.sign(signer, MESSAGE, &RingOptions::new());
         assert_fails(refused, InvalidOptions, "the option hide_nonce");
         assert_eq!(signer.asked.get(), asked);
-        assert_eq!(ring.begin(&signer.key, MESSAGE, &RingOptions::new()).is_err(), asked == 0);
+        assert!(ring.begin(&signer.key, MESSAGE, &RingOptions::new()).is_err());
+        let stated = RingOptions::new().random_nonces(true);
+        assert_eq!(ring.begin(&signer.key, MESSAGE, &stated).is_err(), asked == 0);
 
         let pending = ring.begin(&signer.key, MESSAGE, &hiding()).unwrap();
         let ordinary = signer.secret.sign(pending.bytes_to_sign());
@@ -144,6 +146,6 @@ fn a_key_signs_only_in_the_form_that_the_ring_lists() {
 fn a_key_in_two_forms_counts_once_and_has_a_row_for_each() {
     let forms = [Secret::Ed25519(1).plain(), Secret::Ed25519(1).in_token(APPLICATION)];
     let ring = ring_of(forms.iter().chain(&forms), &[]);
-    assert_eq!((ring.key_count(), ring.security_key_count(), ring.table.names.len()), (1, 0, 2));
+    assert_eq!((ring.key_count(), ring.security_key_count, ring.table.names.len()), (1, 0, 2));
     assert!(forms.iter().all(|form| ring.table.has(&form.key)));
 }
