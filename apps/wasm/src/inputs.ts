@@ -42,7 +42,9 @@ const OPTIONS = {
   trust: true,
   verifierTrust: true,
 } satisfies Record<
-  keyof (RespondOptions & CheckResponseOptions & ProveOptions & RingOptions) | "member",
+  | keyof (RespondOptions & CheckResponseOptions & ProveOptions & RingOptions)
+  | "member"
+  | "randomNonces",
   true
 >;
 
