@@ -248,7 +248,7 @@ fn the_commands_present_check_and_inspect_the_samples() {
     let claims = json!([{"path": ["address", "country"], "value": "DE"}]);
     assert_eq!(
         serde_json::from_str::<Value>(&checked).unwrap(),
-        json!({"valid": true, "claims": claims, "format": "SD-JWT", "issuer": issuer, "holder_bound": true,
+        json!({"valid": true, "claims": claims, "format": "SD-JWT", "issuer": issuer, "key_bits": 256, "holder_bound": true,
             "root": null, "hidden_among": null, "revocation_checked": false, "pseudonym": null})
     );
     assert!(folder.run(&format!("check {inputs} p"), 0).out.contains(&issuer));
