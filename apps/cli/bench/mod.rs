@@ -1,5 +1,6 @@
 mod case;
 mod credential;
+mod sharing;
 mod timing;
 mod trust;
 
@@ -87,6 +88,14 @@ pub(super) struct Args {
     #[arg(long, conflicts_with_all = ["alg", "backend", "bytes", "method", "hash_encoding", "many", "phases", "credential", "mdoc", "passport", "dkim"])]
     trust: bool,
 
+    /// Measure verifiable secret sharing under this commitment instead; may be repeated
+    #[arg(long, value_name = "SCHEME", conflicts_with_all = ["alg", "backend", "bytes", "method", "hash_encoding", "many", "phases", "credential", "mdoc", "passport", "dkim", "trust"])]
+    sharing: Vec<sharing::Scheme>,
+
+    /// How many parties to deal to, with a threshold of half; may be repeated
+    #[arg(long, value_name = "N", default_value = "2048", requires = "sharing", value_parser = clap::value_parser!(u32).range(1..=1 << 16))]
+    parties: Vec<u32>,
+
     /// Print the set-up time for this JWK and stop. A process keeps its tables, so `bench` starts
     /// a new one for each such measurement.
     #[arg(long, hide = true)]
@@ -101,7 +110,11 @@ impl Args {
         if self.phases {
             spans::follow();
         }
-        let columns = if self.trust { &trust::COLUMNS[..] } else { &COLUMNS };
+        let columns = match (self.trust, &self.sharing[..]) {
+            (true, _) => &trust::COLUMNS[..],
+            (_, []) => &COLUMNS,
+            _ => &sharing::COLUMNS,
+        };
         if !self.json {
             print_row(columns, |name| name.to_owned())?;
         }
@@ -109,6 +122,15 @@ impl Args {
             |result| if self.json { output::json(&result) } else { print_result(columns, &result) };
         if self.trust {
             return trust::measure(self.runs.unwrap_or(7))?.into_iter().try_for_each(print);
+        }
+        if !self.sharing.is_empty() {
+            let mut cases = self
+                .sharing
+                .iter()
+                .flat_map(|&own| self.parties.iter().map(move |&parties| (own, parties)));
+            return cases.try_for_each(|(own, parties)| {
+                print(sharing::measure(own, parties, self.runs.unwrap_or(3))?)
+            });
         }
         let samples = [
             (self.credential, credential::SD_JWT),

@@ -37,16 +37,16 @@ impl<S: PolynomialCommitment> Ceremony<S> {
         self.deal_secret(dealer, &random_scalars(1)[0])
     }
 
-    /// Shares `secret`. The dealing shows its public key, so it must be too random to guess.
-    pub(crate) fn deal_secret(
+    /// Shares `secret`. A [`Homomorphic`](super::Homomorphic) dealing shows its public key, so there it
+    /// must be too random to guess.
+    pub fn deal_secret(
         &self,
         dealer: u32,
         secret: &S::Scalar,
     ) -> Result<(Dealing<S>, Vec<Share<S>>), Error> {
         let mut polynomial = random_scalars(self.scheme.quorum().threshold() as usize);
         polynomial[0] = *secret;
-        let dealing = self.scheme.commit(&polynomial, &mut self.transcript_of(dealer))?;
-        Ok((dealing, self.scheme.open_all(&polynomial)))
+        self.scheme.deal(&polynomial, &mut self.transcript_of(dealer))
     }
 
     /// Which of its `shares` a dealer publishes in answer to all the complaints against it.

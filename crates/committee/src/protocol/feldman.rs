@@ -6,7 +6,7 @@ use heirloom_sigma::fischlin::{Logarithms, Proof, Shape, Statement};
 use heirloom_sigma::{SigmaTranscript, Transcript};
 
 use crate::protocol::scheme::powers;
-use crate::protocol::{Dealing, Error, PolynomialCommitment, Quorum, Share};
+use crate::protocol::{Dealing, Error, Homomorphic, PolynomialCommitment, Quorum, Share};
 
 /// Feldman's scheme, with party `i` at position `i`. A commitment's length bounds its degree, and
 /// a dealer proves knowledge of every coefficient in one Fischlin batch.
@@ -47,6 +47,25 @@ impl<G: Group> FeldmanCommitment<G> {
     }
 }
 
+impl<G: ConstantTimeGroup> Feldman<G> {
+    pub(crate) fn commit(
+        &self,
+        polynomial: &[G::Scalar],
+        transcript: &mut Transcript,
+    ) -> Result<Dealing<Self>, Error> {
+        let points = polynomial.iter().map(|coefficient| G::mul_secret(&self.base, coefficient));
+        let points = G::normalize(&Vec::from_iter(points));
+        let statement = Logarithms::<G>::to_base(self.base, &points)?;
+        let proof = statement.prove(polynomial, statement.parameters(), transcript)?.to_bytes();
+        Ok(Dealing::new(FeldmanCommitment(points), proof))
+    }
+
+    pub(crate) fn open_all(&self, polynomial: &[G::Scalar]) -> Vec<Share<Self>> {
+        let value = |x: G::Scalar| polynomial.iter().rfold(G::Scalar::ZERO, |sum, c| sum * x + c);
+        self.quorum.members().map(|party| Share::new(party, value(party.into()), ())).collect()
+    }
+}
+
 impl<G: ConstantTimeGroup> PolynomialCommitment for Feldman<G> {
     type Scalar = G::Scalar;
     type Commitment = FeldmanCommitment<G>;
@@ -65,16 +84,12 @@ impl<G: ConstantTimeGroup> PolynomialCommitment for Feldman<G> {
         transcript.append_points::<G>(b"base", &[self.base]);
     }
 
-    fn commit(
+    fn deal(
         &self,
         polynomial: &[G::Scalar],
         transcript: &mut Transcript,
-    ) -> Result<Dealing<Self>, Error> {
-        let points = polynomial.iter().map(|coefficient| G::mul_secret(&self.base, coefficient));
-        let points = G::normalize(&Vec::from_iter(points));
-        let statement = Logarithms::<G>::to_base(self.base, &points)?;
-        let proof = statement.prove(polynomial, statement.parameters(), transcript)?.to_bytes();
-        Ok(Dealing::new(FeldmanCommitment(points), proof))
+    ) -> Result<(Dealing<Self>, Vec<Share<Self>>), Error> {
+        Ok((self.commit(polynomial, transcript)?, self.open_all(polynomial)))
     }
 
     fn verify_dealing(&self, dealing: &Dealing<Self>, transcript: &mut Transcript) -> bool {
@@ -86,25 +101,10 @@ impl<G: ConstantTimeGroup> PolynomialCommitment for Feldman<G> {
             })
     }
 
-    fn open_all(&self, polynomial: &[G::Scalar]) -> Vec<Share<Self>> {
-        let value = |x: G::Scalar| polynomial.iter().rfold(G::Scalar::ZERO, |sum, c| sum * x + c);
-        self.quorum.members().map(|party| Share::new(party, value(party.into()), ())).collect()
-    }
-
     fn verify_share(&self, commitment: &FeldmanCommitment<G>, share: &Share<Self>) -> bool {
         commitment.0.len() == self.quorum.threshold() as usize
             && G::mul_secret(&self.base, &share.value) == commitment.share_key(share.party)
     }
-
-    fn sum_commitments(&self, commitments: &[&FeldmanCommitment<G>]) -> FeldmanCommitment<G> {
-        let mut sums = vec![G::identity(); self.quorum.threshold() as usize];
-        for commitment in commitments {
-            sums.iter_mut().zip(&commitment.0).for_each(|(sum, &point)| *sum += point.into());
-        }
-        FeldmanCommitment(G::normalize(&sums))
-    }
-
-    fn sum_openings(&self, _: &[&()]) {}
 
     fn write_commitment(commitment: &FeldmanCommitment<G>, out: &mut Vec<u8>) {
         commitment.0.iter().for_each(|point| G::encode(point, out));
@@ -120,4 +120,16 @@ impl<G: ConstantTimeGroup> PolynomialCommitment for Feldman<G> {
     fn read_opening(_: &mut &[u8]) -> Option<()> {
         Some(())
     }
+}
+
+impl<G: ConstantTimeGroup> Homomorphic for Feldman<G> {
+    fn sum_commitments(&self, commitments: &[&FeldmanCommitment<G>]) -> FeldmanCommitment<G> {
+        let mut sums = vec![G::identity(); self.quorum.threshold() as usize];
+        for commitment in commitments {
+            sums.iter_mut().zip(&commitment.0).for_each(|(sum, &point)| *sum += point.into());
+        }
+        FeldmanCommitment(G::normalize(&sums))
+    }
+
+    fn sum_openings(&self, _: &[&()]) {}
 }

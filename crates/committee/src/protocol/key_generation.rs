@@ -1,9 +1,9 @@
 //! Distributed key generation: every party deals, and the key is the sum of those who qualify.
 
-use crate::protocol::{Ceremony, Error, Fault, PolynomialCommitment, Share, Sharing};
+use crate::protocol::{Ceremony, Error, Fault, Homomorphic, Share, Sharing};
 
 /// A [`Sharing`] for each party as a dealer.
-pub struct KeyGeneration<'a, S: PolynomialCommitment> {
+pub struct KeyGeneration<'a, S: Homomorphic> {
     ceremony: &'a Ceremony<S>,
     party: Option<u32>,
     sharings: Vec<Sharing<'a, S>>,
@@ -11,7 +11,7 @@ pub struct KeyGeneration<'a, S: PolynomialCommitment> {
 
 /// A key that nobody holds whole.
 #[non_exhaustive]
-pub struct Outcome<S: PolynomialCommitment> {
+pub struct Outcome<S: Homomorphic> {
     /// The commitment to the joint polynomial, which shows the public key.
     pub commitment: S::Commitment,
     /// This party's share. An onlooker has none.
@@ -20,7 +20,7 @@ pub struct Outcome<S: PolynomialCommitment> {
     pub disqualified: Vec<(u32, Fault)>,
 }
 
-impl<'a, S: PolynomialCommitment> KeyGeneration<'a, S> {
+impl<'a, S: Homomorphic> KeyGeneration<'a, S> {
     /// Follows a ceremony on behalf of `party`, or of an onlooker.
     pub fn new(ceremony: &'a Ceremony<S>, party: Option<u32>) -> Self {
         let dealers = ceremony.scheme().quorum().members();

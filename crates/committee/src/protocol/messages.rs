@@ -5,7 +5,7 @@ use std::fmt::{self, Debug};
 use heirloom_curves::{decode_scalar, encode_scalar};
 use zeroize::Zeroizing;
 
-use crate::protocol::{Error, PolynomialCommitment};
+use crate::protocol::{Error, Homomorphic, PolynomialCommitment};
 
 /// A dealer's broadcast: a commitment, and the proof that goes with it.
 pub struct Dealing<S: PolynomialCommitment> {
@@ -17,11 +17,6 @@ impl<S: PolynomialCommitment> Dealing<S> {
     /// The dealing with these parts, which only a [`Sharing`](crate::protocol::Sharing) judges.
     pub fn new(commitment: S::Commitment, proof: Vec<u8>) -> Self {
         Self { commitment, proof }
-    }
-
-    /// The commitment.
-    pub fn commitment(&self) -> &S::Commitment {
-        &self.commitment
     }
 
     /// The commitment, then the proof.
@@ -36,6 +31,14 @@ impl<S: PolynomialCommitment> Dealing<S> {
     pub fn from_bytes(scheme: &S, mut bytes: &[u8]) -> Result<Self, Error> {
         let commitment = scheme.read_commitment(&mut bytes).ok_or(Error::Malformed("dealing"))?;
         Ok(Self { commitment, proof: bytes.to_vec() })
+    }
+}
+
+// A transparent commitment means nothing before its proof is checked, so only a verdict gives one.
+impl<S: Homomorphic> Dealing<S> {
+    /// The commitment.
+    pub fn commitment(&self) -> &S::Commitment {
+        &self.commitment
     }
 }
 

@@ -1,12 +1,13 @@
 //! Verifiable secret sharing, distributed key generation and threshold decryption.
 //!
-//! Parties are numbered from 1. Any `threshold` of them can recover a secret, and fewer learn only
+//! Parties are numbered from 1. Any `threshold` of them can recover a secret, and fewer learn at most
 //! its public key. A [`Ceremony`] fixes a polynomial commitment [`PolynomialCommitment`] and a name:
 //!
 //! | Scheme | Group | Dealing | Checking a share | Set-up |
 //! |---|---|---|---|---|
 //! | [`Feldman`] | P-256, Ristretto, Ed25519 | a point per coefficient | a sum over them | none |
 //! | `Kzg`, with the feature `kzg` | BLS12-381 | constant size | two pairings | a trusted `ReferenceString` |
+//! | `Transparent`, with the feature `transparent` | none | about 100 KiB | Merkle paths | none |
 //!
 //! [`Sharing`] follows one dealer through three rounds, and [`KeyGeneration`] follows all of them:
 //!
@@ -56,6 +57,8 @@ mod scheme;
 mod sharing;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "transparent")]
+mod transparent;
 
 pub use ceremony::Ceremony;
 pub use decryption::{Decryption, PartialDecryption};
@@ -66,5 +69,7 @@ pub use key_generation::{KeyGeneration, Outcome};
 pub use kzg::{Kzg, KzgCommitment, ReferenceString};
 pub use messages::{Dealing, Share};
 pub use quorum::{Combined, Quorum};
-pub use scheme::PolynomialCommitment;
+pub use scheme::{Homomorphic, PolynomialCommitment};
 pub use sharing::Sharing;
+#[cfg(feature = "transparent")]
+pub use transparent::{Transparent, TransparentCommitment};

@@ -46,12 +46,12 @@ impl<'a, S: PolynomialCommitment> Sharing<'a, S> {
     }
 
     /// Whether this party must complain in round 2: the dealing stands, and its share does not.
-    pub(crate) fn must_complain(&self) -> bool {
+    pub fn must_complain(&self) -> bool {
         self.party.is_some() && self.commitment.is_ok() && self.share.is_none()
     }
 
     /// Round 2: a party's complaint, this party's own included.
-    pub(crate) fn receive_complaint(&mut self, party: u32) -> Result<(), Error> {
+    pub fn receive_complaint(&mut self, party: u32) -> Result<(), Error> {
         self.ceremony.scheme().quorum().require_member(party)?;
         self.complaints.insert(party);
         Ok(())
@@ -63,7 +63,7 @@ impl<'a, S: PolynomialCommitment> Sharing<'a, S> {
     }
 
     /// Round 3: a share that the dealer published. It must come after the dealing.
-    pub(crate) fn receive_answer(&mut self, share: Share<S>) {
+    pub fn receive_answer(&mut self, share: Share<S>) {
         let party = share.party;
         if self.keep_if_valid(share) {
             self.answered.insert(party);

@@ -6,7 +6,6 @@ mod reference;
 
 use ark_bls12_381::{Fr, G1Affine, G1Projective, G2Affine};
 use ark_ec::CurveGroup;
-use ark_ff::AdditiveGroup;
 use ark_poly::{EvaluationDomain, Radix2EvaluationDomain};
 use heirloom_sigma::Transcript;
 use heirloom_sigma::fischlin::{Proof, Statement};
@@ -16,7 +15,8 @@ use zeroize::Zeroizing;
 use self::group::{fft, is_multiple, msm_secret, msm_vartime, mul_secret};
 use self::knowledge::Logarithm;
 pub use self::reference::ReferenceString;
-use crate::protocol::{Dealing, Error, PolynomialCommitment, Quorum, Share};
+use crate::protocol::scheme::evaluate;
+use crate::protocol::{Dealing, Error, Homomorphic, PolynomialCommitment, Quorum, Share};
 
 type Domain = Radix2EvaluationDomain<Fr>;
 
@@ -83,8 +83,34 @@ impl Kzg {
         })
     }
 
+    pub(crate) fn commit(
+        &self,
+        polynomial: &[Fr],
+        transcript: &mut Transcript,
+    ) -> Result<Dealing<Self>, Error> {
+        let commitment = KzgCommitment {
+            point: msm_secret(&self.low, polynomial),
+            public_key: msm_secret(&self.low, &polynomial[..1]),
+        };
+        let shifted = if self.high == self.low {
+            commitment.point
+        } else {
+            msm_secret(&self.high, polynomial)
+        };
+        let at_zero = msm_secret(&self.low, &polynomial[1..]);
+        let proof =
+            Self::finish_proof(&commitment, [shifted, at_zero], &polynomial[0], transcript)?;
+        Ok(Dealing::new(commitment, proof))
+    }
+
+    pub(crate) fn open_all(&self, polynomial: &[Fr]) -> Vec<Share<Self>> {
+        let (values, openings) = (evaluate(polynomial, &self.positions), self.openings(polynomial));
+        let shares = self.quorum.members().zip(&*values).zip(openings);
+        shares.map(|((party, value), opening)| Share::new(party, *value, opening)).collect()
+    }
+
     /// One party's share, by dividing the polynomial and committing to the quotient. It is the
-    /// plain twin of [`PolynomialCommitment::open_all`], and its time depends on the polynomial.
+    /// plain twin of a dealing, and its time depends on the polynomial.
     pub fn open_vartime(&self, polynomial: &[Fr], party: u32) -> Result<Share<Self>, Error> {
         self.quorum.require_member(party)?;
         if polynomial.len() != self.low.len() {
@@ -138,13 +164,6 @@ impl Kzg {
     }
 }
 
-fn evaluate(polynomial: &[Fr], domain: &Domain) -> Zeroizing<Vec<Fr>> {
-    let mut values = Zeroizing::new(vec![Fr::ZERO; domain.size()]);
-    values[..polynomial.len()].copy_from_slice(polynomial);
-    domain.fft_in_place(&mut values);
-    values
-}
-
 fn sum<'a>(points: impl Iterator<Item = &'a G1Affine>) -> G1Affine {
     points.sum::<G1Projective>().into_affine()
 }
@@ -168,24 +187,12 @@ impl PolynomialCommitment for Kzg {
         transcript.append_message(b"KZG on BLS12-381", &bytes);
     }
 
-    fn commit(
+    fn deal(
         &self,
         polynomial: &[Fr],
         transcript: &mut Transcript,
-    ) -> Result<Dealing<Self>, Error> {
-        let commitment = KzgCommitment {
-            point: msm_secret(&self.low, polynomial),
-            public_key: msm_secret(&self.low, &polynomial[..1]),
-        };
-        let shifted = if self.high == self.low {
-            commitment.point
-        } else {
-            msm_secret(&self.high, polynomial)
-        };
-        let at_zero = msm_secret(&self.low, &polynomial[1..]);
-        let proof =
-            Self::finish_proof(&commitment, [shifted, at_zero], &polynomial[0], transcript)?;
-        Ok(Dealing::new(commitment, proof))
+    ) -> Result<(Dealing<Self>, Vec<Share<Self>>), Error> {
+        Ok((self.commit(polynomial, transcript)?, self.open_all(polynomial)))
     }
 
     fn verify_dealing(&self, dealing: &Dealing<Self>, transcript: &mut Transcript) -> bool {
@@ -204,28 +211,11 @@ impl PolynomialCommitment for Kzg {
         check() == Some(true)
     }
 
-    fn open_all(&self, polynomial: &[Fr]) -> Vec<Share<Self>> {
-        let (values, openings) = (evaluate(polynomial, &self.positions), self.openings(polynomial));
-        let shares = self.quorum.members().zip(&*values).zip(openings);
-        shares.map(|((party, value), opening)| Share::new(party, *value, opening)).collect()
-    }
-
     /// `f(τ) − f(x) + x·q(τ) = τ·q(τ)`.
     fn verify_share(&self, commitment: &KzgCommitment, share: &Share<Self>) -> bool {
         let moved = msm_vartime(&[share.opening], &[self.position(share.party)]);
         let product = moved + commitment.point - mul_secret(&self.low[0], &share.value);
         is_multiple(product, share.opening, self.tau)
-    }
-
-    fn sum_commitments(&self, commitments: &[&KzgCommitment]) -> KzgCommitment {
-        KzgCommitment {
-            point: sum(commitments.iter().map(|commitment| &commitment.point)),
-            public_key: sum(commitments.iter().map(|commitment| &commitment.public_key)),
-        }
-    }
-
-    fn sum_openings(&self, openings: &[&G1Affine]) -> G1Affine {
-        sum(openings.iter().copied())
     }
 
     fn write_commitment(commitment: &KzgCommitment, out: &mut Vec<u8>) {
@@ -242,5 +232,18 @@ impl PolynomialCommitment for Kzg {
 
     fn read_opening(bytes: &mut &[u8]) -> Option<G1Affine> {
         group::read(bytes)
+    }
+}
+
+impl Homomorphic for Kzg {
+    fn sum_commitments(&self, commitments: &[&KzgCommitment]) -> KzgCommitment {
+        KzgCommitment {
+            point: sum(commitments.iter().map(|commitment| &commitment.point)),
+            public_key: sum(commitments.iter().map(|commitment| &commitment.public_key)),
+        }
+    }
+
+    fn sum_openings(&self, openings: &[&G1Affine]) -> G1Affine {
+        sum(openings.iter().copied())
     }
 }

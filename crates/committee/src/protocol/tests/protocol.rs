@@ -6,30 +6,27 @@ use ark_ec::AffineRepr;
 use ark_ff::Field;
 use heirloom_curves::{Group, P256, random_scalars};
 
-use super::{feldman, kzg};
+use super::{feldman, kzg, transparent};
 use crate::protocol::quorum::lagrange_at_zero;
 use crate::protocol::*;
 
-macro_rules! under_both_schemes {
-    ($($test:ident),+) => {
-        mod feldman_p256 {
-            $(#[test] fn $test() { super::$test(crate::protocol::Ceremony::new(super::feldman(3, 5), b"t")) })+
-        }
-        mod kzg_bls12_381 {
-            $(#[test] fn $test() { super::$test(crate::protocol::Ceremony::new(super::kzg(3, 5), b"t")) })+
-        }
+macro_rules! under {
+    ($($test:ident: $($scheme:ident),+;)+) => {
+        $(mod $test {
+            $(#[test] fn $scheme() { super::$test(crate::protocol::Ceremony::new(super::$scheme(3, 5), b"t")) })+
+        })+
     };
 }
 
-under_both_schemes!(
-    t_shares_do_not_recover_what_one_more_does,
-    a_wrong_share_is_named_and_left_out,
-    a_dealing_holds_for_its_own_ceremony_and_dealer_alone,
-    a_dealer_must_answer_each_complaint_rightly,
-    a_cheating_dealer_is_named_and_everyone_agrees_on_the_key,
-    too_few_dealers_or_a_lost_complaint_give_no_key,
-    bytes_round_trip_and_other_lengths_are_refused
-);
+under! {
+    t_shares_do_not_recover_what_one_more_does: feldman, kzg, transparent;
+    a_wrong_share_is_named_and_left_out: feldman, kzg, transparent;
+    a_dealing_holds_for_its_own_ceremony_and_dealer_alone: feldman, kzg, transparent;
+    a_dealer_must_answer_each_complaint_rightly: feldman, kzg, transparent;
+    a_cheating_dealer_is_named_and_everyone_agrees_on_the_key: feldman, kzg;
+    too_few_dealers_or_a_lost_complaint_give_no_key: feldman, kzg;
+    bytes_round_trip_and_other_lengths_are_refused: feldman, kzg, transparent;
+}
 
 fn spoil<S: PolynomialCommitment>(share: &Share<S>) -> Share<S> {
     Share::new(share.party, *share.value + S::Scalar::ONE, share.opening.clone())
@@ -39,9 +36,9 @@ fn t_shares_do_not_recover_what_one_more_does<S: PolynomialCommitment>(ceremony:
     let secret = random_scalars::<S::Scalar>(1)[0];
     let (dealing, shares) = ceremony.deal_secret(1, &secret).unwrap();
     for three in shares.windows(3) {
-        assert_eq!(*ceremony.recover(dealing.commitment(), three).unwrap().value, secret);
+        assert_eq!(*ceremony.recover(&dealing.commitment, three).unwrap().value, secret);
         let repeated = [&three[..2], &three[..1]].concat();
-        let refusal = ceremony.recover(dealing.commitment(), &repeated).err();
+        let refusal = ceremony.recover(&dealing.commitment, &repeated).err();
         assert_eq!(refusal, Some(Error::TooFew { needed: 3, valid: 2, wrong: vec![] }));
         let positions = [0, 1].map(|i| ceremony.scheme().position(three[i].party));
         let weights = lagrange_at_zero(&positions);
@@ -55,9 +52,9 @@ fn a_wrong_share_is_named_and_left_out<S: PolynomialCommitment>(ceremony: Ceremo
     shares[1] = spoil(&shares[1]);
     // Under KZG, 9 and 1 would have the same position.
     shares[0].party = 9;
-    let recovered = ceremony.recover(dealing.commitment(), &shares).unwrap();
+    let recovered = ceremony.recover(&dealing.commitment, &shares).unwrap();
     assert_eq!((*recovered.value, recovered.wrong), (secret, vec![0, 1]));
-    let refusal = ceremony.recover(dealing.commitment(), &shares[1..4]).err();
+    let refusal = ceremony.recover(&dealing.commitment, &shares[1..4]).err();
     assert_eq!(refusal, Some(Error::TooFew { needed: 3, valid: 2, wrong: vec![0] }));
 }
 
@@ -105,7 +102,7 @@ fn a_dealer_must_answer_each_complaint_rightly<S: PolynomialCommitment>(ceremony
     assert!(sharing.share().is_none());
 }
 
-fn a_cheating_dealer_is_named_and_everyone_agrees_on_the_key<S: PolynomialCommitment>(
+fn a_cheating_dealer_is_named_and_everyone_agrees_on_the_key<S: Homomorphic>(
     ceremony: Ceremony<S>,
 ) {
     let secrets = random_scalars::<S::Scalar>(4);
@@ -139,7 +136,7 @@ fn a_cheating_dealer_is_named_and_everyone_agrees_on_the_key<S: PolynomialCommit
     assert_eq!(*secret, secrets[0] + secrets[2] + secrets[3]);
 }
 
-fn too_few_dealers_or_a_lost_complaint_give_no_key<S: PolynomialCommitment>(ceremony: Ceremony<S>) {
+fn too_few_dealers_or_a_lost_complaint_give_no_key<S: Homomorphic>(ceremony: Ceremony<S>) {
     let finish = |dealers| {
         let mut view = KeyGeneration::new(&ceremony, Some(1));
         assert!(view.sharing(0).is_err() && view.sharing(6).is_err());
@@ -174,7 +171,7 @@ fn bytes_round_trip_and_other_lengths_are_refused<S: PolynomialCommitment>(cerem
 
 #[test]
 fn the_joint_public_key_is_that_of_the_joint_secret() {
-    fn run<S: PolynomialCommitment>(scheme: S) -> (S::Commitment, S::Scalar) {
+    fn run<S: Homomorphic>(scheme: S) -> (S::Commitment, S::Scalar) {
         let ceremony = Ceremony::new(scheme, b"t");
         let mut view = KeyGeneration::new(&ceremony, Some(2));
         for dealer in [1, 2] {
