@@ -15,13 +15,14 @@
 //!
 //! An empty report is evidence, not proof. The search cannot see a second solution that lies far
 //! from the witness and needs several values chosen together, such as an integer off by the field's
-//! modulus. The gadgets' own tests forge those.
+//! modulus. The gadgets' own tests forge those, and [`Determination`] proves for some that there is none.
 //!
 //! Solving a whole circuit for each of a million values would take days. So a *sweep* first runs
 //! only the next few hints, and drops each change that a nearby row already refuses. The rest are
 //! *followed* to the end, as many as the [`Depth`] allows. Public inputs are changed too.
 
 mod changes;
+mod determine;
 mod directions;
 mod elimination;
 mod rows;
@@ -40,6 +41,7 @@ use rand_chacha::rand_core::SeedableRng;
 use rayon::prelude::*;
 
 use crate::changes::Changes;
+pub use crate::determine::Determination;
 use crate::directions::Linearised;
 use crate::rows::Rows;
 use crate::sample::{by_turns, replacements};

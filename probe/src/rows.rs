@@ -32,8 +32,7 @@ impl<F: PrimeField> Rows<F> {
     pub(crate) fn new(circuit: &Circuit<F>, witness: &Witness<F>) -> Self {
         let flat = circuit.flatten();
         let round_zero = flat.round(Round::Zero);
-        let mut wires: Vec<Wire> = circuit.all_wires().collect();
-        wires.sort_by_key(|&wire| circuit.round_of(wire) as u8);
+        let mut wires = private_wires(circuit);
         let root = Replay::new(circuit, witness, 0, 0);
         let slots = root.block().slots().iter().enumerate();
         let public = slots.filter(|(_, slot)| matches!(slot.role, Role::Public(_)));
@@ -96,6 +95,13 @@ impl<F: PrimeField> Rows<F> {
     }
 }
 
+/// In the order of their columns.
+pub(crate) fn private_wires<F: PrimeField>(circuit: &Circuit<F>) -> Vec<Wire> {
+    let mut wires: Vec<Wire> = circuit.all_wires().collect();
+    wires.sort_by_key(|&wire| circuit.round_of(wire) as u8);
+    wires
+}
+
 /// The values of `a`, `b` and `c`.
 pub(crate) fn sides<F: PrimeField>(row: &FlatRow<F>, read: impl Fn(usize) -> F) -> [F; 3] {
     row.each_ref().map(|side| side.iter().map(|&(column, factor)| factor * read(column)).sum())
@@ -127,7 +133,7 @@ pub(crate) struct Names {
 }
 
 impl Names {
-    fn new(names: impl Iterator<Item = String>) -> Self {
+    pub(crate) fn new(names: impl Iterator<Item = String>) -> Self {
         let (mut known, mut distinct) = (HashMap::new(), Vec::new());
         let number = |name: String| {
             *known.entry(name).or_insert_with_key(|name: &String| {
