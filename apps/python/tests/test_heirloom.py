@@ -156,3 +156,10 @@ def test_hide_nonce_makes_the_longer_signature_and_a_verifier_needs_no_option():
     general = heirloom.ring_sign(key=HOLDER, hide_nonce=True, **both)
     assert len(general) > len(heirloom.ring_sign(key=HOLDER, **both))
     assert heirloom.ring_verify(general, **both) == 2
+
+
+def test_the_manuals_example_runs(monkeypatch, capsys):
+    root = Path(os.environ["HEIRLOOM_SAMPLES"]).parents[1]
+    monkeypatch.chdir(root)
+    exec((root / "docs/languages.md").read_text().split("```python")[1].split("```")[0], {})
+    assert "given_name" in capsys.readouterr().out
