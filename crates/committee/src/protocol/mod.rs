@@ -7,7 +7,7 @@
 //! |---|---|---|---|---|
 //! | [`Feldman`] | P-256, Ristretto, Ed25519 | a point per coefficient | a sum over them | none |
 //! | `Kzg`, with the feature `kzg` | BLS12-381 | constant size | two pairings | a trusted `ReferenceString` |
-//! | `Transparent`, with the feature `transparent` | none | about 100 KiB | Merkle paths | none |
+//! | `Transparent`, with the feature `transparent` | none | 120 KiB at 2,048 parties | Merkle paths | none |
 //!
 //! [`Sharing`] follows one dealer through three rounds, and [`KeyGeneration`] follows all of them:
 //!
