@@ -302,3 +302,35 @@ fn a_sender_has_one_pseudonym_under_all_its_domains_keys() {
             && own != name("eve@bank.example", &other)
     );
 }
+
+#[test]
+fn an_open_comment_and_a_long_values_twin_are_refused() {
+    let open = Letter::new().with("From: <Billing@Bank.example> (");
+    forged(&request().reveal("from"), &open, "one address").breaks("is closed");
+    let [own, other] =
+        ["x", "y"].map(|own| Letter::new().with(format!("Subject: {}", own.repeat(300))));
+    let shown = honest(&sent(&own), &bank(), &request().reveal("subject")).holds();
+    shown.with_letter(&other).breaks("is the value");
+}
+
+#[test]
+fn a_dates_flags_and_a_spans_direction_are_pinned() {
+    use heirloom_curves::fields::P256Base as F;
+
+    let asked = testing("date", ">=", "2023-11-01")
+        .require("to", Predicate::Equal("holder@mail.example".into()));
+    honest(&sent(&Letter::new()), &bank(), &asked).answer().run::<F>(|circuit, inputs| {
+        let breaks = |constraint: &str, changes: &[(heirloom_r1cs::Wire, i64)]| {
+            let mut inputs = inputs.clone();
+            changes.iter().for_each(|&(wire, value)| inputs.forge(wire, move |_| F::from(value)));
+            let failures = circuit.failures(inputs).unwrap();
+            assert!(failures.iter().any(|own| own.path().contains(constraint)), "{constraint}");
+        };
+        // Each still has exactly one flag set, but for another form, month or zone.
+        for (name, honest) in [("is a date", 0), ("has a month", 10), ("has a zone", 0)] {
+            let flags = circuit.wires(name);
+            breaks(name, &[(flags[honest], 0), (flags[honest + 1], 1)]);
+        }
+        breaks("is a span", &[(circuit.wires("span")[1], -1)]);
+    });
+}
