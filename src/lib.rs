@@ -104,9 +104,9 @@ pub mod openid4vp {
 
 /// Runs the manual's Rust code with the other doctests.
 #[cfg(doctest)]
-#[doc = include_str!("../docs/credentials.md")]
-#[doc = include_str!("../docs/openid4vp.md")]
-#[doc = include_str!("../docs/possession.md")]
-#[doc = include_str!("../docs/rings.md")]
-#[doc = include_str!("../docs/trust.md")]
+#[doc = include_str!("../docs/reference/credentials.md")]
+#[doc = include_str!("../docs/reference/openid4vp.md")]
+#[doc = include_str!("../docs/guides/possession.md")]
+#[doc = include_str!("../docs/reference/rings.md")]
+#[doc = include_str!("../docs/reference/trust.md")]
 struct Manual;

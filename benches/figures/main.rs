@@ -1,6 +1,6 @@
 //! Regenerates Figures 7 and 8 of *Efficient Proofs of Possession for Legacy Signatures*.
 //!
-//! `cargo bench --bench figures` writes `docs/figures.md` and `docs/density.svg`. With `-- --quick`
+//! `cargo bench --bench figures` writes `docs/reference/figures.md` and `docs/reference/density.svg`. With `-- --quick`
 //! it times only a few small cases, and writes under `target/tmp` instead.
 
 #![allow(clippy::unwrap_used, reason = "a benchmark that cannot run should stop")]

@@ -1,4 +1,4 @@
-//! The gadgets that are proved to leave the prover no choice. `docs/testing.md` has the table.
+//! The gadgets that are proved to leave the prover no choice. `docs/arguments/testing.md` has the table.
 
 #![expect(clippy::unwrap_used, reason = "these are tests")]
 

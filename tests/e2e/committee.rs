@@ -351,7 +351,7 @@ fn a_ciphertext_moved_into_another_signature_is_not_opened() {
 #[cfg(unix)]
 #[test]
 fn the_walk_through_in_the_manual_runs() {
-    let blocks = include_str!("../../docs/committees.md").split("```sh\n").skip(1);
+    let blocks = include_str!("../../docs/reference/committees.md").split("```sh\n").skip(1);
     let script = String::from_iter(blocks.map(|block| block.split("```").next().unwrap()));
     let folder = Folder::empty();
     write_ring(&folder);

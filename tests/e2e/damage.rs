@@ -4,7 +4,7 @@ use heirloom::{Proof, ProveOptions};
 
 use crate::fixtures::{FAMILIES, MESSAGE, Signed, assert_fails};
 
-/// Offsets in the header, as docs/formats.md gives them.
+/// Offsets in the header, as docs/reference/formats.md gives them.
 const ALGORITHM: usize = 7;
 const HASH_ENCODING: usize = 10;
 const CAPACITY: usize = 11;

@@ -55,7 +55,7 @@ fn commands(page: &str) -> String {
 
 #[test]
 fn each_walk_through_prints_what_it_shows() {
-    for page in ["README.md", "docs/tutorial.md", "docs/possession.md"].map(page) {
+    for page in ["README.md", "docs/tutorial.md", "docs/guides/possession.md"].map(page) {
         let printed = run(&commands(&page));
         let shown = Vec::from_iter(blocks(&page, "text\n").map(str::trim_end));
         assert!(shown.iter().any(|own| own.contains("valid")));

@@ -161,5 +161,5 @@ def test_hide_nonce_makes_the_longer_signature_and_a_verifier_needs_no_option():
 def test_the_manuals_example_runs(monkeypatch, capsys):
     root = Path(os.environ["HEIRLOOM_SAMPLES"]).parents[1]
     monkeypatch.chdir(root)
-    exec((root / "docs/languages.md").read_text().split("```python")[1].split("```")[0], {})
+    exec((root / "docs/guides/languages.md").read_text().split("```python")[1].split("```")[0], {})
     assert "given_name" in capsys.readouterr().out

@@ -6,7 +6,7 @@ import { test } from "node:test";
 
 test("the manual's example runs", () => {
   const cwd = join(process.env.HEIRLOOM_SAMPLES, "../..");
-  const page = readFileSync(join(cwd, "docs/languages.md"), "utf8");
+  const page = readFileSync(join(cwd, "docs/guides/languages.md"), "utf8");
   const script = page.split("```js")[1].split("```")[0];
   const input = script.replace('"heirloom"', JSON.stringify(import.meta.resolve("heirloom")));
   const printed = execFileSync(process.execPath, ["--input-type=module"], { cwd, input });

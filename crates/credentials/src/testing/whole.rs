@@ -234,7 +234,7 @@ impl Answer<'_> {
         broken
     }
 
-    /// The search for under-constrained values. `docs/testing.md` says why each of `harmless` is.
+    /// The search for under-constrained values. `docs/arguments/testing.md` says why each of `harmless` is.
     pub(crate) fn search(&self, name: &str, harmless: &[&str]) {
         // The verifier supplies it, and the credential is valid at other times too.
         let harmless = [&["time"], harmless].concat();

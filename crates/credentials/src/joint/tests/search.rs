@@ -1,4 +1,4 @@
-//! The search for under-constrained values. `docs/testing.md` describes it.
+//! The search for under-constrained values. `docs/arguments/testing.md` describes it.
 
 use super::*;
 

@@ -1,4 +1,4 @@
-//! The search for under-constrained values, on whole statements. `docs/testing.md` describes it.
+//! The search for under-constrained values, on whole statements. `docs/arguments/testing.md` describes it.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,4 @@
-//! The search for under-constrained values, on whole tokens. `docs/testing.md` describes it.
+//! The search for under-constrained values, on whole tokens. `docs/arguments/testing.md` describes it.
 
 use heirloom_probe::Depth;
 
