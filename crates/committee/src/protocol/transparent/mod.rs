@@ -1,7 +1,7 @@
 //! A commitment from hashes alone, with all `N` openings in `O(N log N)`.
 //!
 //! This is section 3 of Zhang et al., "Polynomial Commitment with a One-to-Many Prover and
-//! Applications", with a mask. `docs/reference/sharing.md` argues its soundness and secrecy.
+//! Applications", with a mask. `docs/arguments/committees.md` argues its soundness and secrecy.
 //!
 //! | Module | Reduces |
 //! |---|---|

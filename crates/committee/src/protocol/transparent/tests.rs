@@ -92,6 +92,62 @@ fn two_parties_cannot_be_shown_different_polynomials() {
     }
 }
 
+/// All of this proof is true of another polynomial than the committed one, the queries too.
+#[test]
+fn a_proof_counts_only_for_the_committed_codewords() {
+    let scheme = scheme(3, 5);
+    let [first, second] = [(); 2].map(|()| random(&scheme));
+    let [committed, proved] = [&first, &second].map(|own| folding::Oracle::new(&scheme, own));
+    let stands_for = |polynomials: Hash| {
+        let (context, values) = (context_of(&mut transcript()), Hash::default());
+        let (mut so_far, weight) = TransparentCommitment::begin([&context, &polynomials, &values]);
+        let masked = Vec::from_iter(
+            second[0].iter().zip(second[1].iter()).map(|(own, mask)| weight * own + mask),
+        );
+        let layers = butterfly::evaluate(&scheme, &masked);
+        let chosen = selection::Selection::new(layers[scheme.bits()].clone(), &mut so_far);
+        let (rounds, claim) = (chosen.roots(), chosen.claim);
+        let commitment = TransparentCommitment { context, polynomials, values, rounds, claim };
+        let (so_far, _, point) = commitment.challenges();
+        let mut proof = channel::Writer { transcript: so_far, bytes: Vec::new() };
+        let weights = butterfly::prove(&scheme, &mut proof, point, layers);
+        folding::prove(&scheme, &mut proof, (&proved, weight), &weights, masked);
+        scheme.verify_dealing(&Dealing::new(commitment, proof.bytes), &mut transcript())
+    };
+    assert!(stands_for(proved.digest()) && !stands_for(committed.digest()));
+}
+
+#[test]
+fn each_layer_of_the_transform_must_follow_from_the_one_before() {
+    let scheme = scheme(3, 5);
+    let (padded, other) = (random(&scheme), butterfly::evaluate(&scheme, &random_scalars(3)));
+    for first_wrong in 0..=scheme.bits() + 1 {
+        let mut own = dealer(&scheme, &padded, scheme.values(&padded));
+        own.layers[first_wrong..].clone_from_slice(&other[first_wrong..]);
+        assert_eq!(verdict(&scheme, own).0, first_wrong > scheme.bits());
+    }
+}
+
+#[test]
+fn a_share_counts_only_for_its_party_and_the_common_claim() {
+    let small = scheme(3, 5);
+    let (dealing, shares) = small.deal(&random_scalars(3), &mut transcript()).unwrap();
+    let stands = |change: &dyn Fn(&mut TransparentCommitment, &mut Share<Transparent>)| {
+        let (mut commitment, mut share) = (dealing.commitment.clone(), shares[0].clone());
+        change(&mut commitment, &mut share);
+        small.verify_share(&commitment, &share)
+    };
+    assert!(stands(&|_, _| ()));
+    assert!(!stands(&|commitment, _| commitment.claim += Fr::ONE));
+    assert!(!stands(&|_, share| share.opening.push(0)));
+    assert!(
+        [0, 2, 1 + (1 << small.bits())]
+            .iter()
+            .all(|&party| !stands(&|_, share| share.party = party))
+    );
+    assert!(!scheme(300, 300).verify_dealing(&dealing, &mut transcript()));
+}
+
 #[test]
 fn no_word_of_a_dealing_or_a_share_can_change() {
     let scheme = scheme(300, 300);
