@@ -63,7 +63,8 @@ impl<F: PrimeField> Table<F> {
         Self(Kind::DenseSparse(bits))
     }
 
-    /// The given tuples. A lookup fails the build unless there are some, all of one length.
+    /// The given tuples. A lookup fails the build unless there are some, all of one length. Only
+    /// the built-in tables' names may end in a number.
     pub fn new(name: &'static str, rows: Vec<Vec<Value<F>>>) -> Self {
         let to_fields = |row: Vec<Value<F>>| row.into_iter().map(Value::to_field).collect();
         let rows: Vec<Vec<F>> = rows.into_iter().map(to_fields).collect();
@@ -88,8 +89,9 @@ impl<F: PrimeField> Table<F> {
             Kind::DenseSparse(bits) => (bits <= MAX_BITS).then_some(2),
             Kind::Listed(ref listed) => {
                 let columns = listed.rows.first()?.len();
+                let is_taken = listed.name.ends_with(|own: char| own.is_ascii_digit());
                 let even = listed.rows.iter().all(|row| row.len() == columns);
-                (even && columns > 0).then_some(columns)
+                (even && columns > 0 && !is_taken).then_some(columns)
             }
         }
     }

@@ -37,7 +37,7 @@
 //! # Soundness
 //!
 //! An algebraic prover writes each element as a combination of the published ones. Unless it has
-//! solved a discrete logarithm problem, which the powers of `τ` make easier (`docs/reference/backends.md`), the
+//! solved a discrete logarithm problem, which the powers of `τ` make easier (`docs/arguments/protocols.md`), the
 //! equation then holds as an identity of Laurent
 //! polynomials in the six trapdoors, and coefficients can be compared.
 //!

@@ -41,7 +41,7 @@ use rand_chacha::rand_core::SeedableRng;
 use rayon::prelude::*;
 
 use crate::changes::Changes;
-pub use crate::determine::Determination;
+pub use crate::determine::{Determination, Method};
 use crate::directions::Linearised;
 use crate::rows::Rows;
 use crate::sample::{by_turns, replacements};

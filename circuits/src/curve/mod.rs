@@ -4,6 +4,8 @@
 //! either proves that its operands have different `x`, or says why no prover can make them equal.
 //! Full-width values dominate the cost, and each gadget states how many it takes.
 
+#[cfg(test)]
+mod determined;
 mod fixed_base;
 mod ladder;
 mod multiplexer;

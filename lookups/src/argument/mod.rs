@@ -72,7 +72,9 @@ fn group<F: PrimeField>(b: &mut Builder<F>, lookups: Vec<Lookup<F>>) -> (Batch<F
         let number = tables.iter().position(|known| *known == table).unwrap_or(tables.len());
         if number == tables.len() {
             let Some(columns) = table.columns() else {
-                b.at(site, |b| b.fail(format!("the table {name} is empty, ragged or too wide")));
+                b.at(site, |b| {
+                    b.fail(format!("the table {name} is empty, ragged, too wide or misnamed"))
+                });
                 continue;
             };
             uses.push(TableUse { name, entries: table.entries(), columns, lookups: 0 });

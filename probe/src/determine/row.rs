@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 
 use ark_ff::PrimeField;
+use heirloom_r1cs::FlatProduct;
 
 use super::form::{Form, inverse};
 
 /// `a·b + gates = c`.
 pub(super) struct Row<F> {
     pub(super) sides: [Form<F>; 3],
-    /// The columns that its gates read.
-    pub(super) gated: Vec<usize>,
+    pub(super) gates: Vec<FlatProduct>,
 }
 
 /// The differences in `form` sum to zero, once the columns of `after` are determined.
@@ -28,7 +28,7 @@ impl<F: PrimeField> Row<F> {
         let [a, b, c] = &self.sides;
         let [(alpha, left), (beta, right), (gamma, result)] =
             self.sides.each_ref().map(|own| own.variable().normalised());
-        let mut after = self.gated.clone();
+        let mut after = Vec::from_iter(self.gates.iter().flat_map(|own| own.2).flatten());
         if alpha.is_zero() || beta.is_zero() {
             let form = Form::of(
                 a.times(b.constant()).chain(b.times(a.constant())).chain(c.times(-F::ONE)),
@@ -58,7 +58,7 @@ impl<F: PrimeField> Row<F> {
         let [(column, factor)] = self.sides[0].0[..] else { return None };
         let is_it =
             column > 0 && factor.is_one() && self.sides.iter().all(|own| *own == self.sides[0]);
-        (is_it && self.gated.is_empty()).then_some(column)
+        (is_it && self.gates.is_empty()).then_some(column)
     }
 
     /// For a row whose `b` has a few bits, and whose other sides have one more column. `bits` has the
@@ -70,7 +70,7 @@ impl<F: PrimeField> Row<F> {
     ) -> Option<(Vec<usize>, Equation<F>)> {
         let [a, b, c] = &self.sides;
         let after = Some(Vec::from_iter(b.variable().0.iter().map(|own| own.0)))
-            .filter(|own| (1..=3).contains(&own.len()) && self.gated.is_empty())?;
+            .filter(|own| (1..=3).contains(&own.len()) && self.gates.is_empty())?;
         let rows = after
             .iter()
             .map(|own| bits.get(own).copied())
@@ -92,7 +92,7 @@ impl<F: PrimeField> Row<F> {
 pub(super) fn constants<F: PrimeField>(rows: &[&Row<F>]) -> HashMap<Form<F>, F> {
     let linear = rows
         .iter()
-        .filter(|own| own.gated.is_empty() && own.sides[..2].iter().any(|side| side.0.is_empty()));
+        .filter(|own| own.gates.is_empty() && own.sides[..2].iter().any(|side| side.0.is_empty()));
     let fixed = |row: &&Row<F>| {
         let (scale, form) = row.sides[2].variable().normalised();
         (form, -row.sides[2].constant() * inverse(scale))

@@ -90,7 +90,7 @@ impl<F: PrimeField> State<F> {
         // Each form with its factors, which give it unless zero; and what a factor gives if zero.
         let (mut factors, mut if_zero, mut found) =
             (HashMap::<_, Vec<_>>::new(), HashSet::new(), Vec::new());
-        for Row { sides: [a, b, c], .. } in rows.iter().filter(|own| own.gated.is_empty()) {
+        for Row { sides: [a, b, c], .. } in rows.iter().filter(|own| own.gates.is_empty()) {
             let sides = [[a, b], [b, a]]
                 .into_iter()
                 .filter(|own| own[0].0.iter().all(|it| self.is_known(it.0)));

@@ -1,5 +1,6 @@
 mod conformance;
 mod costs;
+mod determined;
 mod forgery;
 
 use ::sha2::{Digest as _, Sha256, Sha384, Sha512};

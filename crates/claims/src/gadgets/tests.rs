@@ -1,6 +1,6 @@
 use heirloom_circuits::Message;
 use heirloom_curves::fields::P256Base as F;
-use heirloom_r1cs::{Builder, Failure, Inputs, Size};
+use heirloom_r1cs::{Builder, Circuit, Failure, Inputs, Size};
 
 use super::*;
 
@@ -10,7 +10,7 @@ const CAPACITY: usize = 100;
 fn select(
     bytes: &[u8],
     [offset, length]: [i64; 2],
-    forge: Option<&str>,
+    forge: impl FnOnce(&Circuit<F>, &mut Inputs<'_, F>),
 ) -> (Vec<u8>, Vec<Failure<F>>) {
     let mut b = Builder::<F>::new();
     let message = Message::hidden(&mut b, CAPACITY);
@@ -22,9 +22,7 @@ fn select(
     message.assign(&mut inputs, bytes).unwrap();
     inputs.set(at, offset);
     inputs.set(count, length);
-    if let Some(name) = forge {
-        inputs.forge(circuit.wires(name)[0], |honest| honest + F::from(1));
-    }
+    forge(&circuit, &mut inputs);
     let witness = circuit.simulate(inputs).unwrap();
     let read = text.bytes().iter().map(|byte| witness.root().eval(byte).to_int().unwrap() as u8);
     (read.take(length as usize).collect(), circuit.check(&witness))
@@ -35,8 +33,25 @@ fn every_offset_selects_its_own_bytes() {
     let bytes: Vec<u8> = (156..=255).collect();
     for offset in 0..=CAPACITY {
         let length = 33.min(CAPACITY - offset);
-        let (read, failures) = select(&bytes, [offset as i64, length as i64], None);
+        let (read, failures) = select(&bytes, [offset as i64, length as i64], |_, _| ());
         assert_eq!((&read[..], failures), (&bytes[offset..offset + length], vec![]));
+    }
+}
+
+/// Given these bits and the first word, `probe` proves all else determined.
+#[test]
+fn every_spelling_of_a_shift_selects_the_bytes_at_its_offset() {
+    let bytes: Vec<u8> = (156..=255).collect();
+    for spelling in 0..32usize {
+        let bits = [0, 1, 2, 3, 4].map(|stage| spelling >> stage & 1);
+        let offset =
+            WORD_BYTES + bits.iter().zip([14, 8, 4, 2, 1]).map(|(on, by)| on * by).sum::<usize>();
+        let (read, failures) = select(&bytes, [offset as i64, 33], |circuit, inputs| {
+            for (wire, bit) in circuit.wires("select/shift").into_iter().zip(bits) {
+                inputs.forge(wire, move |_| F::from(bit as u64));
+            }
+        });
+        assert_eq!((&read[..], failures), (&bytes[offset..offset + 33], vec![]));
     }
 }
 
@@ -49,7 +64,7 @@ fn offsets_and_lengths_outside_the_signed_bytes_fail() {
         ([10, -1], "length is not negative/sum"),
         ([0, 34], "length fits/sum"),
     ] {
-        let failures = select(&[7; 50], span, None).1;
+        let failures = select(&[7; 50], span, |_, _| ()).1;
         assert!(failures.iter().any(|failure| failure.is(constraint)), "{span:?}: {failures:?}");
     }
 }
@@ -63,7 +78,10 @@ fn a_forged_selection_fails() {
         ("select/word", "select/word"),
         ("shifter/byte", "shifter/byte"),
     ] {
-        let failures = select(&[7; 50], [31, 4], Some(wire)).1;
+        let failures = select(&[7; 50], [31, 4], |circuit, inputs| {
+            inputs.forge(circuit.wires(wire)[0], |own| own + F::from(1))
+        })
+        .1;
         assert!(failures.iter().any(|failure| failure.is(constraint)), "{wire}: {failures:?}");
     }
 }
