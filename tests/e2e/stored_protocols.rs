@@ -3,7 +3,7 @@
 use std::fs;
 
 use heirloom_committee::protocol::{
-    Ceremony, Dealing, Kzg, Quorum, ReferenceString, Share, Sharing,
+    Ceremony, Dealing, Kzg, Quorum, ReferenceString, Share, Sharing, Transparent,
 };
 use heirloom_curves::{ConstantTimeGroup, Group, P256, Ristretto, random_scalars};
 use heirloom_mirage::{Fr, ProvingKey, Transcript, Variant};
@@ -18,10 +18,14 @@ use crate::stored::stored;
 
 /// The stored byte strings of this name. `make` supplies them only if `HEIRLOOM_NEW_SAMPLES` is set
 /// and there are none yet.
-fn sample<const N: usize>(name: &str, make: impl FnOnce() -> [Vec<u8>; N]) -> [Vec<u8>; N] {
-    let path = stored(&format!("protocols/{name}.hex"));
+fn sample<const N: usize>(
+    version: u8,
+    name: &str,
+    make: impl FnOnce() -> [Vec<u8>; N],
+) -> [Vec<u8>; N] {
+    let path = stored(version, &format!("protocols/{name}.hex"));
     if !path.exists() && std::env::var_os("HEIRLOOM_NEW_SAMPLES").is_some() {
-        fs::create_dir_all(stored("protocols")).unwrap();
+        fs::create_dir_all(stored(version, "protocols")).unwrap();
         fs::write(&path, make().map(|bytes| hex::encode(bytes) + "\n").concat()).unwrap();
     }
     let text = fs::read_to_string(path).unwrap();
@@ -45,7 +49,7 @@ fn stored_proving_keys_prove_for_their_stored_verifying_keys() {
     b.enforce("square", root, root, square);
     let circuit = b.finish().unwrap();
     for (name, scheme) in [("mirage-keys", Variant::Mirage), ("groth16-keys", Variant::Groth16)] {
-        let [proving, verifying] = sample(name, || {
+        let [proving, verifying] = sample(1, name, || {
             let key = ProvingKey::generate(&circuit, scheme, |_, _| ()).unwrap();
             [key.to_bytes(), key.verifying_key().to_bytes()]
         });
@@ -66,7 +70,7 @@ fn stored_committed_key_proofs_verify() {
         ("committed-key-fiat-shamir", Transform::FiatShamir),
         ("committed-key-fischlin", Transform::Fischlin),
     ] {
-        let [commitment, proof] = sample(name, || {
+        let [commitment, proof] = sample(1, name, || {
             let signer = p256::ecdsa::SigningKey::from_slice(&[7; 32]).unwrap();
             let point = P256::decode(signer.verifying_key().to_sec1_point(true).as_bytes());
             let opening = key.commit(&point.unwrap());
@@ -92,7 +96,7 @@ fn stored_proofs_of_a_logarithm_verify() {
     let relation = |image| {
         Relation::<Ristretto>::new([Equation::new(image, [(0, Ristretto::generator())])]).unwrap()
     };
-    let [image, fiat_shamir, fischlin] = sample("logarithm", || {
+    let [image, fiat_shamir, fischlin] = sample(1, "logarithm", || {
         let secret = random_scalars(1);
         let image = Ristretto::mul_generator_secret(&secret[0]);
         let relation = relation(image);
@@ -115,7 +119,7 @@ fn stored_proofs_of_a_logarithm_verify() {
 fn a_stored_okamoto_key_signs_and_its_stored_signature_verifies() {
     let scheme =
         okamoto::Okamoto::<Ristretto>::new(8, Parameters::new(16, 8).unwrap(), 64).unwrap();
-    let [secret, public, signature] = sample("okamoto", || {
+    let [secret, public, signature] = sample(1, "okamoto", || {
         let key = scheme.generate();
         [key.to_bytes().to_vec(), key.verifying_key().to_bytes(), key.sign(b"message").unwrap()]
     });
@@ -129,12 +133,26 @@ fn a_stored_kzg_share_suits_its_stored_dealing() {
     let ceremony = |string: &ReferenceString| {
         Ceremony::new(Kzg::new(Quorum::new(2, 3).unwrap(), string).unwrap(), b"stored sample")
     };
-    let [string, dealing, share] = sample("kzg", || {
+    let [string, dealing, share] = sample(1, "kzg", || {
         let string = ReferenceString::generate(3).unwrap();
         let (dealing, shares) = ceremony(&string).deal(1).unwrap();
         [string.to_bytes(), dealing.to_bytes(), shares[1].to_bytes().to_vec()]
     });
     let ceremony = ceremony(&ReferenceString::from_bytes(&string).unwrap());
+    let dealing = Dealing::from_bytes(ceremony.scheme(), &dealing).unwrap();
+    let mut sharing = Sharing::new(&ceremony, 1, Some(2));
+    sharing.receive_dealing(&dealing, Some(Share::from_bytes(&share).unwrap()));
+    assert!(sharing.verdict().is_ok() && sharing.share().is_some());
+}
+
+#[test]
+fn a_stored_transparent_share_suits_its_stored_dealing() {
+    let ceremony =
+        Ceremony::new(Transparent::new(Quorum::new(2, 3).unwrap()).unwrap(), b"stored sample");
+    let [dealing, share] = sample(2, "transparent", || {
+        let (dealing, shares) = ceremony.deal(1).unwrap();
+        [dealing.to_bytes(), shares[1].to_bytes().to_vec()]
+    });
     let dealing = Dealing::from_bytes(ceremony.scheme(), &dealing).unwrap();
     let mut sharing = Sharing::new(&ceremony, 1, Some(2));
     sharing.receive_dealing(&dealing, Some(Share::from_bytes(&share).unwrap()));
