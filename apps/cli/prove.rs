@@ -58,7 +58,7 @@ pub(super) struct Args {
     #[arg(long)]
     method: Option<Method>,
 
-    /// How the circuit hashes: bits or lookup [default: the parameters', or bits]
+    /// How the circuit hashes: words, bits or lookup [default: the parameters', or words]
     #[arg(long, value_name = "ENCODING")]
     hash_encoding: Option<HashEncoding>,
 }

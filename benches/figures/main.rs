@@ -20,7 +20,7 @@ fn main() {
     // `cargo test --benches` runs this too, without `--bench`, and must leave the docs alone.
     let has = |flag| env::args().any(|argument| argument == flag);
     let is_quick = has("--quick") || !has("--bench");
-    let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs");
+    let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/reference");
     let folder = if is_quick { Path::new(env!("CARGO_TARGET_TMPDIR")) } else { &docs };
 
     let hashed = if is_quick { 4 } else { 1988 };

@@ -50,7 +50,10 @@ fn kernels<G: Group>(criterion: &mut Criterion) {
     bench!("msm/1024", msm_vartime::<G>(&bases, &scalars));
     bench!("msm/1024 of 32 bits", msm_small_vartime::<G>(&bases, &small));
     bench!("subset table/build", SubsetTable::<G>::new(&bases));
-    bench!("subset table/600 rows", subsets.sum_rows_vartime(&bits, bits.len() / 600));
+    bench!(
+        "subset table/600 rows",
+        subsets.sum_rows_vartime(&Vec::from_iter(bits.chunks(bits.len() / 600)))
+    );
     bench!("fixed-base table/build", FixedBaseTable::<G>::new(&bases[0]));
     bench!("fixed-base table/600", fixed.mul_many_vartime(&scalars[..ROWS]));
     group.finish();

@@ -29,7 +29,7 @@ pub trait Group: Curve {
         + zeroize::Zeroize
         + From<Self::Affine>;
     /// An element, possibly the identity, in the form for storing and encoding.
-    type Affine: Copy + Eq + Debug + Send + Sync + Neg<Output = Self::Affine>;
+    type Affine: zeroize::Zeroize + Copy + Eq + Debug + Send + Sync + Neg<Output = Self::Affine>;
 
     /// The group's name, for transcripts and messages.
     const NAME: &'static str;

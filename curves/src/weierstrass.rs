@@ -102,15 +102,17 @@ impl Weierstrass {
     /// an `x` beyond the order.
     pub fn signers_vartime(&self, digest: &[u8], [r, s]: &[BigUint; 2]) -> Vec<[BigUint; 2]> {
         let order = &self.order;
-        let (Some(inverse), Some(nonce)) = (r.modinv(order), self.lift(r, false)) else {
-            return Vec::new();
-        };
+        let Some(inverse) = r.modinv(order) else { return Vec::new() };
+        // Half of another curve's signatures have no nonce here, and must take as long.
+        let lifted = self.lift(r, false);
+        let nonce = lifted.as_ref().unwrap_or(&self.generator);
         let h = BigUint::from_bytes_be(&digest[..digest.len().min(order.bits() as usize / 8)]);
         let ([u, v], base) =
             ([&h, s].map(|factor| factor * &inverse % order), self.negate(&self.generator));
-        [self.negate(&nonce), nonce]
-            .iter()
+        [&self.negate(nonce), nonce]
+            .into_iter()
             .filter_map(|nonce| self.sum_vartime(&[(&u, &base), (&v, nonce)]))
+            .filter(|_| lifted.is_some())
             .collect()
     }
 

@@ -1,8 +1,7 @@
 //! Hyrax commitments to the rows of the witness matrix.
 
-use ark_ff::AdditiveGroup;
-use heirloom_curves::{Group, msm_small_vartime, random_scalars};
-use heirloom_r1cs::{Round, Value, Values, Witness};
+use heirloom_curves::{Group, random_scalars};
+use heirloom_r1cs::{Round, Size, Slot, Value, Values, Witness};
 use rayon::prelude::*;
 use zeroize::Zeroizing;
 
@@ -22,12 +21,15 @@ pub struct Prepared<G: Group> {
 #[derive(Clone, Copy)]
 struct Row<'a, G: Group> {
     slots: &'a [u32],
+    described: &'a [Slot],
     values: &'a Values<G::Scalar>,
 }
 
 impl<G: Group> Row<'_, G> {
-    fn values(&self) -> impl Iterator<Item = Value<G::Scalar>> {
-        self.slots.iter().map(|&slot| self.values.at(slot as usize))
+    fn values(&self) -> impl ExactSizeIterator<Item = (Value<G::Scalar>, Size)> {
+        self.slots
+            .iter()
+            .map(|&slot| (self.values.at(slot as usize), self.described[slot as usize].size))
     }
 
     fn equals(&self, other: &Self) -> bool {
@@ -38,16 +40,21 @@ impl<G: Group> Row<'_, G> {
         })
     }
 
-    /// Marks the entries that are one, and says whether any is neither zero nor one.
+    /// How many of its values are declared bits. They come first.
+    fn bits(&self) -> usize {
+        self.slots.partition_point(|&slot| self.described[slot as usize].size == Size::Bit)
+    }
+
+    /// Marks those of them that are one, and says whether all the others are zero.
     fn pack_ones(&self, bytes: &mut [u8]) -> bool {
         let (integers, mut others) = (self.values.integers(), 0);
-        for (byte, slots) in bytes.iter_mut().zip(self.slots.chunks(8)) {
+        for (byte, slots) in bytes.iter_mut().zip(self.slots[..self.bits()].chunks(8)) {
             for (position, &slot) in slots.iter().enumerate() {
                 *byte |= u8::from(integers[slot as usize] == 1) << position;
                 others |= integers[slot as usize] >> 1;
             }
         }
-        others != 0
+        others == 0
     }
 }
 
@@ -87,37 +94,33 @@ impl<G: Group> Dorian<G> {
     fn matrix_rows<'a>(&'a self, witness: &'a Witness<G::Scalar>, round: Round) -> Vec<Row<'a, G>> {
         let mut rows = Vec::new();
         for segment in self.layout.segments_of(round) {
+            let described = self.circuit.blocks()[segment.block].slots();
             for values in witness.instances(segment.block) {
-                rows.extend(
-                    segment.slots.chunks(self.layout.width).map(|slots| Row { slots, values }),
-                );
+                rows.extend(segment.slots.chunks(self.layout.width).map(|slots| Row {
+                    slots,
+                    described,
+                    values,
+                }));
             }
         }
         rows
     }
 
-    /// Ones come from the subset tables, other integers and full-width values each from an MSM.
+    /// Bits come from the subset tables, other integers and full-width values each from an MSM.
     fn commit_rows_vartime(&self, rows: &[Row<'_, G>]) -> Zeroizing<Vec<G::Point>> {
         let (generators, row_bytes) = (self.generators(), self.layout.width / 8);
         let tables = generators.tables();
         let mut ones = Zeroizing::new(vec![0; rows.len() * row_bytes]);
         let packing = ones.par_chunks_mut(row_bytes).zip(rows);
-        let has_others: Vec<bool> = packing.map(|(bytes, row)| row.pack_ones(bytes)).collect();
-        let mut commitments = Zeroizing::new(tables.bits.sum_rows_vartime(&ones, row_bytes));
+        let are_bits: Vec<bool> = packing.map(|(bytes, row)| row.pack_ones(bytes)).collect();
+        let packed =
+            ones.chunks(row_bytes).zip(rows).map(|(bytes, row)| &bytes[..row.bits().div_ceil(8)]);
+        let mut commitments = Zeroizing::new(tables.bits.sum_rows_vartime(&Vec::from_iter(packed)));
 
-        let mixed = commitments.iter_mut().zip(rows).zip(has_others).filter(|(_, others)| *others);
+        let all = commitments.iter_mut().zip(rows).zip(are_bits);
+        let mixed = all.filter(|((_, row), are_bits)| !are_bits || row.bits() < row.slots.len());
         mixed.collect::<Vec<_>>().into_par_iter().for_each(|((commitment, row), _)| {
-            let mut small = Zeroizing::new(vec![0; row.slots.len()]);
-            let mut full = Zeroizing::new(vec![G::Scalar::ZERO; row.slots.len()]);
-            for (column, value) in row.values().enumerate() {
-                match value {
-                    Value::Int(1) => {}
-                    Value::Int(integer) => small[column] = integer,
-                    Value::Field(element) => full[column] = element,
-                }
-            }
-            *commitment += msm_small_vartime::<G>(&generators.columns[..small.len()], &small);
-            *commitment += generators.commit_vartime(&full);
+            *commitment += generators.commit_evenly(row.values());
         });
         commitments
     }

@@ -6,6 +6,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use heirloom_curves::{FixedBaseTable, Group, SubsetTable, msm_vartime};
 use rayon::prelude::*;
 
+use crate::decoys::Decoys;
+
 pub(crate) struct Generators<G: Group> {
     /// The columns that a row can have.
     width: usize,
@@ -20,6 +22,7 @@ pub(crate) struct Generators<G: Group> {
 pub(crate) struct Tables<G: Group> {
     pub(crate) bits: SubsetTable<G>,
     pub(crate) blinding: FixedBaseTable<G>,
+    pub(crate) decoys: Decoys<G>,
 }
 
 /// The longest list so far in each group. A narrower circuit's generators are its first.
@@ -56,6 +59,7 @@ impl<G: Group> Generators<G> {
         crate::cached(&self.tables, || Tables {
             bits: SubsetTable::new(&self.columns[..self.width]),
             blinding: FixedBaseTable::new(&self.blinding),
+            decoys: Decoys::new(self.blinding, self.width),
         })
     }
 }

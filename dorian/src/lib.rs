@@ -27,6 +27,7 @@ mod archive;
 mod channel;
 mod claim;
 mod commit;
+mod decoys;
 mod eq;
 mod error;
 mod functional;

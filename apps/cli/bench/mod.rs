@@ -52,7 +52,7 @@ pub(super) struct Args {
     #[arg(long)]
     method: Option<Method>,
 
-    /// How the circuit hashes: bits or lookup [default: the back end's]
+    /// How the circuit hashes: words, bits or lookup [default: the back end's]
     #[arg(long, value_name = "ENCODING")]
     hash_encoding: Option<HashEncoding>,
 
@@ -69,27 +69,27 @@ pub(super) struct Args {
     many: Option<u16>,
 
     /// Measure presenting and checking a sample SD-JWT instead
-    #[arg(long, conflicts_with_all = ["alg", "backend", "bytes", "method", "hash_encoding", "many"])]
+    #[arg(long, group = "instead")]
     credential: bool,
 
     /// Measure presenting and checking a sample mdoc instead
-    #[arg(long, conflicts_with_all = ["alg", "backend", "bytes", "method", "hash_encoding", "many", "credential"])]
+    #[arg(long, group = "instead")]
     mdoc: bool,
 
     /// Measure presenting and checking a sample passport instead
-    #[arg(long, conflicts_with_all = ["alg", "backend", "bytes", "method", "hash_encoding", "many", "credential", "mdoc"])]
+    #[arg(long, group = "instead")]
     passport: bool,
 
     /// Measure presenting and checking a sample mail instead
-    #[arg(long, conflicts_with_all = ["alg", "backend", "bytes", "method", "hash_encoding", "many", "credential", "mdoc", "passport"])]
+    #[arg(long, group = "instead")]
     dkim: bool,
 
     /// Measure what roots, revocation, a hidden issuer, pseudonyms and a second credential add instead
-    #[arg(long, conflicts_with_all = ["alg", "backend", "bytes", "method", "hash_encoding", "many", "phases", "credential", "mdoc", "passport", "dkim"])]
+    #[arg(long, group = "instead", conflicts_with = "phases")]
     trust: bool,
 
     /// Measure verifiable secret sharing under this commitment instead; may be repeated
-    #[arg(long, value_name = "SCHEME", conflicts_with_all = ["alg", "backend", "bytes", "method", "hash_encoding", "many", "phases", "credential", "mdoc", "passport", "dkim", "trust"])]
+    #[arg(long, value_name = "SCHEME", group = "instead", conflicts_with = "phases")]
     sharing: Vec<sharing::Scheme>,
 
     /// How many parties to deal to, with a threshold of half; may be repeated

@@ -8,6 +8,7 @@ pub mod envelope;
 mod error;
 #[allow(missing_docs, reason = "users see only the documented items")]
 pub mod key;
+mod pace;
 #[allow(missing_docs, reason = "users see only the documented items")]
 pub mod signature;
 mod signer;
@@ -21,6 +22,7 @@ pub use algorithm::Algorithm;
 pub use envelope::FileKind;
 pub use error::{Error, ErrorKind};
 pub use key::{KeySet, LeftOut, PublicKey};
+pub use pace::Pace;
 pub use signature::Signature;
 #[cfg(all(unix, feature = "agent"))]
 pub use signer::SshAgent;

@@ -170,28 +170,30 @@ impl Credential {
         if let [only] = keys {
             return Ok(only);
         }
+        let (bytes, signature) = (self.document.signed_bytes(), self.document.signature());
         let signed = |key: &&PublicKey| self.is_signed_by(key);
         // A `kid` is only a hint, since issuers rename and reuse them.
         let mut named = keys.iter().filter(|key| self.key_id().is_some_and(|kid| key.has_kid(kid)));
-        let likely = || {
-            signature::likely_signers(
-                keys,
-                self.algorithm,
-                self.document.signed_bytes(),
-                self.document.signature(),
-            )
-        };
-        let found = named
+        let likely = || signature::likely_signers(keys, self.algorithm, bytes, signature);
+        named
             .find(signed)
             .or_else(|| likely().into_iter().find(signed))
-            .or_else(|| keys.par_iter().find_first(signed));
-        found.ok_or_else(|| {
-            Error::signature_rejected(format!(
-                "none of these {} issuer keys signed the credential; it has another issuer, or \
-                 was altered",
-                keys.len()
-            ))
-        })
+            .or_else(|| keys.par_iter().find_first(signed))
+            .ok_or_else(|| signed_by_none(keys))
+    }
+
+    /// The same, with how many keys were tried in vain. The time shows neither where the signer is
+    /// in the list, nor that it has a `kid`.
+    pub(crate) fn hidden_signer_among(
+        &self,
+        keys: &[PublicKey],
+    ) -> Result<(PublicKey, usize), Error> {
+        if let [only] = keys {
+            return Ok((only.clone(), 0));
+        }
+        let (bytes, signature) = (self.document.signed_bytes(), self.document.signature());
+        signature::find_evenly(keys, self.algorithm, bytes, signature)
+            .ok_or_else(|| signed_by_none(keys))
     }
 
     pub(crate) fn versions(&self) -> impl Iterator<Item = &Self> {
@@ -237,6 +239,13 @@ impl AsRef<[Self]> for Credential {
     fn as_ref(&self) -> &[Self] {
         std::slice::from_ref(self)
     }
+}
+
+fn signed_by_none(keys: &[PublicKey]) -> Error {
+    Error::signature_rejected(format!(
+        "none of these {} issuer keys signed the credential; it has another issuer, or was altered",
+        keys.len()
+    ))
 }
 
 impl fmt::Debug for Credential {

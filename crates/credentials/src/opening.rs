@@ -136,7 +136,7 @@ pub(crate) fn open(
         |own: &Statement| CheckOptions::new().require_within(own.hashed_bytes, request).is_ok();
     let least = statement.header.class.0;
     let can_grow = classes.iter().any(|class| class.0 > least);
-    let probes = choices.probes().filter(|probe| can_grow && *probe != taken);
+    let probes = choices.probes().filter(|_| can_grow);
     let probed = probes.flat_map(|probe| fit(probe, least));
     let hiding = probed.filter(|own| is_usual(&own.0)).map(|own| own.0.header.class.0).max();
     if let Some(class) = hiding.filter(|&class| class > least) {

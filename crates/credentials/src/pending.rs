@@ -12,7 +12,10 @@ use crate::joint::{Joint, JointShape, Secrets};
 use crate::opening::Opening;
 use crate::pseudonym::{Pseudonym, Scope, claim, key};
 use crate::statement::Statement;
-use crate::{Credential, Disclosure, Error, PasskeyAssertion, Presentation, Request};
+use crate::{
+    Condition, Credential, Disclosure, Error, PasskeyAssertion, Predicate, Presentation, Request,
+    Step,
+};
 
 /// A presentation that waits for its holder's signature. It is as secret as the credential.
 ///
@@ -32,6 +35,18 @@ pub(crate) struct Preparation {
     shape: JointShape,
     system: System<JointShape>,
     commitments: Prepared,
+    choices: Vec<Condition>,
+}
+
+/// The conditions that a credential may meet in several ways. Under other operands another way may
+/// hold, and the time to commit to it would show that.
+fn choices(request: &Request) -> Vec<Condition> {
+    use Predicate::{Above, AtLeast, AtMost, Below};
+    let is_choice = |own: &Condition| {
+        !matches!(own.predicate(), Below(_) | AtMost(_) | Above(_) | AtLeast(_))
+            || own.path().steps().contains(&Step::Any)
+    };
+    request.parts().iter().flat_map(|part| part.all_conditions()).filter(is_choice).collect()
 }
 
 impl PendingPresentation {
@@ -47,7 +62,7 @@ impl PendingPresentation {
                     &opened[part].1,
                 );
                 let is_global =
-                    own.statement.header.format.names_its_issuer(&parts[part].linked()[claim]);
+                    own.statement.header.format.is_under_issuers_name(&parts[part].linked()[claim]);
                 claim::derive(
                     &label,
                     if is_global { &[0; 32] } else { &own.anchor },
@@ -99,7 +114,12 @@ impl PendingPresentation {
     pub(crate) fn prepare(self) -> Result<Preparation, Error> {
         let system = self.joint.system()?;
         let commitments = system.prepare(&self.joint, (&self.secrets, None))?;
-        Ok(Preparation { shape: self.joint.shape, system, commitments })
+        Ok(Preparation {
+            shape: self.joint.shape,
+            system,
+            commitments,
+            choices: choices(&self.request),
+        })
     }
 
     pub(crate) fn prepared(self, preparation: Arc<Preparation>) -> Self {
@@ -207,11 +227,14 @@ impl PendingPresentation {
     ///
     /// As for [`finish`](Self::finish), and a [rejection](Error::is_rejection) if the key is not there.
     pub fn finish_with(self, holders: &[&dyn Signer]) -> Result<Presentation, Error> {
-        let Self { joint, secrets, blind, preparation, .. } = self.answered_by(holders)?;
+        let Self { joint, secrets, blind, preparation, request, .. } = self.answered_by(holders)?;
         let preparation = preparation.filter(|own| own.shape == joint.shape);
         let system =
             preparation.as_ref().map_or_else(|| joint.system(), |own| Ok(own.system.clone()))?;
-        let commitments = preparation.as_ref().map(|own| &own.commitments);
+        let commitments = preparation
+            .as_ref()
+            .filter(|own| own.choices == choices(&request))
+            .map(|own| &own.commitments);
         let body =
             system.prove(&joint, (&secrets, blind.as_ref()), commitments, joint.transcript())?;
         Ok(Presentation::new(&joint.header(), &body))
@@ -275,5 +298,30 @@ impl PendingPresentation {
 impl fmt::Debug for PendingPresentation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("PendingPresentation").finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_bound_on_a_single_claim_may_change_under_prepared_commitments() {
+        let asked = |condition: &str, value: u8| {
+            let text = format!(r#"{{"nonce": "n", "audience": "a", "require": [{condition}]}}"#);
+            let text = text.replace('X', &value.to_string());
+            choices(&crate::parse_request(text.as_bytes()).unwrap())
+        };
+        for (condition, is_kept) in [
+            (r#"{"path": ["a"], "op": "<=", "value": X}"#, true),
+            (r#"{"path": ["a", null], "op": "<=", "value": X}"#, false),
+            (r#"{"path": ["a"], "op": "contains", "value": X}"#, false),
+            (
+                r#"{"any": [{"path": ["a"], "op": "<", "value": X}, {"path": ["b"], "op": "<", "value": 0}]}"#,
+                false,
+            ),
+        ] {
+            assert_eq!(asked(condition, 1) == asked(condition, 2), is_kept, "{condition}");
+        }
     }
 }

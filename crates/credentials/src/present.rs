@@ -16,7 +16,7 @@ use crate::{
 /// bearer credential. Without it, an mdoc's `DeviceSignature` answers a request's session transcript.
 ///
 /// Presentations of one credential cannot be linked, even by its issuer, except
-/// through what they disclose. The running time depends on the credential.
+/// through what they disclose.
 ///
 /// # Errors
 ///
@@ -152,7 +152,8 @@ impl PreparedCredential {
         Self { trust: trust.into(), ..self }
     }
 
-    /// [`present`], sooner if `request` reveals and tests the claims that the first one did.
+    /// [`present`], sooner if `request` reveals and tests what the first one did. The bound of an
+    /// ordered test on one claim may differ, such as the date of an age check.
     ///
     /// # Errors
     ///

@@ -69,6 +69,8 @@ impl Credential {
             salt_length: None,
             signature: Vec::new().into(),
             chain: None,
+            links: Ok(Vec::new()),
+            tried: 0,
         };
         open(
             &*self.document,

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use heirloom_core::key::KeyMaterial;
-use heirloom_core::{Error, Nonces, PublicKey, Signature, Signer, signature};
+use heirloom_core::{Error, Nonces, Pace, PublicKey, Signature, Signer, signature};
 use zeroize::Zeroizing;
 
 use crate::protocol::{SignError, ecdsa, eddsa};
@@ -43,7 +43,8 @@ impl Ring {
         let (member, nonces) = (signer.public_key(), signer.nonces());
         let pending = self.draft(member, nonces == Nonces::Deterministic, message, options)?;
         let bytes = pending.bytes_to_sign();
-        let signature = self.table.paced(|| signer.sign(bytes))?;
+        let (pace, signature) = (Pace::start(), signer.sign(bytes)?);
+        self.table.hold(pace, general::SIGNING_RSA_4096);
         if !matches!(pending.draft, Draft::General(_))
             && nonces != Nonces::Random
             && signature::holds(member, bytes, &signature)

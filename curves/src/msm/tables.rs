@@ -50,8 +50,11 @@ fn sum_selected<G: Group, I: Iterator<Item = Entry>>(
 ///
 /// It takes 2 KiB and 31 additions a base to build.
 pub struct SubsetTable<G: Group> {
-    /// Entry `256·i + byte` is the sum of the bases `8i + j` over the bits j of `byte`.
+    /// Entry `256·i + byte` is the sum of the bases `8i + j` over the bits j of `byte`, and of twice
+    /// base `8i`. With that offset a zero costs an addition too, so sparse rows are no quicker.
     sums: Vec<Affine<G>>,
+    /// What the offsets add up to in a row of each length.
+    offsets: Vec<Point<G>>,
 }
 
 impl<G: Group> SubsetTable<G> {
@@ -59,40 +62,51 @@ impl<G: Group> SubsetTable<G> {
     pub fn new(bases: &[G::Affine]) -> Self {
         let bases = G::curve_points(bases);
         let parts = share(bases.len().div_ceil(8), 256, |octets| {
-            let mut sums = vec![Affine::INFINITY; 256 * octets.len()];
-            let mut adder = Adder::new();
+            // Past the entries, each octet has a place for the base that is being added.
+            let (length, mut adder) = (256 * octets.len(), Adder::new());
+            let mut sums = vec![Affine::INFINITY; length + octets.len()];
+            for (own, octet) in octets.clone().enumerate() {
+                sums[256 * own] = bases[8 * octet];
+                adder.add(&mut sums, 256 * own, 256 * own);
+            }
             for bit in 0..8 {
-                let half = 1 << bit;
-                for (octet, start) in octets.clone().zip((0..).step_by(256)) {
-                    let upper = start + half;
-                    sums[upper] = bases.get(8 * octet + bit).copied().unwrap_or(Affine::INFINITY);
-                    for subset in 1..half {
-                        sums[upper + subset] = sums[start + subset];
-                        adder.add(&mut sums, upper + subset, upper);
+                adder.flush(&mut sums);
+                for (own, octet) in octets.clone().enumerate() {
+                    sums[length + own] =
+                        bases.get(8 * octet + bit).copied().unwrap_or(Affine::INFINITY);
+                    for subset in 256 * own..256 * own + (1 << bit) {
+                        sums[subset + (1 << bit)] = sums[subset];
+                        adder.add(&mut sums, subset + (1 << bit), length + own);
                     }
                 }
-                adder.flush(&mut sums);
             }
+            adder.flush(&mut sums);
+            sums.truncate(length);
             sums
         });
-        Self { sums: join(parts) }
+        let (sums, mut offsets) = (join(parts), vec![Point::INFINITY]);
+        sums.iter()
+            .step_by(256)
+            .for_each(|own| offsets.push(offsets[offsets.len() - 1].add_affine(own)));
+        Self { sums, offsets }
     }
 
-    /// One sum for each row of `width` bytes, in which bit j of byte i selects base `8i + j`. Bits
-    /// past the last base select nothing.
+    /// One sum for each row, in which bit j of byte i selects base `8i + j`. Bits past the last base
+    /// select nothing.
     ///
     /// # Panics
     ///
-    /// If `rows` does not hold whole rows, or they have bytes past the last base.
-    pub fn sum_rows_vartime(&self, rows: &[u8], width: usize) -> Vec<G::Point> {
-        let count = rows.len().checked_div(width).unwrap_or(0);
-        assert!(count * width == rows.len() && 256 * width <= self.sums.len(), "the rows must fit");
-        sum_selected(&self.sums, count, width, |row| {
-            let bytes = rows[row * width..][..width].iter().enumerate();
-            bytes
-                .filter(|(_, byte)| **byte != 0)
-                .map(|(i, &byte)| entry(256 * i + usize::from(byte), false))
-        })
+    /// If a row has bytes past the last base.
+    pub fn sum_rows_vartime(&self, rows: &[&[u8]]) -> Vec<G::Point> {
+        let longest = rows.iter().map(|row| row.len()).max().unwrap_or(0);
+        assert!(longest < self.offsets.len(), "the rows must fit");
+        let mut sums = sum_selected(&self.sums, rows.len(), longest, |row| {
+            rows[row].iter().enumerate().map(|(i, &byte)| entry(256 * i + usize::from(byte), false))
+        });
+        for (sum, row) in sums.iter_mut().zip(rows) {
+            *sum -= G::from_curve_point(self.offsets[row.len()]);
+        }
+        sums
     }
 }
 

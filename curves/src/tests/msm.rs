@@ -98,19 +98,18 @@ fn subset_sums_match_the_plain_sum<G: Group>() {
         bytes.extend([0, 0xff, 0].into_iter().flat_map(|byte| vec![byte; width]));
         for bases in Bases::<G>::kinds(count) {
             let sum = |row: &[u8]| {
-                bases.plain_sum((0..count).map(|i| (row[i / 8] >> (i % 8) & 1).into()))
+                bases.plain_sum(
+                    (0..count).map(|i| (row.get(i / 8).unwrap_or(&0) >> (i % 8) & 1).into()),
+                )
             };
-            let expected: Vec<_> = bytes.chunks(width).map(sum).collect();
+            let rows = Vec::from_iter(bytes.chunks(width).chain([&[][..], &bytes[..width / 2]]));
+            let expected: Vec<_> = rows.iter().copied().map(sum).collect();
             on_one_and_three_threads(|| {
-                assert_eq!(
-                    SubsetTable::<G>::new(&bases.points)
-                        .sum_rows_vartime(&bytes, bases.points.len().div_ceil(8)),
-                    expected
-                );
+                assert_eq!(SubsetTable::<G>::new(&bases.points).sum_rows_vartime(&rows), expected);
             });
         }
     }
-    assert!(SubsetTable::<G>::new(&[]).sum_rows_vartime(&[], 0).is_empty());
+    assert!(SubsetTable::<G>::new(&[]).sum_rows_vartime(&[]).is_empty());
 }
 
 fn fixed_base_products_match_double_and_add<G: Group>() {
@@ -141,7 +140,7 @@ fn a_missing_scalar_is_not_ignored() {
 
 #[test]
 #[should_panic(expected = "the rows must fit")]
-fn a_partial_row_is_not_ignored() {
+fn a_byte_past_the_bases_is_not_ignored() {
     SubsetTable::<T256>::new(&T256::normalize(&[T256::generator(); 9]))
-        .sum_rows_vartime(&[1; 3], 2);
+        .sum_rows_vartime(&[&[1; 3]]);
 }

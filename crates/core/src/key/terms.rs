@@ -7,7 +7,6 @@ use crate::{Algorithm, Time};
 
 /// How long a passport's signer counts after its certificate's end: a term of ten years, and its extension.
 pub const TRAVEL_DOCUMENT_YEARS: u8 = 11;
-const YEAR: i64 = 31_556_952;
 const NO_RECORD: &str = "mail needs the text of its DKIM record, not another key file";
 
 /// What a signature is taken to be.
@@ -185,11 +184,17 @@ impl Terms {
         } else {
             0
         };
-        for now in usage.times.iter().map(|time| time.unix() as i64) {
+        for (time, now) in usage.times.iter().map(|time| (time, time.unix() as i64)) {
             if let Some(start) = self.start.filter(|&start| now < start) {
                 return Some(format!("it is not valid before {}", spelt(start)));
             }
-            if let Some(end) = self.end.filter(|&end| now - i64::from(years) * YEAR > end) {
+            // Calendar years, as a circuit counts them.
+            let is_late =
+                |end: Time| time.digits() > end.digits() + i64::from(years) * 10i64.pow(10);
+            if let Some(end) = self.end.filter(|&end| {
+                now > end
+                    && Time::from_unix(end.max(0) as u64).is_ok_and(|own| end < 0 || is_late(own))
+            }) {
                 return Some(format!("it expired at {}", spelt(end)));
             }
         }

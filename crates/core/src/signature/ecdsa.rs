@@ -16,6 +16,9 @@ use crate::{Algorithm, Error, PublicKey};
 /// A curve, and the coordinates of a key on it.
 pub(super) type Key<'a> = (EcCurve, [&'a [u8]; 2]);
 
+/// So many keys on one curve are tried as quickly as one is recovered.
+pub(super) const FEW: usize = 16;
+
 const SCHEMES: [(Algorithm, Hash); 3] = [
     (Algorithm::Es256, Hash::Sha256),
     (Algorithm::Es384, Hash::Sha384),
@@ -50,8 +53,6 @@ pub fn likely_signers<'k>(
     message: &[u8],
     bytes: &[u8],
 ) -> Vec<&'k PublicKey> {
-    /// So many keys are tried as quickly.
-    const FEW: usize = 16;
     let points = || keys.iter().filter_map(|key| Some((key, key.material().as_point()?)));
     let mut found = Vec::new();
     for curve in EcCurve::ALL

@@ -8,6 +8,7 @@ mod ed25519;
 mod hash;
 mod line_ends;
 mod rsa;
+mod search;
 #[cfg(test)]
 mod tests;
 
@@ -16,6 +17,7 @@ use std::fmt;
 pub use check::{CheckedSignature, SignatureMaterial, check, holds};
 pub(crate) use check::{verify, wide};
 pub use ecdsa::likely_signers;
+pub use search::{find_evenly, hash_in_vain};
 use zeroize::Zeroizing;
 
 use crate::{Error, ErrorKind, PublicKey, text};

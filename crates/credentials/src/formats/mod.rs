@@ -371,12 +371,12 @@ impl Format {
     }
 
     /// Whether the claim is proved to be under its issuer's name, and so means the same under any key.
-    pub(crate) fn names_its_issuer(self, path: &Path) -> bool {
+    pub(crate) fn is_under_issuers_name(self, path: &Path) -> bool {
         with_rules!(self, R => R::needs_named_issuer(path))
     }
 
     pub(crate) fn needs_named_issuer(self, request: &Request) -> bool {
-        request.paths().any(|path| self.names_its_issuer(path))
+        request.paths().any(|path| self.is_under_issuers_name(path))
     }
 
     pub(crate) fn fixed_salt(self, algorithm: Algorithm) -> Option<usize> {
@@ -408,7 +408,7 @@ impl Format {
         with_rules!(self, R => R::holder_messages(request, key))
     }
 
-    pub(crate) fn names_issuer(self) -> bool {
+    pub(crate) fn has_issuer_claim(self) -> bool {
         matches!(self, Self::Jwt | Self::Dkim) || self.is_sd_jwt()
     }
 

@@ -1,7 +1,6 @@
 //! The holder's side: who signed a credential, and the witness for that.
 
 use heirloom_claims::Witness;
-use heirloom_core::key::CertifiedKey;
 use heirloom_core::{Algorithm, PublicKey, Signature, Time, signature};
 use zeroize::Zeroizing;
 
@@ -28,6 +27,10 @@ pub(crate) struct Issued {
     pub(crate) signature: Zeroizing<Vec<u8>>,
     /// Under roots.
     pub(crate) chain: Option<Chain>,
+    /// How each certificate below the root is signed, if they are to be hidden.
+    pub(crate) links: Result<Vec<(Link, Signed)>, Error>,
+    /// How many other keys were tried for a hidden issuer, each of which hashed the credential.
+    pub(crate) tried: usize,
 }
 
 /// What only the holder knows of the issuer.
@@ -46,17 +49,22 @@ impl Issued {
         request: &Request,
         time: Time,
     ) -> Result<Self, Error> {
-        let by = |key: &PublicKey, chain| {
+        let by = |key: &PublicKey, chain: Option<Chain>| {
             let checked = credential.check_signature(key)?;
             let (algorithm, salt_length, signature) =
                 (checked.algorithm(), checked.salt_length(), checked.material().to_bytes());
-            Ok(Self { key: key.clone(), algorithm, salt_length, signature, chain })
+            let links =
+                chain.as_ref().filter(|_| request.hides_issuer()).map_or(Ok(Vec::new()), links);
+            Ok(Self { key: key.clone(), algorithm, salt_length, signature, chain, links, tried: 0 })
         };
         let roots = match &trust.anchors {
             Anchors::Keys(keys) => {
-                return credential
-                    .signer_among(keys)
-                    .and_then(|key| by(key, None))
+                let found = match request.hides_issuer() {
+                    true => credential.hidden_signer_among(keys),
+                    false => credential.signer_among(keys).map(|key| (key.clone(), 0)),
+                };
+                return found
+                    .and_then(|(key, tried)| Ok(Self { tried, ..by(&key, None)? }))
                     .map_err(|it| trust.explain(it));
             }
             Anchors::Roots(roots) => roots,
@@ -92,7 +100,7 @@ impl Issued {
         header: &mut Header,
     ) -> Result<Vouching, Error> {
         if request.hides_issuer() {
-            let links = self.links()?.into_iter().map(|(_, link, _)| link).collect();
+            let links = self.links.clone()?.into_iter().map(|own| own.0).collect();
             header.hidden =
                 Some(Hidden { key: KeyType::of(&self.key), links, among: Among::default() });
             (header.fingerprint, header.signed_from) = ([0; 32], None);
@@ -214,7 +222,8 @@ impl Issued {
         give(witness, ISSUER_KEY, &self.key);
 
         let mut links = Vec::new();
-        for ((certificate, _, signed), link) in self.links()?.into_iter().zip(&shape.issuer.links) {
+        let certificates = self.chain.iter().flat_map(Chain::links).zip(self.links.clone()?);
+        for (([certificate, _], (_, signed)), link) in certificates.zip(&shape.issuer.links) {
             let within = |error: Error| error.about("a certificate of the hidden chain");
             let own = parse_certificate(&certificate.der)?;
             header.class.require(
@@ -268,36 +277,31 @@ impl Issued {
     fn owner(&self, kind: Kind) -> [u8; 32] {
         if kind == Kind::Serial { self.key.fingerprint() } else { self.anchor_fingerprint() }
     }
+}
 
-    /// The certificates below the root, as a circuit checks them.
-    fn links(&self) -> Result<Vec<(&Certified, Link, Signed)>, Error> {
-        let all = Vec::from_iter(self.chain.iter().flat_map(Chain::links));
-        if all.len() > MAX_LINKS {
-            return Err(Error::unsupported(format!(
-                "a hidden chain can have at most {MAX_LINKS} certificates below its root"
-            )));
-        }
-        let link = |[own, parent]: [_; 2]| {
-            let (Certified { der, algorithm, .. }, Certified { key: CertifiedKey { key, .. }, .. }): (&Certified, &Certified) = (own, parent);
-            let key = key.clone().map_err(|cause| {
-                Error::unsupported(format!(
-                    "the issuer cannot be hidden under its authority's key: {cause}"
-                ))
-            })?;
-            let (sealed, algorithm) = (Sealed::read(der)?, algorithm.clone()?);
-            let checked = signature::check(
-                &key,
-                sealed.signed,
-                &Signature::from_bytes(sealed.signature),
-                Some(algorithm),
-            )?;
-            let link = Link {
-                parent: KeyType::of(&key),
-                algorithm,
-                salt_length: checked.salt_length().unwrap_or(0) as u16,
-            };
-            Ok((own, link, (key, checked.material().to_bytes())))
-        };
-        all.into_iter().map(link).collect()
+/// The signatures on the certificates below the root, as a circuit checks them.
+fn links(chain: &Chain) -> Result<Vec<(Link, Signed)>, Error> {
+    if chain.links().count() > MAX_LINKS {
+        return Err(Error::unsupported(format!(
+            "a hidden chain can have at most {MAX_LINKS} certificates below its root"
+        )));
     }
+    let link = |[own, parent]: [&Certified; 2]| {
+        let key = parent.key.key.clone().map_err(|cause| {
+            Error::unsupported(format!(
+                "the issuer cannot be hidden under its authority's key: {cause}"
+            ))
+        })?;
+        let (sealed, algorithm) = (Sealed::read(&own.der)?, own.algorithm.clone()?);
+        let checked = signature::check(
+            &key,
+            sealed.signed,
+            &Signature::from_bytes(sealed.signature),
+            Some(algorithm),
+        )?;
+        let salt_length = checked.salt_length().unwrap_or(0) as u16;
+        let link = Link { parent: KeyType::of(&key), algorithm, salt_length };
+        Ok((link, (key, checked.material().to_bytes())))
+    };
+    chain.links().map(link).collect()
 }

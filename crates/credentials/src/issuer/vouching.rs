@@ -334,7 +334,7 @@ fn hidden_anchors(
         None => (hidden.key, duty, header.least_salt_length()),
     };
     let anchor = |key: &PublicKey, terms: &Terms| {
-        let name = terms.issuer.as_deref().filter(|_| format.names_issuer());
+        let name = terms.issuer.as_deref().filter(|_| format.has_issuer_claim());
         let usage = Usage::new(duty.algorithm, salt)
             .signing(duty.purpose, &times)
             .in_the_name_of(name)

@@ -1,11 +1,14 @@
 //! Which of a holder's credentials answers which part of the request.
 
+use std::ops::Range;
+
 use heirloom_claims::limits::require_at_most;
-use heirloom_core::PublicKey;
+use heirloom_core::{Pace, PublicKey, signature};
 
 use crate::class::Class;
 use crate::issuer::Issued;
 use crate::opening::{Opening, open};
+use crate::statement::Statement;
 use crate::{Credential, Error, Format, Request, Time, Trust};
 
 const UNNAMED_PASSPORT: &str =
@@ -48,7 +51,14 @@ pub(crate) fn open_all<'c>(
                 span.exit();
                 let (_span, is_foreign) = (heirloom_engine::phase!("claims"), issued.is_err());
                 let opening = issued.and_then(|it| {
-                    open(&*version.document, (&it, trust), part, time, offered, classes)
+                    let pace = Pace::start();
+                    let opening =
+                        open(&*version.document, (&it, trust), part, time, offered, classes)?;
+                    pace.hold(longest_opening(&opening));
+                    let (class, signed) =
+                        (opening.statement.header.class, version.document.signed_bytes());
+                    signature::hash_in_vain(it.algorithm, it.tried, class.0 - signed.len());
+                    Ok(opening)
                 });
                 opening
                     .map(|it| (position, version, it))
@@ -79,6 +89,15 @@ pub(crate) fn open_all<'c>(
     let mut search = Search { request, ways: &ways, same: same.collect(), steps: 0, fault };
     let chosen = search.extend(Vec::new()).ok_or(search.fault)?;
     Ok(chosen.into_iter().map(|(_, credential, opening)| (*credential, opening.clone())).collect())
+}
+
+/// Claims take longer to find in a fuller credential. This bound, in multiplications, is public.
+fn longest_opening(opening: &Opening) -> usize {
+    let Statement { header, shape, .. } = &opening.statement;
+    // Each alternative that the credential has is read too, to choose the size class.
+    let alternatives: usize = shape.alternatives.iter().map(Range::len).sum();
+    let among = header.hidden.as_ref().map_or(0, |own| own.among.count as usize);
+    (4 + header.class.0 / 256 + among / 100) * (1 + alternatives / 4)
 }
 
 /// Why each credential fails, as an error that is no rejection if one of them is not.

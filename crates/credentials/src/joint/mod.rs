@@ -118,7 +118,7 @@ impl Joint {
         let of_claim = |own @ [part, claim]: [usize; 2]| {
             Source::Claim(
                 own,
-                !parts[part].header.format.names_its_issuer(&asked[part].linked()[claim]),
+                !parts[part].header.format.is_under_issuers_name(&asked[part].linked()[claim]),
             )
         };
         let source = request.pseudonym.as_ref().map(|scope| {

@@ -5,7 +5,6 @@
 mod branch;
 mod circuit;
 mod name;
-mod pace;
 mod signed;
 mod table;
 #[cfg(test)]
@@ -15,7 +14,7 @@ mod witness;
 use std::sync::LazyLock;
 
 use heirloom_core::envelope::Reader;
-use heirloom_core::{Error, PublicKey, Signature};
+use heirloom_core::{Error, Pace, PublicKey, Signature};
 use heirloom_engine::{Cache, Transcript};
 use sha2::{Digest, Sha256, Sha512};
 
@@ -26,6 +25,9 @@ pub(crate) use self::table::{Table, TableBuilder};
 use self::witness::Witness;
 
 const CIRCUIT_VERSION: u8 = 2;
+/// In multiplications on P-256: about twice what a key of 4,096 bits takes.
+pub(crate) const SIGNING_RSA_4096: usize = 160;
+const CHECKING_RSA_4096: usize = 20;
 
 static SYSTEMS: LazyLock<Cache<Shape>> = LazyLock::new(Cache::default);
 
@@ -60,13 +62,25 @@ impl<'t> Draft<'t> {
     /// `None` if the signature is not valid.
     pub(crate) fn finish(self, signature: &Signature) -> Result<Option<Proof>, Error> {
         let Self { table, member, salt, request } = self;
+        let pace = Pace::start();
         let Some(witness) = Witness::new(&table.shape, &request, &member, signature)? else {
             return Ok(None);
         };
+        table.hold(pace, CHECKING_RSA_4096);
         let public = Public { names: &table.names, request: &request };
         let body =
             SYSTEMS.system(&table.shape)?.prove(public, &witness, None, transcript(&request));
         Ok(Some(Proof { salt, body: body? }))
+    }
+}
+
+impl Table {
+    /// Waits as the ring's longest RSA key needs to, given what one of 4,096 bits does. The curves'
+    /// keys differ too little to matter.
+    pub(crate) fn hold(&self, pace: Pace, for_rsa_4096: usize) {
+        if let Some(rsa) = self.shape.rsa {
+            pace.hold(for_rsa_4096 * rsa.most_bytes / 512);
+        }
     }
 }
 

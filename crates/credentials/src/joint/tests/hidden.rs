@@ -49,6 +49,29 @@ fn an_ecdsa_signature_points_to_its_key_among_many() {
 }
 
 #[test]
+fn a_signer_is_found_after_as_many_tries_wherever_it_is_among_its_curves_keys() {
+    let curves =
+        [(EcCurve::BrainpoolP256, 3, 4), (EcCurve::Secp256k1, 17, 2), (EcCurve::P256, 2, 1)];
+    let parties = curves.iter().flat_map(|&(curve, count, tried)| {
+        (1..=count).map(move |secret: u8| (Party::Ec(curve, secret.into()), tried))
+    });
+    let parties = Vec::from_iter(parties);
+    let all = Vec::from_iter(parties.iter().map(|own| own.0.key()));
+    let find = |message: &[u8], signature: &[u8]| {
+        heirloom_core::signature::find_evenly(
+            &all,
+            heirloom_core::Algorithm::Es256,
+            message,
+            signature,
+        )
+    };
+    for ((party, tried), key) in parties.iter().zip(&all) {
+        assert_eq!(find(b"signed", &party.sign(b"signed")), Some((key.clone(), *tried)));
+    }
+    assert_eq!(find(b"other", &parties[0].0.sign(b"signed")), None);
+}
+
+#[test]
 fn a_strangers_key_is_in_no_row() {
     let forged = || {
         honest(&token(&issuer(1), json!({})), &keys([1, 3]), &asked()).with_document(
