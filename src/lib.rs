@@ -104,9 +104,10 @@ pub mod openid4vp {
 
 /// Runs the manual's Rust code with the other doctests.
 #[cfg(doctest)]
-#[doc = include_str!("../docs/reference/credentials.md")]
-#[doc = include_str!("../docs/reference/openid4vp.md")]
+#[doc = include_str!("../docs/guides/openid4vp.md")]
 #[doc = include_str!("../docs/guides/possession.md")]
-#[doc = include_str!("../docs/reference/rings.md")]
-#[doc = include_str!("../docs/reference/trust.md")]
+#[doc = include_str!("../docs/guides/requests.md")]
+#[doc = include_str!("../docs/guides/roots-and-revocation.md")]
+#[doc = include_str!("../docs/guides/ssh-keys.md")]
+#[doc = include_str!("../docs/guides/wallet.md")]
 struct Manual;

@@ -347,22 +347,3 @@ fn a_ciphertext_moved_into_another_signature_is_not_opened() {
     let refusal = share.open(&ring, b"m", &RingSignature::from_bytes(&decoy).unwrap()).unwrap_err();
     assert!(refusal.is_rejection(), "{refusal}");
 }
-
-#[cfg(unix)]
-#[test]
-fn the_walk_through_in_the_manual_runs() {
-    let blocks = include_str!("../../docs/reference/committees.md").split("```sh\n").skip(1);
-    let script = String::from_iter(blocks.map(|block| block.split("```").next().unwrap()));
-    let folder = Folder::empty();
-    write_ring(&folder);
-    let mut shell = std::process::Command::new("sh");
-    shell.arg("-ec").arg(format!("heirloom() {{ \"$HEIRLOOM\" \"$@\"; }}\n{script}"));
-    shell.env("HEIRLOOM", env!("CARGO_BIN_EXE_heirloom")).current_dir(folder.path("."));
-    let out = crate::fixtures::finish(&mut shell, 0).out;
-    let fingerprint =
-        |name| hex::encode(PublicKey::parse(&folder.read(name)).unwrap().fingerprint());
-    assert!(out.contains(&format!("\nfingerprint {}\n", fingerprint("member-2"))), "{out}");
-    assert!(out.contains(&format!("opener {} can name", fingerprint("opener.key"))), "{out}");
-    assert!(folder.run("inspect sig", 0).out.contains(&fingerprint("opener.key")));
-    assert!(folder.run(&format!("ring verify {SIGNED} sig"), 1).err.contains("has an opener"));
-}

@@ -163,3 +163,17 @@ def test_the_manuals_example_runs(monkeypatch, capsys):
     monkeypatch.chdir(root)
     exec((root / "docs/guides/languages.md").read_text().split("```python")[1].split("```")[0], {})
     assert "given_name" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("files", "issuer", "path", "value"),
+    [
+        (["passport/EF_SOD.bin", "passport/EF_DG1.bin"], "passport-signer.pem", "sex", "F"),
+        (["mail.eml"], "mail-record.txt", "from_domain", "bank.example"),
+    ],
+)
+def test_a_passport_and_a_mail_are_presented(files, issuer, path, value):
+    request = {"nonce": "n", "audience": "a", "holder_binding": False, "reveal": [[path]]}
+    both = {"issuer": read(issuer), "request": request}
+    shown = heirloom.present(credential=b"".join(map(read, files)), **both)
+    assert {"path": [path], "value": value} in heirloom.check(shown, **both)["claims"]

@@ -47,6 +47,10 @@ class HeirloomTest {
     private fun KeyPair.pem() =
         "-----BEGIN PUBLIC KEY-----\n${Base64.getEncoder().encodeToString(public.encoded)}\n-----END PUBLIC KEY-----\n".toByteArray()
 
+    /** `.ci/bindings` copies it here. Its `check` throws unless the presentation is valid. */
+    @Test
+    fun theManualsExampleRuns() = main()
+
     @Test
     fun anAuthorizationRequestIsAnswered() {
         val trust = Trust(issuer = read("licence-issuer.pem"))
