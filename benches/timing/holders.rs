@@ -150,7 +150,7 @@ fn curves() -> [Work; 2] {
     };
     let other = |secret: u8| Signer::Ec(EcCurve::BrainpoolP256, secret.into()).jwk();
     let others = (1..=10).map(|secret| PublicKey::parse(other(secret).as_bytes()).unwrap());
-    let keys = Vec::from_iter(others.chain([issuer.key()]));
+    let keys = Vec::from_iter(others.chain([issuer.key(), Issuer::new(Es256).key()]));
     present([false, true].map(token), &keys[..], request(&["born"]).with_hidden_issuer())
 }
 

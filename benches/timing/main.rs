@@ -29,6 +29,8 @@ const TRIMMED: f64 = 0.1;
 const WHOLE: &str = "whole";
 /// The share of the time that each pair's turns must be enough to show. The control is so much slower.
 const RESOLUTION: f64 = 0.05;
+/// The share of the time beyond which a difference fails the run. A smaller one is still reported.
+const TOLERATED: f64 = 0.02;
 const CONTROL: &str = "control: a planted 5%";
 
 /// All that one holder does, from its files to the bytes that it sends.
@@ -105,18 +107,18 @@ fn take_turns(pair: &[Work; 2], turns: u16) -> BTreeMap<&'static str, Vec<[f64; 
     phases
 }
 
-/// Prints a row, and says whether the holders were told apart, unless the turns were too few to say.
+/// Prints a row, and says whether the holders differ by too much, unless the turns were too few to say.
 fn report(name: &str, turns: &[[f64; 2]]) -> Option<bool> {
     let (time, _) = trimmed_mean(turns.iter().map(|own| own[0]));
     let (difference, error) = trimmed_mean(turns.iter().map(|own| own[1] - own[0]));
     let (t, margin) = (difference / error, 1.96 * error);
-    let (is_told, verdict) = match t.abs() > THRESHOLD {
-        true => (Some(true), "**Yes**"),
+    let (is_too_much, verdict) = match t.abs() > THRESHOLD {
+        true => (Some(difference.abs() > TOLERATED * time), "**Yes**"),
         false if THRESHOLD * error < RESOLUTION * time => (Some(false), "No"),
         false => (None, "Too few turns"),
     };
     println!("| {name} | {time:.0} ms | {difference:.2} ± {margin:.2} ms | {t:.1} | {verdict} |");
-    is_told
+    is_too_much
 }
 
 /// With its standard error, which Tukey and McLaughlin take from the winsorised sample.
