@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 
 use crate::split;
 
-static SECRET: LazyLock<SigningKey> = LazyLock::new(|| SigningKey::from_bytes(&[7; 32]));
+pub(crate) static SECRET: LazyLock<SigningKey> = LazyLock::new(|| SigningKey::from_bytes(&[7; 32]));
 
 /// The key that every credential from [`issue`] is signed under.
 pub static KEY: LazyLock<PublicKey> = LazyLock::new(|| {
@@ -79,7 +79,7 @@ fn link(
     encoded
 }
 
-fn sign(message: &[u8]) -> [u8; 64] {
+pub(crate) fn sign(message: &[u8]) -> [u8; 64] {
     SECRET.sign(message).to_bytes()
 }
 

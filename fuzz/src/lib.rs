@@ -1,5 +1,6 @@
 //! What the targets share: the files that `seed` wrote, and the properties of every decoder.
 
+pub mod documents;
 pub mod issuer;
 
 use std::fmt::Display;

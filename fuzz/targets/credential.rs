@@ -4,7 +4,7 @@
 use std::sync::LazyLock;
 
 use heirloom::{Credential, Request};
-use heirloom_fuzz::{accepted, fixture};
+use heirloom_fuzz::{accepted, fixture, parts};
 
 static MDOC: LazyLock<Credential> =
     LazyLock::new(|| Credential::parse(&fixture("licence.mdoc")).unwrap());
@@ -15,5 +15,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Some(credential) = accepted(Credential::parse(bytes)) {
         assert_eq!(for_request.map(|it| it.format()), Some(credential.format()));
     }
+    accepted(Credential::from_passport_files(&parts(bytes)));
     accepted(MDOC.with_device_signature(bytes));
 });

@@ -1,7 +1,7 @@
-//! Public keys, key sets and private keys. No passphrase is given: deriving a key is slow on purpose.
+//! Public keys, key sets, DKIM records and private keys without a passphrase.
 #![no_main]
 
-use heirloom::{PrivateKey, PublicKey};
+use heirloom::{KeySet, PrivateKey, PublicKey};
 use heirloom_fuzz::{accepted, assert_printable};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -11,5 +11,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         assert!(all.is_none_or(|all| all.contains(&key)), "the two readers disagree");
     }
     accepted(PublicKey::parse_with_kid(bytes, "2026"));
+    accepted(KeySet::parse_named(bytes, "one._domainkey.bank.example.txt"));
     accepted(PrivateKey::parse(bytes));
 });
