@@ -9,10 +9,8 @@ use heirloom_fuzz::{accepted, fixture, genuine, key, round_trip};
 static GENUINE: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| genuine("proof"));
 static KEYS: LazyLock<[PublicKey; 3]> =
     LazyLock::new(|| ["p256.pem", "ed25519.pem", "rsa.pem"].map(key));
-static OPTIONS: LazyLock<VerifyOptions> = LazyLock::new(|| {
-    let parameters = VerifyingParameters::from_bytes(&fixture("mirage.key")).unwrap();
-    VerifyOptions::new().parameters(&parameters).max_capacity(256)
-});
+static PARAMETERS: LazyLock<VerifyingParameters> =
+    LazyLock::new(|| VerifyingParameters::from_bytes(&fixture("mirage.key")).unwrap());
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     assert_eq!(verify(bytes).is_some(), GENUINE.iter().any(|file| file == bytes));
@@ -25,5 +23,8 @@ fn verify(bytes: &[u8]) -> Option<heirloom::Verified> {
         Algorithm::EdDsa => &KEYS[1],
         _ => &KEYS[2],
     };
-    accepted(heirloom::verify(key, &proof, &OPTIONS))
+    [None, Some(&*PARAMETERS)].into_iter().find_map(|parameters| {
+        let options = VerifyOptions::new().parameters(parameters).max_capacity(256);
+        accepted(heirloom::verify(key, &proof, &options))
+    })
 }
